@@ -1,0 +1,55 @@
+//! The work tree beside the commit that it branched from. Only files that differ are read twice.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::check::{self, Options};
+use crate::finding::{self, Finding};
+use crate::git::Git;
+use crate::policy::Policy;
+use crate::registry::Registry;
+use crate::{config, limits, registry, schema};
+
+pub struct Baseline {
+    pub base: Registry,
+    /// Under the base's policy, so that a change cannot loosen its own check.
+    pub head: Registry,
+    /// The policy file that changed, and the policy that the change proposes.
+    pub proposed: Option<(String, Result<Arc<Policy>>)>,
+}
+
+impl Baseline {
+    pub fn load(root: &Path, revision: &str) -> Result<Self> {
+        let git = Git::open(root)?;
+        let base = git.merge_base(revision)?;
+        let policy = Policy::load(|path| git.read(base, path, limits::DOCUMENT))
+            .map_err(|error| error.context(format!("in {revision}")))?;
+        let policy = Arc::new(policy);
+        let old_files = move || -> Result<Vec<_>> {
+            let watched = [&[registry::FOLDER, schema::ENTRY_PATH], &config::PATHS[..]].concat();
+            let old = |path: String| git.read(base, &path, limits::ENTRY).map(|content| (path, content));
+            git.changed_since(base, &watched)?.into_iter().map(old).collect()
+        };
+        let (old_files, head) = rayon::join(old_files, || Registry::from_folder(root, policy));
+        let (old_files, head) = (old_files?, head?);
+        let proposed = old_files
+            .iter()
+            .find(|(path, _)| Policy::governs(path))
+            .map(|(path, _)| (path.clone(), Policy::from_folder(root).map(Arc::new)));
+        let mut base = head.with(old_files);
+        // Git was not asked about misspelt folders, so what is in one counts as new.
+        base.strays.retain(|stray| stray.path().split('/').next() == Some(registry::FOLDER));
+        Ok(Self { base, head, proposed })
+    }
+
+    pub fn findings(&self, options: Options) -> Vec<Finding> {
+        let mut findings = check::change(&self.base, &self.head, options);
+        if let Some((path, policy)) = &self.proposed {
+            findings.extend(check::policy_change(&self.head, policy, path, options));
+        }
+        finding::sort(&mut findings);
+        findings
+    }
+}

@@ -1,0 +1,84 @@
+//! One id for each entry, and one entry for each pitfall.
+
+use std::hash::{Hash, Hasher};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use crate::entry::{Entry, Status};
+use crate::finding::Finding;
+use crate::registry::Registry;
+use crate::rule::Rule;
+
+/// The entry to blame, and the one that was there first.
+fn blame<'a>(
+    registry: &'a Registry,
+    first: usize,
+    later: usize,
+    is_new: &dyn Fn(usize) -> bool,
+) -> (&'a Entry, &'a Entry) {
+    let (blamed, other) = if is_new(first) && !is_new(later) { (first, later) } else { (later, first) };
+    (&registry.entries[blamed], &registry.entries[other])
+}
+
+fn at(entry: &Entry, key: &str, rule: Rule, message: String, help: &str) -> Finding {
+    Finding::new(rule, &entry.source, entry.node(key).map_or(0..0, |node| node.span.clone()), message, help)
+}
+
+pub(super) fn ids(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding> {
+    let mut seen = FxHashMap::default();
+    let mut findings = Vec::new();
+    for (index, entry) in registry.entries.iter().enumerate().filter(|(_, entry)| !entry.id().is_empty()) {
+        // A registry's own schema may allow ids that are not UUIDs.
+        let first = registry.index_of(entry.id()).unwrap_or_else(|| *seen.entry(entry.id()).or_insert(index));
+        if first != index {
+            let (blamed, other) = blame(registry, first, index, is_new);
+            let message = format!("{} already has this id", other.path());
+            findings.push(at(
+                blamed,
+                "id",
+                Rule::DuplicateId,
+                message,
+                "a new entry needs a new id; `pitfall new` makes one",
+            ));
+        }
+    }
+    findings
+}
+
+/// What an entry says, apart from its title and layout.
+fn substance(entry: &Entry) -> impl Iterator<Item = &str> {
+    entry.list("symptoms").chain([entry.text("root_cause"), entry.text("fix")]).flat_map(str::split_ascii_whitespace)
+}
+
+pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding> {
+    let digest = |entry: &std::sync::Arc<Entry>| {
+        let is_advice = !matches!(entry.status(), Status::Superseded | Status::Retired)
+            && !entry.text("fix").is_empty()
+            && !entry.text("fix").starts_with("TODO");
+        let mut hasher = FxHasher::default();
+        entry
+            .list("symptoms")
+            .chain([entry.text("root_cause"), entry.text("fix")])
+            .for_each(|text| text.trim().hash(&mut hasher));
+        is_advice.then(|| hasher.finish())
+    };
+    let digests: Vec<Option<u64>> = registry.entries.par_iter().map(digest).collect();
+    let mut seen = FxHashMap::with_capacity_and_hasher(digests.len(), Default::default());
+    let mut findings = Vec::new();
+    for (index, digest) in digests.into_iter().enumerate().filter_map(|(index, digest)| Some((index, digest?))) {
+        let first = *seen.entry(digest).or_insert(index);
+        let (blamed, other) = blame(registry, first, index, is_new);
+        if first != index && blamed.id() != other.id() && substance(blamed).eq(substance(other)) {
+            let message = format!("this has the same symptoms, cause and fix as {}", other.path());
+            findings.push(at(
+                blamed,
+                "title",
+                Rule::DuplicateEntry,
+                message,
+                "improve that entry instead, or supersede one with the other",
+            ));
+        }
+    }
+    findings
+}

@@ -1,0 +1,33 @@
+//! Links that lead somewhere other than the public web.
+
+use super::Subject;
+use crate::link::{self, Objection};
+use crate::rule::Rule;
+use crate::source::Span;
+
+pub(super) fn check(subject: &mut Subject) {
+    let (entry, texts) = (subject.entry, subject.texts);
+    for node in entry.node("links").into_iter().flat_map(|links| links.items()) {
+        judge(subject, node.span.clone(), node.text().unwrap_or_default(), true);
+    }
+    for text in texts {
+        for (span, address) in text.outline.links.iter().filter(|(_, address)| !address.starts_with("mailto:")) {
+            judge(subject, text.origin.of(span.clone()), address, false);
+        }
+    }
+}
+
+/// In running text, a link to the reader's own machine can be the very subject, so there it only warns.
+fn judge(subject: &mut Subject, span: Span, address: &str, is_listed: bool) {
+    let Some(objection) = url::Url::parse(address).ok().and_then(|url| link::objection(&url)) else { return };
+    let (message, help) = match objection {
+        Objection::NotWeb => ("this link is not http or https", "link to a public web page, or remove it"),
+        Objection::HasLogin => ("this link carries a user name or password", "remove everything between `//` and `@`"),
+        Objection::NotPublic => (
+            "this link leads to a private or local address",
+            "link to a public page; write an example address in backticks",
+        ),
+    };
+    let finding = subject.finding(Rule::Link, span, message, help);
+    subject.findings.push(if !is_listed && objection == Objection::NotPublic { finding.as_warning() } else { finding });
+}

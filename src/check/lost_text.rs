@@ -1,0 +1,117 @@
+//! YAML that parses, but not to what its author typed.
+
+use super::Subject;
+use crate::finding::Finding;
+use crate::rule::Rule;
+use crate::source;
+use crate::text::quote;
+use crate::yaml::{Node, Style, write};
+
+/// Fields where a `#` can as well be part of the sentence as start a comment.
+const SENTENCES: &[&str] = &["title", "symptoms", "root_cause", "fix", "fix_code", "_aliases"];
+
+pub(super) fn check(subject: &mut Subject) {
+    for field in subject.entry.front.root.fields() {
+        let in_brackets = subject.entry.source.text[field.value.span.clone()].starts_with(['[', '{']);
+        field.value.scalars(&mut |node, text| match node.style() {
+            Some(Style::Plain) => cut_by_hash(subject, &field.key, node, text, in_brackets),
+            Some(Style::DoubleQuoted) => escaped_path(subject, node),
+            _ => {}
+        });
+    }
+}
+
+fn cut_by_hash(subject: &mut Subject, key: &str, node: &Node, text: &str, in_brackets: bool) {
+    let file = &subject.entry.source.text;
+    let after = &file[node.span.end..];
+    let gap = after.len() - after.trim_start_matches([' ', '\t']).len();
+    if !after[gap..].starts_with('#') {
+        return;
+    }
+    let hash = node.span.end + gap;
+    let lost = file[hash..source::line_end(file, hash)].trim_end();
+    let is_glued = lost[1..].starts_with(|c: char| !c.is_whitespace());
+    let is_sentence = SENTENCES.contains(&key);
+    let is_free_text = is_sentence
+        || ["agent", "model_version", "fixed_in", "observed_on", "not_reproduced_on", "applies_to"].contains(&key);
+    if !(is_sentence || (is_free_text && is_glued)) {
+        return;
+    }
+    let message = match text {
+        "" => "YAML takes all of this for a comment, so the value is empty".to_owned(),
+        _ => format!("YAML takes the rest for a comment, so the value is only {}", quote(text)),
+    };
+    let help = "put quotes around the value, with the `#` inside them if it belongs to the text";
+    let finding = subject.finding(Rule::YamlLostText, hash..hash + lost.len(), message, help);
+    subject.findings.push(match () {
+        () if is_glued && !in_brackets => {
+            let whole = format!("{text}{}{lost}", &after[..gap]);
+            let start = if text.is_empty() { hash } else { node.span.start };
+            finding.fixed_by(start..hash + lost.len(), write::quoted(whole.trim_start()))
+        }
+        // Set well apart, it is laid out as a comment.
+        () if gap > 1 && !is_glued => finding.as_warning(),
+        () => finding,
+    });
+}
+
+/// `- TypeError: x is not a function`, which YAML reads as a key and a value.
+pub(super) fn mapping(subject: &Subject, node: &Node) -> Finding {
+    let file = &subject.entry.source.text;
+    let rest = &file[node.span.end..source::line_end(file, node.span.end)];
+    let span =
+        node.span.start..node.span.end + if rest.trim_start().starts_with('#') { rest.trim_end().len() } else { 0 };
+    let message = "YAML reads the colon here as a key and a value, not as part of the text";
+    let finding = subject.finding(Rule::YamlLostText, span.clone(), message, "put the whole text in quotes");
+    if rest.contains("# ") { finding } else { finding.fixed_by(span.clone(), write::quoted(&file[span])) }
+}
+
+/// `"C:\temp\new"`, which holds a tab and a line break.
+fn escaped_path(subject: &mut Subject, node: &Node) {
+    let written = &subject.entry.source.text[node.span.clone()];
+    let Some(inner) = written.get(1..written.len().saturating_sub(1)).filter(|inner| inner.contains('\\')) else {
+        return;
+    };
+    let bytes = inner.as_bytes();
+    let (mut at, mut word) = (0, 0);
+    while at + 2 < bytes.len() {
+        match bytes[at..at + 3] {
+            [b' ' | b'`' | b'\'' | b'(' | b'=', ..] => word = at + 1,
+            [b'\\', letter, next] if letter.is_ascii_alphanumeric() || letter == b'_' => {
+                let before = &bytes[word..at];
+                let is_path = matches!(
+                    before,
+                    [b'A'..=b'Z' | b'c' | b'd', b':'] | [b'.'] | [b'.', b'.'] | [b'~'] | [b'%', _, .., b'%']
+                );
+                let is_doubtful =
+                    letter == b't' && before.last().is_some_and(u8::is_ascii_lowercase) && next.is_ascii_lowercase();
+                if next.is_ascii_alphanumeric() && (is_path || is_doubtful) {
+                    let span = source::shift(at..at + 2, node.span.start + 1);
+                    let meaning = match letter {
+                        b't' => "a tab",
+                        b'n' | b'r' => "a line break",
+                        _ => "another character",
+                    };
+                    let message = format!("inside double quotes, `\\{}` is read as {meaning}", letter as char);
+                    let finding = subject.finding(
+                        Rule::YamlLostText,
+                        span,
+                        message,
+                        "use single quotes, which keep backslashes as they are",
+                    );
+                    let is_all_literal = !inner.contains(['"', '\n']) && !inner.contains(r"\\");
+                    return subject.findings.push(match (is_path, is_all_literal) {
+                        (true, true) => finding.fixed_by(node.span.clone(), write::quoted(inner)),
+                        (true, false) => finding,
+                        (false, _) => finding.as_warning(),
+                    });
+                }
+                at += 1;
+                word = at + 1;
+            }
+            [b'\\', ..] => at += 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}

@@ -1,0 +1,152 @@
+//! The command line: arguments in, text and an exit code out.
+
+mod check;
+mod console;
+mod explain;
+mod ingest;
+mod lifecycle;
+mod new;
+mod read;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::policy::Policy;
+use crate::refusal::Refusal;
+use crate::registry::{self, Registry};
+use console::Console;
+
+/// Keeps a Git registry of pitfalls trustworthy and growing.
+#[derive(Parser)]
+#[command(name = "pitfall", version, after_help = AFTER_HELP)]
+struct Cli {
+    /// The registry's folder [default: the nearest one upward that holds pitfalls/]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    root: Option<PathBuf>,
+    /// When to use colour; `auto` follows the terminal, NO_COLOR and CLICOLOR_FORCE
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    color: clap::ColorChoice,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  pitfall check --base origin/main       Judge this branch as a pull request
+  pitfall ingest report.json --dry-run   Show the draft that a report would become
+  make 2>&1 | pitfall search -           Find the entry for an error
+
+Exit codes: 0 clean or done, 1 findings or refused input, 2 could not run.";
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Explain(explain::Args),
+    New(new::Args),
+    List(read::List),
+    Show(read::Show),
+    Chain(read::Chain),
+    Supersede(lifecycle::Supersede),
+    Verify(lifecycle::Verify),
+    Refute(lifecycle::Refute),
+    Retire(lifecycle::Retire),
+    Stale(lifecycle::Stale),
+    Ingest(ingest::Args),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    Findings = 1,
+    Failed = 2,
+}
+
+impl Exit {
+    fn findings_if(found: bool) -> Self {
+        if found { Self::Findings } else { Self::Done }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+#[derive(clap::Args)]
+struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+impl Output {
+    fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+}
+
+/// What every command is given.
+struct Context {
+    root: Option<PathBuf>,
+    console: Console,
+}
+
+impl Context {
+    fn root(&self) -> Result<PathBuf> {
+        let root = self.root_or_here()?;
+        let place = if self.root.is_some() { format!("in {}", root.display()) } else { "here or above".to_owned() };
+        ensure!(
+            holds_registry(&root),
+            "there is no pitfalls/ folder {place}; give the registry with --root, or start one with `pitfall init`"
+        );
+        Ok(root)
+    }
+
+    /// For commands that can do without entries on disk.
+    fn root_or_here(&self) -> Result<PathBuf> {
+        if let Some(root) = &self.root {
+            ensure!(root.is_dir(), "--root {} is not a folder", root.display());
+            return Ok(root.clone());
+        }
+        let here = std::env::current_dir().context("cannot tell the current folder; give --root")?;
+        Ok(here.ancestors().find(|folder| holds_registry(folder)).unwrap_or(&here).to_owned())
+    }
+
+    fn registry(&self) -> Result<Registry> {
+        let root = self.root()?;
+        Registry::from_folder(&root, Arc::new(Policy::from_folder(&root)?))
+    }
+}
+
+fn holds_registry(folder: &Path) -> bool {
+    folder.join(registry::FOLDER).symlink_metadata().is_ok_and(|found| !found.is_file())
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let context = Context { root: cli.root, console: Console::new(cli.color) };
+    let result = match cli.command {
+        Command::Check(args) => args.run(&context),
+        Command::Explain(args) => args.run(&context),
+        Command::New(args) => args.run(&context),
+        Command::List(args) => args.run(&context),
+        Command::Show(args) => args.run(&context),
+        Command::Chain(args) => args.run(&context),
+        Command::Supersede(args) => args.run(&context),
+        Command::Verify(args) => args.run(&context),
+        Command::Refute(args) => args.run(&context),
+        Command::Retire(args) => args.run(&context),
+        Command::Stale(args) => args.run(&context),
+        Command::Ingest(args) => args.run(&context),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        context.console.note(&format!("error: {error:#}"));
+        if error.is::<Refusal>() { Exit::Findings } else { Exit::Failed }
+    });
+    ExitCode::from(exit as u8)
+}

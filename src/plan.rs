@@ -1,0 +1,105 @@
+//! A change before anything is done about it: its files, its branch and its wording.
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::check::{self, Options};
+use crate::files::Content;
+use crate::finding::Finding;
+use crate::limits;
+use crate::marker::Marker;
+use crate::refusal::refuse;
+use crate::registry::Registry;
+use crate::schema::Schema;
+use crate::text;
+use crate::yaml::write;
+
+/// Every branch that this tool makes starts so. The version covers how the rest of the name is derived.
+pub const BRANCHES: &str = "pitfall/v1/";
+/// Ends the message of a commit that holds nothing but a plan, and so can be made again.
+pub const TRAILER: &str = "Planned-by: pitfall";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Plan {
+    pub files: Vec<FileChange>,
+    /// The same request always gives the same name, which makes the branch a lock.
+    pub branch: String,
+    /// For the commit and the pull request. It holds nothing that GitHub would obey.
+    pub title: String,
+    pub body: String,
+    pub marker: Marker,
+    pub draft: bool,
+}
+
+#[derive(Clone, Debug, Serialize, PartialEq, Eq)]
+pub struct FileChange {
+    pub path: String,
+    /// `None` deletes the file.
+    pub text: Option<String>,
+}
+
+impl FileChange {
+    pub fn write(path: impl Into<String>, text: String) -> Self {
+        Self { path: path.into(), text: Some(text) }
+    }
+
+    pub fn parts(&self) -> (&str, Option<&str>) {
+        (&self.path, self.text.as_deref())
+    }
+}
+
+impl Plan {
+    pub fn message(&self) -> String {
+        let asker =
+            self.marker.get("by").map(|by| format!("Requested-by: {}\n", text::without_directives(&text::plain(by))));
+        format!("{}\n\n{}{TRAILER}\n", self.title, asker.unwrap_or_default())
+    }
+
+    /// The entry that the plan is about, and its new text.
+    pub fn entry(&self) -> (&str, &str) {
+        self.files.iter().find_map(|file| Some((file.path.as_str(), file.text.as_deref()?))).unwrap_or_default()
+    }
+}
+
+pub fn applied(registry: &Registry, files: &[FileChange]) -> Registry {
+    let change =
+        |file: &FileChange| (file.path.clone(), file.text.as_deref().map(|text| Content::within(text, limits::ENTRY)));
+    registry.with(files.iter().map(change).collect())
+}
+
+/// Puts the files through the same check as a contributor's pull request, and gives the warnings.
+pub fn vet(registry: &Registry, files: &[FileChange], options: Options) -> Result<Vec<Finding>> {
+    let findings = check::change(registry, &applied(registry, files), options);
+    let errors: Vec<String> =
+        findings.iter().filter(|finding| finding.is_error()).take(5).map(Finding::sentence).collect();
+    if !errors.is_empty() {
+        refuse!("the result would fail `pitfall check`: {}", errors.join("; "));
+    }
+    Ok(findings)
+}
+
+/// The text of a new entry. Empty fields, and fields that the registry's schema lacks, are left out.
+pub fn compose(fields: &Value, body: &str, schema: &Schema) -> String {
+    const ALWAYS: &[&str] = &["id", "title", "category", "tags", "symptoms", "root_cause", "fix", "created"];
+    let is_empty = |value: &Value| {
+        value.is_null()
+            || value.as_array().is_some_and(Vec::is_empty)
+            || value.as_object().is_some_and(Map::is_empty)
+            || value == ""
+    };
+    let kept = fields
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, value)| ALWAYS.contains(&key.as_str()) || (schema.has(key) && !is_empty(value)));
+    let frontmatter: String = kept.map(|(key, value)| write::field(key, value, 0)).collect();
+    let body = body.trim();
+    format!("---\n{frontmatter}---\n{}", if body.is_empty() { String::new() } else { format!("\n{body}\n") })
+}
+
+/// A UUID in the form of version 4 that is always the same for one seed, so that retries agree.
+pub fn id_from(seed: &str) -> String {
+    let digest = crate::digest::bytes(seed);
+    uuid::Builder::from_random_bytes(std::array::from_fn(|index| digest[index])).into_uuid().to_string()
+}

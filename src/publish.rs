@@ -1,0 +1,292 @@
+//! Taking observations to their one draft: shown, committed to a local branch, or opened on GitHub.
+
+mod evidence;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::date::Date;
+use crate::draft::{self, Covered};
+use crate::entry::{Reference, Status};
+use crate::git::Git;
+use crate::github::{self, Pull};
+use crate::intake::{Observation, Reading};
+use crate::journal::{Class, Ending, Evidence, Journal};
+use crate::plan::Plan;
+use crate::refusal::Refusal;
+use crate::registry::Registry;
+use crate::remote::Remote;
+use crate::text::quote;
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Drafted,
+    Duplicate,
+    Known,
+    Rejected,
+    #[default]
+    Skipped,
+    Invalid,
+    Failed,
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What became of a report. Its JSON form is a contract.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Delivery {
+    pub outcome: Outcome,
+    pub reason: String,
+    pub fingerprint: Option<String>,
+    pub issue_key: Option<String>,
+    pub path: Option<String>,
+    pub markdown: Option<String>,
+    pub branch: Option<String>,
+    pub pull_request: Option<String>,
+    /// The live entry that covers the report.
+    pub entry: Option<Reference>,
+    /// Skipped only for want of room, and worth sending again.
+    pub deferred: bool,
+    /// The pull request that this run opened, with its head.
+    #[serde(skip)]
+    pub opened: Option<Pull>,
+}
+
+impl Delivery {
+    pub fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
+        Self { outcome, reason: reason.into(), ..Self::default() }
+    }
+
+    pub fn of(self, report: &Observation) -> Self {
+        let known = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+        Self { fingerprint: known(&report.fingerprint), issue_key: known(&report.issue_key), ..self }
+    }
+
+    /// The result for an item that is invalid or skipped, or else the report to publish.
+    pub fn unpublished(item: &Result<Reading, String>) -> Result<Self, &Observation> {
+        match item {
+            Err(reason) => Ok(Self::new(Outcome::Invalid, reason)),
+            Ok(Reading { observation, skip: Some(reason) }) => Ok(Self::new(Outcome::Skipped, reason).of(observation)),
+            Ok(Reading { observation, skip: None }) => Err(observation),
+        }
+    }
+
+    /// For a later report of the same fingerprint.
+    pub fn repeated(&self) -> Self {
+        match self.outcome {
+            Outcome::Drafted => Self {
+                outcome: Outcome::Duplicate,
+                reason: "an earlier report has the same fingerprint".into(),
+                markdown: None,
+                opened: None,
+                ..self.clone()
+            },
+            _ => self.clone(),
+        }
+    }
+
+    /// For a report that the entry at `index` covers.
+    pub fn known(registry: &Registry, index: usize) -> Self {
+        let live = &registry.entries[registry.live(index)];
+        let reason = match live.status() {
+            Status::Retired => "an entry covered it, and has been retired",
+            _ if registry.live(index) != index => "an entry covered it, and this one has superseded that",
+            _ => "an entry covers it",
+        };
+        Self { path: Some(live.path().into()), entry: Some(live.reference()), ..Self::new(Outcome::Known, reason) }
+    }
+}
+
+pub enum Destination {
+    /// Only a dry run can do without a repository.
+    Local {
+        git: Option<Git>,
+        registry: Arc<Registry>,
+    },
+    GitHub(Box<Remote>),
+}
+
+pub struct Publisher {
+    pub destination: Destination,
+    covered: Covered,
+    journal: Journal,
+    pub today: Date,
+    pub dry_run: bool,
+    /// How many more drafts may be opened, and the setting that says so.
+    pub room: (usize, &'static str),
+}
+
+impl Publisher {
+    pub fn new(destination: Destination, journal: Journal, today: Date) -> Self {
+        let registry = destination.registry();
+        let room = (registry.policy.config.intake.max_new_drafts, "intake.max_new_drafts");
+        Self { covered: Covered::new(registry), destination, journal, today, dry_run: false, room }
+    }
+
+    /// Also keeps the number of open drafts under the configured cap.
+    pub fn cap_open_drafts(&mut self) -> Result<()> {
+        if let Destination::GitHub(remote) = &self.destination {
+            let is_draft =
+                |pull: &&Pull| pull.is_from(&remote.client.repo) && pull.head.name.starts_with(&draft::branch(""));
+            let open = remote.client.open_pulls()?.iter().filter(is_draft).count();
+            self.room = self.room.min((
+                remote.registry.policy.config.intake.max_open_drafts.saturating_sub(open),
+                "intake.max_open_drafts",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Publishes a batch, with one result for each item in order. `progress` hears of each fingerprint as it is done.
+    pub fn submit_all(
+        &mut self,
+        items: Vec<Result<Reading, String>>,
+        mut progress: impl FnMut(usize, usize, &Delivery),
+    ) -> Vec<Delivery> {
+        let mut results = Vec::with_capacity(items.len());
+        let (mut groups, mut group_of) = (Vec::<Vec<(usize, &Observation)>>::new(), FxHashMap::default());
+        for (position, item) in items.iter().enumerate() {
+            results.push(Delivery::unpublished(item).unwrap_or_else(|report| {
+                let group = *group_of.entry(&report.fingerprint).or_insert(groups.len());
+                groups.resize_with(groups.len().max(group + 1), Vec::new);
+                groups[group].push((position, report));
+                Delivery::default()
+            }));
+        }
+        let mut stopped = None;
+        for (done, group) in groups.iter().enumerate() {
+            let reports: Vec<&Observation> = group.iter().map(|(_, report)| *report).collect();
+            let delivery = stopped.clone().unwrap_or_else(|| {
+                self.submit(reports[0], &reports[1..]).unwrap_or_else(|error| {
+                    let failed = Delivery::new(Outcome::Failed, format!("{error:#}"));
+                    // Knocking again after a rate limit risks a ban, and a refused token stays refused.
+                    stopped = error.downcast_ref().is_some_and(github::Error::stops_everything).then(|| failed.clone());
+                    failed
+                })
+            });
+            progress(done + 1, groups.len(), &delivery);
+            for (nth, (position, report)) in group.iter().enumerate() {
+                results[*position] = if nth == 0 { delivery.clone() } else { delivery.repeated() }.of(report);
+            }
+        }
+        results
+    }
+
+    /// Publishes reports that share one fingerprint. The result is the first one's; see `Delivery::repeated`.
+    pub fn submit(&mut self, first: &Observation, more: &[&Observation]) -> Result<Delivery> {
+        let delivery = match self.deliver(first, more) {
+            Err(error) if error.is::<Refusal>() => {
+                Delivery::new(Outcome::Invalid, format!("no draft could be made: {error}"))
+            }
+            other => other?,
+        };
+        Ok(delivery.of(first))
+    }
+
+    fn deliver(&mut self, first: &Observation, more: &[&Observation]) -> Result<Delivery> {
+        let registry = self.destination.registry().clone();
+        if let Some(index) = self.covered.entry(&registry, &first.fingerprint) {
+            return Ok(Delivery::known(&registry, index));
+        }
+        let branch = draft::branch(&first.fingerprint);
+        let all = [&[first], more].concat();
+        let on_branch = Delivery {
+            branch: Some(branch.clone()),
+            ..Delivery::new(Outcome::Duplicate, "its draft is on this branch already")
+        };
+        match &self.destination {
+            Destination::Local { git: Some(git), .. } if git.has_branch(&branch) => return Ok(on_branch),
+            Destination::GitHub(remote) => {
+                if let Some(pull) = remote.pull_for(&branch)? {
+                    return self.existing(remote, &pull, &all);
+                }
+            }
+            Destination::Local { .. } => {}
+        }
+        if let (0, setting) = self.room {
+            return Ok(Delivery {
+                deferred: true,
+                ..Delivery::new(Outcome::Skipped, format!("there is no room for another draft now (`{setting}`)"))
+            });
+        }
+        let plan = draft::plan(first, &registry, &[], self.today)?;
+        let (path, markdown) = plan.entry();
+        let reason = if self.dry_run { "this would be a new draft" } else { "a new draft" };
+        let mut drafted = Delivery {
+            path: Some(path.into()),
+            markdown: Some(markdown.into()),
+            branch: Some(branch),
+            ..Delivery::new(Outcome::Drafted, reason)
+        };
+        match &self.destination {
+            Destination::GitHub(remote) if !self.dry_run => {
+                let proposed = remote.propose(&plan)?;
+                if !proposed.is_new {
+                    return self.existing(remote, &proposed.pull, &all);
+                }
+                evidence::add(remote, &proposed.pull, more)?;
+                drafted.reason.extend(proposed.caveat.map(|caveat| format!("; {caveat}")));
+                drafted.pull_request = Some(proposed.pull.html_url.clone());
+                drafted.opened = proposed.commit.map(|_| proposed.pull);
+            }
+            Destination::Local { git: Some(git), .. } if !self.dry_run => {
+                if !self.commit(git, &plan)? {
+                    return Ok(on_branch);
+                }
+            }
+            _ => {}
+        }
+        self.room.0 -= 1;
+        Ok(drafted)
+    }
+
+    fn commit(&self, git: &Git, plan: &Plan) -> Result<bool> {
+        self.journal.plan(plan);
+        let started = jiff::Timestamp::now();
+        let result = git.create_branch(&plan.branch, &plan.message(), [plan.entry()]);
+        let ending = match &result {
+            Ok(Some(sha)) => Ending::Done(Evidence::Commit { sha: sha.clone(), url: None }),
+            Ok(None) => Ending::Unneeded,
+            Err(error) => Ending::Failed { class: Class::External, code: "git".into(), message: format!("{error:#}") },
+        };
+        self.journal.step("commit to a local branch", started, 1, ending);
+        Ok(result?.is_some())
+    }
+
+    fn existing(&self, remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Result<Delivery> {
+        let marker = pull.marker(&remote.writer.repo).unwrap_or_default();
+        let delivery = match marker.get("duplicate").and_then(|id| remote.registry.index_of(id)) {
+            _ if pull.is_open() && self.dry_run => Delivery::new(Outcome::Duplicate, "its draft is open"),
+            _ if pull.is_open() => {
+                let added =
+                    if evidence::add(remote, pull, reports)? { ", and has this report as new evidence" } else { "" };
+                let caveat = remote.label(pull).map(|caveat| format!("; {caveat}")).unwrap_or_default();
+                Delivery::new(Outcome::Duplicate, format!("its draft is open{added}{caveat}"))
+            }
+            Some(index) => Delivery::known(&remote.registry, index),
+            None if pull.merged_at.is_some() => Delivery::new(Outcome::Known, "its draft was merged"),
+            None => {
+                let why = marker.get("rejected").map(|reason| format!(": {}", quote(reason))).unwrap_or_default();
+                Delivery::new(Outcome::Rejected, format!("a maintainer closed its draft{why}"))
+            }
+        };
+        Ok(Delivery { branch: Some(pull.head.name.clone()), pull_request: Some(pull.html_url.clone()), ..delivery })
+    }
+}
+
+impl Destination {
+    pub fn registry(&self) -> &Arc<Registry> {
+        match self {
+            Self::Local { registry, .. } => registry,
+            Self::GitHub(remote) => &remote.registry,
+        }
+    }
+}

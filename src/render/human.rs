@@ -1,0 +1,54 @@
+//! Findings as a compiler shows them: the source line, an underline and a hint.
+
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Padding, Renderer, Snippet};
+
+use crate::finding::Finding;
+use crate::{invisible, text};
+
+/// Bytes of a long line that are kept before and after the start of the problem.
+const BEFORE: usize = 60;
+const AFTER: usize = 110;
+
+pub fn findings(findings: &[Finding], colour: bool) -> String {
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() }.term_width(400);
+    let mut output = String::new();
+    for file in super::by_file(findings) {
+        let masked = super::masked(file);
+        for finding in file {
+            output += &one(finding, &masked, &renderer);
+            output += "\n\n";
+        }
+    }
+    output
+}
+
+fn one(finding: &Finding, masked: &str, renderer: &Renderer) -> String {
+    let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
+    let path = text::excerpt(finding.path(), 300);
+    let mut elements: Vec<Element> = Vec::new();
+    if finding.span == (0..0) {
+        elements.push(Origin::path(path).into());
+    } else {
+        let position = finding.position();
+        let line = finding.source.line(position.line);
+        let start = finding.span.start.clamp(line.start, line.end);
+        let from = masked.ceil_char_boundary(start.saturating_sub(BEFORE).max(line.start));
+        let to = masked.floor_char_boundary((start + AFTER).min(line.end));
+        let (start, end) = (
+            masked.floor_char_boundary(start),
+            masked.floor_char_boundary(finding.span.end.clamp(start, to.max(start))),
+        );
+        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        let before = format!("{}{}", cut(from > line.start), invisible::reveal(&masked[from..start]));
+        let marked = invisible::reveal(&masked[start..end]);
+        let shown = format!("{before}{marked}{}{}", invisible::reveal(&masked[end..to.max(end)]), cut(to < line.end));
+        // The place is given apart from the excerpt, whose columns are not the file's.
+        elements.push(Origin::path(path).line(position.line).char_column(position.column).into());
+        let underline = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        elements.push(Snippet::source(shown).line_start(position.line).fold(false).annotation(underline).into());
+    }
+    elements.push(Padding.into());
+    let fixable = if finding.fix.is_some() { " (`--fix` does this)" } else { "" };
+    elements.push(Level::HELP.message(format!("{}{fixable}", finding.help)).into());
+    renderer.render(&[level.primary_title(&finding.message).id(finding.rule.id()).elements(elements)])
+}

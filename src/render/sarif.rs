@@ -1,0 +1,52 @@
+//! SARIF 2.1.0, for GitHub code scanning and for editors.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::finding::Finding;
+use crate::rule::Rule;
+use crate::secret;
+
+const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+/// GitHub refuses a run with more.
+const MOST_RESULTS: usize = 25_000;
+
+pub fn document(findings: &[Finding]) -> Value {
+    let rule = |rule: &Rule| {
+        json!({
+            "id": rule.id(),
+            "shortDescription": {"text": rule.summary()},
+            "fullDescription": {"text": rule.summary()},
+            "help": {"text": rule.explanation(), "markdown": rule.explanation()},
+            "defaultConfiguration": {"level": rule.severity()},
+        })
+    };
+    let results: Vec<Value> = super::github::errors_first(findings).take(MOST_RESULTS).map(result).collect();
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "pitfall", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": Rule::ALL.iter().map(rule).collect::<Value>()}},
+            "columnKind": "unicodeCodePoints",
+            "properties": {"omittedResults": findings.len() - results.len()},
+            "results": results,
+        }],
+    })
+}
+
+fn result(finding: &Finding) -> Value {
+    let (start, end) = (finding.position(), finding.source.position(finding.span.end));
+    // In a SARIF message, braces make placeholders and brackets make links.
+    let text =
+        format!("{}: {}", finding.message, finding.help).replace('{', "{{").replace('}', "}}").replace("](", "\\](");
+    json!({
+        "ruleId": finding.rule.id(),
+        "ruleIndex": finding.rule as usize,
+        "level": finding.severity,
+        "message": {"text": text},
+        "locations": [{"physicalLocation": {
+            "artifactLocation": {"uri": utf8_percent_encode(&secret::mask(finding.path()), PATH).to_string()},
+            "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+        }}],
+    })
+}
