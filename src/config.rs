@@ -50,7 +50,7 @@ pub enum Role {
 
 /// A section of the file, with each setting's default beside its type.
 macro_rules! section {
-    ($name:ident { $($field:ident: $kind:ty = $default:expr,)* }) => {
+    ($name:ident { $($field:ident: $kind:ty = $default:expr),* $(,)? }) => {
         #[derive(Clone, Debug, Deserialize, PartialEq)]
         #[serde(default)]
         pub struct $name { $(pub $field: $kind,)* }

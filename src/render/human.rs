@@ -25,9 +25,9 @@ pub fn findings(findings: &[Finding], colour: bool) -> String {
 fn one(finding: &Finding, masked: &str, renderer: &Renderer) -> String {
     let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
     let path = text::excerpt(finding.path(), 300);
-    let mut elements: Vec<Element> = Vec::new();
+    let (mut elements, mut header) = (Vec::<Element>::new(), None);
     if finding.span == (0..0) {
-        elements.push(Origin::path(path).into());
+        elements.push(Origin::path(&path).into());
     } else {
         let position = finding.position();
         let line = finding.source.line(position.line);
@@ -42,13 +42,18 @@ fn one(finding: &Finding, masked: &str, renderer: &Renderer) -> String {
         let before = format!("{}{}", cut(from > line.start), invisible::reveal(&masked[from..start]));
         let marked = invisible::reveal(&masked[start..end]);
         let shown = format!("{before}{marked}{}{}", invisible::reveal(&masked[end..to.max(end)]), cut(to < line.end));
-        // The place is given apart from the excerpt, whose columns are not the file's.
-        elements.push(Origin::path(path).line(position.line).char_column(position.column).into());
+        let place = |column: usize| format!("{path}:{}:{column}", position.line);
+        header = Some((place(before.chars().count() + 1), place(position.column)));
         let underline = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-        elements.push(Snippet::source(shown).line_start(position.line).fold(false).annotation(underline).into());
+        elements.push(Snippet::source(shown).path(&path).line_start(position.line).annotation(underline).into());
     }
     elements.push(Padding.into());
     let fixable = if finding.fix.is_some() { " (`--fix` does this)" } else { "" };
     elements.push(Level::HELP.message(format!("{}{fixable}", finding.help)).into());
-    renderer.render(&[level.primary_title(&finding.message).id(finding.rule.id()).elements(elements)])
+    let text = renderer.render(&[level.primary_title(&finding.message).id(finding.rule.id()).elements(elements)]);
+    // The renderer counts columns in the excerpt, and an editor needs those of the file.
+    match header {
+        Some((in_excerpt, in_file)) => text.replacen(&in_excerpt, &in_file, 1),
+        None => text,
+    }
 }
