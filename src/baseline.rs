@@ -10,12 +10,12 @@ use crate::finding::{self, Finding};
 use crate::git::Git;
 use crate::policy::Policy;
 use crate::registry::Registry;
-use crate::{config, limits, registry, schema};
+use crate::{config, limits, registry, schema, search};
 
 pub struct Baseline {
-    pub base: Registry,
+    pub base: Arc<Registry>,
     /// Under the base's policy, so that a change cannot loosen its own check.
-    pub head: Registry,
+    pub head: Arc<Registry>,
     /// The policy file that changed, and the policy that the change proposes.
     pub proposed: Option<(String, Result<Arc<Policy>>)>,
 }
@@ -41,7 +41,7 @@ impl Baseline {
         let mut base = head.with(old_files);
         // Git was not asked about misspelt folders, so what is in one counts as new.
         base.strays.retain(|stray| stray.path().split('/').next() == Some(registry::FOLDER));
-        Ok(Self { base, head, proposed })
+        Ok(Self { base: Arc::new(base), head: Arc::new(head), proposed })
     }
 
     pub fn findings(&self, options: Options) -> Vec<Finding> {
@@ -49,6 +49,7 @@ impl Baseline {
         if let Some((path, policy)) = &self.proposed {
             findings.extend(check::policy_change(&self.head, policy, path, options));
         }
+        findings.extend(check::grade(search::similar_entries(&self.base, &self.head), &self.head.policy, options));
         finding::sort(&mut findings);
         findings
     }

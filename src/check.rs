@@ -20,6 +20,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub use history::ADVICE;
 pub use location::is_reserved;
 
 use crate::config::Level;
@@ -119,6 +120,15 @@ pub fn policy_change(
 /// The problems of one entry that need no other to be seen.
 pub fn entry(entry: &Entry, policy: &Policy, options: Options) -> Vec<Finding> {
     grade(raw(entry, policy, options.today), policy, options)
+}
+
+/// Why an entry must not be handed to an agent. No configuration can waive these.
+pub fn objection_to_serving(entry: &Entry, policy: &Policy, today: Date) -> Option<Finding> {
+    let is_grave = |finding: &Finding| {
+        let rule = finding.rule;
+        rule.is_fixed() || rule.is_dangerous_shell() || matches!(rule, Rule::HiddenMarkup | Rule::HiddenCharacter | Rule::Secret | Rule::YamlDuplicateKey)
+    };
+    raw(entry, policy, today).into_iter().find(|finding| finding.is_error() && is_grave(finding))
 }
 
 /// Applies the configured levels, and sorts.

@@ -1,12 +1,19 @@
 //! The command line: arguments in, text and an exit code out.
 
+mod bot;
 mod check;
 mod console;
 mod explain;
 mod ingest;
+mod init;
 mod lifecycle;
 mod new;
 mod read;
+mod receipt;
+mod replay;
+mod search;
+mod serve;
+mod spool;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -55,7 +62,14 @@ enum Command {
     Refute(lifecycle::Refute),
     Retire(lifecycle::Retire),
     Stale(lifecycle::Stale),
+    Search(search::Args),
+    Replay(replay::Args),
     Ingest(ingest::Args),
+    Bot(bot::Args),
+    Init(init::Args),
+    Serve(serve::Args),
+    Spool(spool::Args),
+    Receipt(receipt::Args),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,6 +137,11 @@ impl Context {
     }
 }
 
+fn web_address(text: &str) -> Result<url::Url, String> {
+    let url = url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| "write the whole address, from `https://` on".to_owned())
+}
+
 fn holds_registry(folder: &Path) -> bool {
     folder.join(registry::FOLDER).symlink_metadata().is_ok_and(|found| !found.is_file())
 }
@@ -142,7 +161,14 @@ pub fn run() -> ExitCode {
         Command::Refute(args) => args.run(&context),
         Command::Retire(args) => args.run(&context),
         Command::Stale(args) => args.run(&context),
+        Command::Search(args) => args.run(&context),
+        Command::Replay(args) => args.run(&context),
         Command::Ingest(args) => args.run(&context),
+        Command::Bot(args) => args.run(&context),
+        Command::Init(args) => args.run(&context),
+        Command::Serve(args) => args.run(&context),
+        Command::Spool(args) => args.run(&context),
+        Command::Receipt(args) => args.run(&context),
     };
     let exit = result.unwrap_or_else(|error| {
         context.console.note(&format!("error: {error:#}"));

@@ -89,7 +89,6 @@ section!(Bot {
     commands: BTreeMap<String, Role> = BTreeMap::new(),
     require_unsafe_ack: bool = false,
     merge_method: String = "squash".into(),
-    after_merge: Vec<String> = Vec::new(),
 });
 
 section!(GitHub {

@@ -140,6 +140,15 @@ impl Git {
         Some(Content::Bytes(objects.read(id).ok()?.data().to_vec()))
     }
 
+    /// The remote's default branch if it is known, else the current one.
+    pub fn default_branch(&self) -> Option<String> {
+        let target = |name: &str, prefix: &str| {
+            let reference = self.repository.find_reference(name).ok()?;
+            Some(std::str::from_utf8(reference.symbolic_target_bytes()?).ok()?.strip_prefix(prefix)?.to_owned())
+        };
+        target("refs/remotes/origin/HEAD", "refs/remotes/origin/").or_else(|| target("HEAD", "refs/heads/"))
+    }
+
     pub fn user(&self) -> Option<String> {
         let config = self.repository.config().ok()?;
         config.get_string("github.user").or_else(|_| config.get_string("user.name")).ok()
@@ -194,6 +203,15 @@ impl Blob {
             _ => None,
         }
     }
+}
+
+/// A patch for `git apply` that turns one file into another.
+pub fn patch((old_path, old): (&str, &str), (new_path, new): (&str, &str)) -> Result<String> {
+    let printed = git2::Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, None)?.to_buf()?;
+    let printed = String::from_utf8_lossy(&printed);
+    let rename = if old_path == new_path { String::new() } else { format!("rename from {old_path}\nrename to {new_path}\n") };
+    let hunks = printed.find("\n@@").map_or("", |at| &printed[at..]);
+    Ok(format!("diff --git a/{old_path} b/{new_path}\n{rename}--- a/{old_path}\n+++ b/{new_path}{hunks}"))
 }
 
 /// The id that Git gives these bytes.

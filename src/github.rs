@@ -14,14 +14,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Deserialize;
 
-pub use contents::Comparison;
 pub use error::Error;
 pub use issues::{Comment, Issue};
 pub use pulls::{NewPull, Pull};
 pub use thread::Thread;
 
 use crate::config;
-use crate::journal::Journal;
+use crate::journal::{Class, Journal};
 use transport::Transport;
 
 /// GitHub takes 65,536 characters in a body. Counting bytes keeps under that in any script.
@@ -48,9 +47,21 @@ impl Client {
         &self.transport.journal
     }
 
+    /// The repository's page.
+    pub fn web_address(&self) -> String {
+        let server = auth::variable("GITHUB_SERVER_URL").unwrap_or_else(|| "https://github.com".to_owned());
+        format!("{}/{}", server.trim_end_matches('/'), self.repo)
+    }
+
     fn route(&self, rest: impl std::fmt::Display) -> String {
         format!("/repos/{}{rest}", self.repo)
     }
+}
+
+/// Notes any error in the journal. One that is not GitHub's would come again on the same input.
+pub fn record_failure(journal: &Journal, error: &anyhow::Error) {
+    let (class, code) = error.downcast_ref::<Error>().map_or((Class::Deterministic, "error".to_owned()), |error| (error.class(), error.code()));
+    journal.fail(class, code, format!("{error:#}"));
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -2,22 +2,26 @@
 
 pub mod breadcrumb;
 mod documents;
+mod drift;
+pub mod receipt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use documents::Document;
-use documents::documents;
+pub use documents::documents;
 
 use crate::config::Intake;
 use crate::text::{self, quote};
 use crate::{digest, invisible, link, secret};
 
 /// To add a format, write a file that gives one of these, and list it here.
-const FORMATS: &[Format] = &[breadcrumb::FORMAT];
+const FORMATS: &[Format] = &[breadcrumb::FORMAT, receipt::FORMAT, drift::FORMAT];
 
 struct Format {
     name: &'static str,
+    /// Text that marks a document as meant for this format, even when it is not valid JSON.
+    clue: &'static str,
     /// Whether the document means to be of this format, in any version.
     recognises: fn(&Value) -> bool,
     /// `Err` is why the document is invalid.
@@ -99,6 +103,17 @@ pub struct Reading {
     pub observation: Observation,
     /// Why policy makes no draft of it.
     pub skip: Option<String>,
+}
+
+/// Whether some JSON in an issue is meant as a report, rather than as an example of something else.
+pub fn resembles_report(text: &str) -> bool {
+    FORMATS.iter().any(|format| text.contains(format.clue))
+}
+
+impl Reading {
+    fn skipped(reason: String) -> Self {
+        Self { observation: Observation::default(), skip: Some(reason) }
+    }
 }
 
 /// Everything in a file's text, each with the line that it starts on. `Err` is why an item is invalid.

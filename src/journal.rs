@@ -74,6 +74,14 @@ impl Journal {
         });
     }
 
+    /// Records a failure that ended a piece of work, unless the step that caused it has done so.
+    pub fn fail(&self, class: Class, code: String, message: String) {
+        let is_known = matches!(self.record().steps.last(), Some(Step { result: Ending::Failed { message: last, .. }, .. }) if message.contains(last));
+        if !is_known {
+            self.step("prepare the change", Timestamp::now(), 1, Ending::Failed { class, code, message });
+        }
+    }
+
     /// Makes the next step a further attempt at the last one.
     pub fn retry(&self) {
         let mut record = self.record();

@@ -25,6 +25,7 @@ mod shell;
 mod text;
 
 // One file.
+mod fetch;
 mod finding;
 mod git;
 mod wording;
@@ -49,8 +50,11 @@ mod check;
 mod render;
 mod stale;
 
-mod baseline;
 mod plan;
+mod search;
+
+mod baseline;
+mod replay;
 
 mod change;
 mod draft;
@@ -59,6 +63,13 @@ mod draft;
 mod remote;
 
 mod publish;
+mod receipt;
+
+mod bot;
+mod scaffold;
+mod spool;
+
+mod serve;
 
 // The only module that prints.
 mod cli;

@@ -2,6 +2,8 @@
 
 mod evidence;
 
+use std::cell::OnceCell;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,13 +14,15 @@ use crate::date::Date;
 use crate::draft::{self, Covered};
 use crate::entry::{Reference, Status};
 use crate::git::Git;
-use crate::github::{self, Pull};
+use crate::github::{self, Client, Pull};
 use crate::intake::{Observation, Reading};
 use crate::journal::{Class, Ending, Evidence, Journal};
 use crate::plan::Plan;
+use crate::policy::Policy;
 use crate::refusal::Refusal;
 use crate::registry::Registry;
 use crate::remote::Remote;
+use crate::search::Neighbours;
 use crate::text::quote;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +57,8 @@ pub struct Delivery {
     pub pull_request: Option<String>,
     /// The live entry that covers the report.
     pub entry: Option<Reference>,
+    /// The entries most like a new draft. Likeness alone never stops one.
+    pub closest: Vec<Reference>,
     /// Skipped only for want of room, and worth sending again.
     pub deferred: bool,
     /// The pull request that this run opened, with its head.
@@ -116,7 +122,8 @@ pub enum Destination {
 
 pub struct Publisher {
     pub destination: Destination,
-    covered: Covered,
+    pub covered: Arc<Covered>,
+    neighbours: OnceCell<Neighbours>,
     journal: Journal,
     pub today: Date,
     pub dry_run: bool,
@@ -128,21 +135,32 @@ impl Publisher {
     pub fn new(destination: Destination, journal: Journal, today: Date) -> Self {
         let registry = destination.registry();
         let room = (registry.policy.config.intake.max_new_drafts, "intake.max_new_drafts");
-        Self { covered: Covered::new(registry), destination, journal, today, dry_run: false, room }
+        Self { covered: Arc::new(Covered::new(registry)), neighbours: OnceCell::new(), destination, journal, today, dry_run: false, room }
     }
 
-    /// Also keeps the number of open drafts under the configured cap.
-    pub fn cap_open_drafts(&mut self) -> Result<()> {
-        if let Destination::GitHub(remote) = &self.destination {
-            let is_draft =
-                |pull: &&Pull| pull.is_from(&remote.client.repo) && pull.head.name.starts_with(&draft::branch(""));
-            let open = remote.client.open_pulls()?.iter().filter(is_draft).count();
-            self.room = self.room.min((
-                remote.registry.policy.config.intake.max_open_drafts.saturating_sub(open),
-                "intake.max_open_drafts",
-            ));
+    /// Catches up with entries merged since, and says whether there may be any.
+    pub fn refresh(&mut self, root: &Path) -> Result<bool> {
+        match &mut self.destination {
+            Destination::GitHub(remote) => {
+                if !remote.refresh()? {
+                    return Ok(false);
+                }
+            }
+            Destination::Local { registry, .. } => *registry = Arc::new(Registry::from_folder(root, registry.policy.clone())?),
         }
-        Ok(())
+        (self.covered, self.neighbours) = (Arc::new(Covered::new(self.destination.registry())), OnceCell::new());
+        Ok(true)
+    }
+
+    /// Starts a run that also keeps open drafts under their cap, and gives those drafts' branches.
+    pub fn cap_open_drafts(&mut self) -> Result<Vec<String>> {
+        let intake = &self.destination.registry().policy.config.intake;
+        self.room = (intake.max_new_drafts, "intake.max_new_drafts");
+        let Destination::GitHub(remote) = &self.destination else { return Ok(Vec::new()) };
+        let is_draft = |pull: &Pull| pull.is_from(&remote.client.repo) && pull.head.name.starts_with(&draft::branch(""));
+        let open: Vec<String> = remote.client.open_pulls()?.into_iter().filter(is_draft).map(|pull| pull.head.name).collect();
+        self.room = self.room.min((intake.max_open_drafts.saturating_sub(open.len()), "intake.max_open_drafts"));
+        Ok(open)
     }
 
     /// Publishes a batch, with one result for each item in order. `progress` hears of each fingerprint as it is done.
@@ -166,6 +184,7 @@ impl Publisher {
             let reports: Vec<&Observation> = group.iter().map(|(_, report)| *report).collect();
             let delivery = stopped.clone().unwrap_or_else(|| {
                 self.submit(reports[0], &reports[1..]).unwrap_or_else(|error| {
+                    github::record_failure(&self.journal, &error);
                     let failed = Delivery::new(Outcome::Failed, format!("{error:#}"));
                     // Knocking again after a rate limit risks a ban, and a refused token stays refused.
                     stopped = error.downcast_ref().is_some_and(github::Error::stops_everything).then(|| failed.clone());
@@ -217,7 +236,10 @@ impl Publisher {
                 ..Delivery::new(Outcome::Skipped, format!("there is no room for another draft now (`{setting}`)"))
             });
         }
-        let plan = draft::plan(first, &registry, &[], self.today)?;
+        let neighbours = self.neighbours.get_or_init(|| Neighbours::new(registry.clone()));
+        let closest = neighbours.closest(first.symptoms.iter().chain([&first.title, &first.summary]).map(String::as_str), None);
+        let closest: Vec<Reference> = closest.iter().map(|near| registry.entries[near.entry].reference()).collect();
+        let plan = draft::plan(first, &registry, &closest, self.today)?;
         let (path, markdown) = plan.entry();
         let reason = if self.dry_run { "this would be a new draft" } else { "a new draft" };
         let mut drafted = Delivery {
@@ -283,6 +305,15 @@ impl Publisher {
 }
 
 impl Destination {
+    /// With a client, GitHub. Without, the repository at `root`.
+    pub fn open(root: &Path, policy: Arc<Policy>, client: Option<Client>, dry_run: bool) -> Result<Self> {
+        if let Some(client) = client {
+            return Ok(Self::GitHub(Box::new(Remote::open(client, root, policy, None)?)));
+        }
+        let git = if dry_run { Git::open(root).ok() } else { Some(Git::open(root)?) };
+        Ok(Self::Local { git, registry: Arc::new(Registry::from_folder(root, policy)?) })
+    }
+
     pub fn registry(&self) -> &Arc<Registry> {
         match self {
             Self::Local { registry, .. } => registry,

@@ -1,7 +1,8 @@
 //! Credentials in text: finding the certain ones in entries, and removing the likely ones from reports.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
+use aho_corasick::AhoCorasick;
 use regex::{Captures, Regex};
 
 use crate::source::Span;
@@ -11,69 +12,50 @@ pub struct Secret {
     pub kind: &'static str,
 }
 
-/// Where a pattern has a group, the group alone is the secret.
-const SHAPES: &[(&str, &str)] = &[
-    ("a GitHub token", r"gh[pousr]_[A-Za-z0-9]{20,}|ghs_[0-9]+_[\w.-]{20,}|github_pat_[\w]{22,}"),
-    ("a GitLab token", r"\bglpat-[\w-]{20,}"),
-    ("a Slack token", r"\b(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{9,}"),
-    ("a webhook secret", r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{24,})"),
-    ("an API key", r"\bsk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|\b(?:sk-|gsk_|xai-|hf_)[A-Za-z0-9]{30,}"),
-    ("a Stripe key", r"\b(?:[sr]k_live|whsec)_[A-Za-z0-9]{16,}"),
-    ("an AWS access key", r"\bA[KS]IA[0-9A-Z]{16}\b"),
-    ("an AWS secret key", r#"(?:secret_access_key|SECRET_ACCESS_KEY)["']? *[=:] *["']?([A-Za-z0-9/+]{40})"#),
-    ("an Azure storage key", r"AccountKey=([A-Za-z0-9/+]{40,}=*)"),
-    ("a Google credential", r"\b(?:AIza|ya29\.|GOCSPX-)[\w-]{28,}"),
-    ("a package registry token", r"\bnpm_[A-Za-z0-9]{30,}|\b(?:pypi-Ag|dckr_pat_)[\w-]{24,}"),
-    ("a service token", r"\bSG\.[\w-]{16,}\.[\w-]{16,}|\b(?:dop_v1_|shpat_|hvs\.|AGE-SECRET-KEY-1)[A-Za-z0-9]{24,}"),
-    ("a signed token (JWT)", r"\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}"),
-    ("a bearer token", r"Bearer +([\w.~+/-]{32,}=*)"),
-    (PASSWORD, r#"://[^\s/:@"'`]*:([^\s/"'`]+)@[\w.\[-]+"#),
-    (
-        "a private key",
-        r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr]|[\w-]+: [^\n]*\n)*([A-Za-z0-9+/=]{16,}(?:(?:\s|\\[nr])+[A-Za-z0-9+/=]{4,})*)",
-    ),
-];
-const PASSWORD: &str = "a password in a link";
+struct Shape {
+    kind: &'static str,
+    /// One of these, separated by `|`, is in every match. The pattern is not even compiled until one shows.
+    clues: &'static str,
+    /// Where it has a group, the group alone is the secret.
+    pattern: &'static str,
+}
 
-/// One of these is in every match above. Most text holds none, and then no pattern is even compiled.
-const CLUES: &[&str] = &[
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "xox",
-    "xapp-",
-    "/services/",
-    "/webhooks/",
-    "sk-",
-    "gsk_",
-    "xai-",
-    "hf_",
-    "_live_",
-    "whsec_",
-    "AKIA",
-    "ASIA",
-    "_access_key",
-    "_ACCESS_KEY",
-    "AccountKey=",
-    "AIza",
-    "ya29.",
-    "GOCSPX-",
-    "npm_",
-    "pypi-Ag",
-    "dckr_pat_",
-    "SG.",
-    "dop_v1_",
-    "shpat_",
-    "hvs.",
-    "AGE-SECRET",
-    "eyJ",
-    "Bearer ",
-    "://",
-    "PRIVATE KEY",
+const fn shape(kind: &'static str, clues: &'static str, pattern: &'static str) -> Shape {
+    Shape { kind, clues, pattern }
+}
+
+const PASSWORD: &str = "a password in a link";
+const BEARER: &str = "a bearer token";
+const ASSIGNED: &str = "a password or key";
+
+#[rustfmt::skip]
+const SHAPES: [Shape; 17] = [
+    shape("a GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_",
+        r"gh[pousr]_[A-Za-z0-9]{20,}|ghs_[0-9]+_[\w.-]{20,}|github_pat_[\w]{22,}"),
+    shape("a GitLab token", "glpat-", r"\bglpat-[\w-]{20,}"),
+    shape("a Slack token", "xox|xapp-", r"\b(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{9,}"),
+    shape("a webhook secret", "slack.com/services/|/api/webhooks/",
+        r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{24,})"),
+    shape("an API key", "sk-|gsk_|xai-|hf_",
+        r"\bsk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|\b(?:sk-|gsk_|xai-|hf_)[A-Za-z0-9]{30,}"),
+    shape("a Stripe key", "k_live_|whsec_", r"\b(?:[sr]k_live|whsec)_[A-Za-z0-9]{16,}"),
+    shape("an AWS access key", "AKIA|ASIA", r"\bA[KS]IA[0-9A-Z]{16}\b"),
+    shape("an AWS secret key", "secret_access_key|SECRET_ACCESS_KEY",
+        r#"(?:secret_access_key|SECRET_ACCESS_KEY)["']? *[=:] *["']?([A-Za-z0-9/+]{40})"#),
+    shape("an Azure storage key", "AccountKey=", r"AccountKey=([A-Za-z0-9/+]{40,}=*)"),
+    shape("a Google credential", "AIza|ya29.|GOCSPX-", r"\b(?:AIza|ya29\.|GOCSPX-)[\w-]{28,}"),
+    shape("a package registry token", "npm_|pypi-Ag|dckr_pat_",
+        r"\bnpm_[A-Za-z0-9]{30,}|\b(?:pypi-Ag|dckr_pat_)[\w-]{24,}"),
+    shape("a service token", "SG.|dop_v1_|shpat_|hvs.|AGE-SECRET",
+        r"\bSG\.[\w-]{16,}\.[\w-]{16,}|\b(?:dop_v1_|shpat_|hvs\.|AGE-SECRET-KEY-1)[A-Za-z0-9]{24,}"),
+    shape("a signed token (JWT)", ".eyJ", r"\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}"),
+    shape(BEARER, "Bearer ", r"Bearer +([\w.~+/-]{32,}=*)"),
+    shape(ASSIGNED, "PASSWORD|SECRET|TOKEN|API_KEY|curl -u ",
+        r#"(?:(?:PASSWORD|SECRET|TOKEN|API_KEY)["']? *[=:] *["']?|curl -u ["']?[\w.@-]+:)([A-Za-z0-9+/]{16,}=*)"#),
+    shape(PASSWORD, "@", r#"://[^\s/:@"'`]*:([^\s/"'`]+)@[\w.\[-]+"#),
+    shape("a private key", "PRIVATE KEY", concat!(
+        r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr]|[\w-]+: [^\n]*\n)*",
+        r"([A-Za-z0-9+/=]{16,}(?:(?:\s|\\[nr])+[A-Za-z0-9+/=]{4,})*)")),
 ];
 
 pub const REDACTED: &str = "REDACTED";
@@ -86,25 +68,23 @@ fn ascii(pattern: &str) -> Regex {
 
 /// Sorted and without overlaps. Placeholders, commit ids and digests are not secrets.
 pub fn find(text: &str) -> Vec<Secret> {
-    static CLUE: LazyLock<aho_corasick::AhoCorasick> =
-        LazyLock::new(|| aho_corasick::AhoCorasick::new(CLUES).expect("a short list of literals"));
-    static ANY: LazyLock<regex::RegexSet> = LazyLock::new(|| {
-        regex::RegexSet::new(EACH.iter().map(Regex::as_str)).expect("the patterns in this file are valid")
+    static CLUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+        let each = SHAPES.iter().enumerate().flat_map(|(index, shape)| shape.clues.split('|').map(move |clue| (clue, index)));
+        let (clues, shapes): (Vec<&str>, _) = each.unzip();
+        (AhoCorasick::new(clues).expect("a short list of literals"), shapes)
     });
-    static EACH: LazyLock<Vec<Regex>> = LazyLock::new(|| SHAPES.iter().map(|(_, shape)| ascii(shape)).collect());
+    static PATTERNS: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
 
-    let has_userinfo = |rest: &str| rest.bytes().take_while(|b| !b" /\n".contains(b)).any(|b| b == b'@');
-    if !CLUE.find_iter(text).any(|clue| &text[clue.range()] != "://" || has_userinfo(&text[clue.end()..])) {
-        return Vec::new();
-    }
+    let mut suspected = [false; SHAPES.len()];
+    CLUES.0.find_overlapping_iter(text).for_each(|clue| suspected[CLUES.1[clue.pattern().as_usize()]] = true);
     let mut found = Vec::new();
-    for shape in ANY.matches(text) {
-        let kind = SHAPES[shape].0;
-        for captures in EACH[shape].captures_iter(text) {
+    for (index, &Shape { kind, pattern, .. }) in SHAPES.iter().enumerate().filter(|(index, _)| suspected[*index]) {
+        for captures in PATTERNS[index].get_or_init(|| ascii(pattern)).captures_iter(text) {
             let secret = captures.get(1).unwrap_or(captures.get_match());
             let harmless = match kind {
                 PASSWORD => is_sample_password(&captures[0], secret.as_str()),
-                "a bearer token" => !secret.as_str().contains(|c: char| c.is_ascii_digit()),
+                ASSIGNED => ![char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase].iter().all(|class| secret.as_str().chars().any(|c| class(&c))),
+BEARER => !secret.as_str().contains(|c: char| c.is_ascii_digit()),
                 _ => false,
             };
             if !harmless && !is_placeholder(secret.as_str()) {
@@ -210,8 +190,7 @@ mod tests {
             ["ghp_", "ghs_12345_", "github_pat_", "glpat-", "xoxb-1", "sk-ant-", "sk-", "sk_live_", "AIza", "npm_"];
         let more = [
             "SG.aB3dE6gH9jK2mN5pQ.",
-            "Bearer ",
-            "AccountKey=",
+            "Bearer ", "DB_PASSWORD=", "AccountKey=",
             "aws_secret_access_key = ",
             "hooks.slack.com/services/",
         ];

@@ -16,7 +16,9 @@ pub(super) fn check(subject: &mut Subject) {
             let message = format!("this nests deeper than the Markdown depth limit of {}", limits::MARKDOWN_DEPTH);
             subject.report(Rule::Limit, text.origin.of(span.clone()), message, "flatten it, or put it in a code block");
         }
-        text.outline.html.iter().for_each(|span| html(subject, text, span.clone()));
+        if text.origin.field.is_none() || !super::unfinished::is_placeholder(text.text, true) || text.text.contains("<!") {
+            text.outline.html.iter().for_each(|span| html(subject, text, span.clone()));
+        }
         for (span, unseen) in &text.outline.unseen {
             let (message, help) = match unseen {
                 Unseen::Definition => (
@@ -68,7 +70,8 @@ fn characters(subject: &mut Subject) {
             for run in invisible::find(text) {
                 let span = origin.of(run.clone());
                 if file[span.start..].starts_with('\\') {
-                    subject.findings.push(character(subject, span, &text[run]));
+                    let help = "if the backslash is meant as typed, double it or use single quotes; otherwise delete the escape".to_owned();
+                    subject.findings.push(Finding { help, ..character(subject, span, &text[run]) });
                 }
             }
         }

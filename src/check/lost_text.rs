@@ -13,11 +13,35 @@ const SENTENCES: &[&str] = &["title", "symptoms", "root_cause", "fix", "fix_code
 pub(super) fn check(subject: &mut Subject) {
     for field in subject.entry.front.root.fields() {
         let in_brackets = subject.entry.source.text[field.value.span.clone()].starts_with(['[', '{']);
-        field.value.scalars(&mut |node, text| match node.style() {
-            Some(Style::Plain) => cut_by_hash(subject, &field.key, node, text, in_brackets),
-            Some(Style::DoubleQuoted) => escaped_path(subject, node),
-            _ => {}
+        field.value.scalars(&mut |node, text| {
+            let style = node.style();
+            if style != Some(Style::Block) {
+                cut_by_hash(subject, &field.key, node, text, in_brackets);
+            }
+            if style == Some(Style::Plain) && SENTENCES.contains(&&*field.key) {
+                continued_lines(subject, node);
+            } else if style == Some(Style::DoubleQuoted) {
+                escaped_path(subject, node);
+            }
         });
+    }
+}
+
+/// A value that runs on over lines swallows a list item indented too far, and stops at a line that starts with `#`.
+fn continued_lines(subject: &mut Subject, node: &Node) {
+    let file = &subject.entry.source.text;
+    if let Some((at, line)) = source::lines(&file[node.span.clone()]).skip(1).find(|(_, line)| line.trim_start().starts_with("- ")) {
+        let span = source::shift(at + line.len() - line.trim_start().len()..at + line.len(), node.span.start);
+        let help = "line it up with the item above; for a list inside a text, write `key: |` and indent the text";
+        subject.report(Rule::YamlLostText, span, "YAML joins this line to the text above it", help);
+    }
+    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let Some(below) = file[node.span.end..].trim_start_matches([' ', '\r']).strip_prefix('\n') else { return };
+    let is_glued = below[indent(below)..].strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    if is_glued && indent(below) > indent(&file[source::line_start(file, node.span.start)..]) {
+        let start = file.len() - below.len() + indent(below);
+        let help = "put quotes around the whole value, this line included";
+        subject.report(Rule::YamlLostText, start..source::line_end(file, start), "YAML takes this line for a comment", help);
     }
 }
 
@@ -34,7 +58,8 @@ fn cut_by_hash(subject: &mut Subject, key: &str, node: &Node, text: &str, in_bra
     let is_sentence = SENTENCES.contains(&key);
     let is_free_text = is_sentence
         || ["agent", "model_version", "fixed_in", "observed_on", "not_reproduced_on", "applies_to"].contains(&key);
-    if !(is_sentence || (is_free_text && is_glued)) {
+    let is_quoted = node.style() != Some(Style::Plain);
+    if !((is_sentence && !is_quoted) || (is_free_text && is_glued)) {
         return;
     }
     let message = match text {
@@ -44,7 +69,8 @@ fn cut_by_hash(subject: &mut Subject, key: &str, node: &Node, text: &str, in_bra
     let help = "put quotes around the value, with the `#` inside them if it belongs to the text";
     let finding = subject.finding(Rule::YamlLostText, hash..hash + lost.len(), message, help);
     subject.findings.push(match () {
-        () if is_glued && !in_brackets => {
+        () if is_quoted => finding.as_warning(),
+() if is_glued && !in_brackets => {
             let whole = format!("{text}{}{lost}", &after[..gap]);
             let start = if text.is_empty() { hash } else { node.span.start };
             finding.fixed_by(start..hash + lost.len(), write::quoted(whole.trim_start()))
@@ -99,7 +125,9 @@ fn escaped_path(subject: &mut Subject, node: &Node) {
                         message,
                         "use single quotes, which keep backslashes as they are",
                     );
-                    let is_all_literal = !inner.contains(['"', '\n']) && !inner.contains(r"\\");
+                    // A backslash outside this one path may be a line break that was meant.
+                    let outside = [&inner[..word], inner[at..].split_once(' ').map_or("", |(_, rest)| rest)];
+                    let is_all_literal = !inner.contains(['"', '\n']) && !inner.contains(r"\\") && !outside.iter().any(|text| text.contains('\\'));
                     return subject.findings.push(match (is_path, is_all_literal) {
                         (true, true) => finding.fixed_by(node.span.clone(), write::quoted(inner)),
                         (true, false) => finding,

@@ -6,7 +6,7 @@ use crate::rule::Rule;
 use crate::schema::{Breach, Misreading, Violation};
 use crate::text::{self, quote};
 use crate::yaml::{Kind, Node, write};
-use crate::{date, link};
+use crate::{date, link, secret};
 
 pub(super) fn check(subject: &mut Subject) {
     let (root, schema) = (&subject.entry.front.root, &subject.policy.schema);
@@ -23,7 +23,9 @@ pub(super) fn check(subject: &mut Subject) {
             subject.findings.push(place(subject, &violation, node));
         }
     }
-    subject.findings.extend(ambiguous);
+    // `fix: null` is reported as empty.
+    let is_empty = |finding: &Finding| finding.fix.is_none() && ["root_cause", "fix"].iter().any(|key| root.get(key).is_some_and(|node| node.span == finding.span));
+    subject.findings.extend(ambiguous.into_iter().filter(|finding| !is_empty(finding)));
 }
 
 fn misreading(subject: &Subject, node: &Node, how: Misreading) -> Finding {
@@ -44,6 +46,10 @@ fn place(subject: &Subject, violation: &Violation, node: &Node) -> Finding {
     let (file, span) = (&subject.entry.source.text, violation.span(&subject.entry.front.root));
     let finding = subject.finding(Rule::Schema, span.clone(), &violation.message, &violation.help);
     let text = node.text().unwrap_or_default();
+    // A respelled secret would be echoed, and then no longer be recognised.
+    if !secret::find(text).is_empty() {
+        return finding;
+    }
     let respelled = |spelling: String| {
         let written = if violation.breach == Breach::NotDate {
             spelling.clone()

@@ -72,7 +72,7 @@ fn advice(key: &str) -> &'static str {
 }
 
 /// `is_own_words` is false for quoted output, where `...` or `<unknown>` can be the real thing.
-fn is_placeholder(text: &str, is_own_words: bool) -> bool {
+pub(super) fn is_placeholder(text: &str, is_own_words: bool) -> bool {
     const TOPICS: &[&str] = &["comment", "marker", "list", "item", "note", "tag", "app", "line", "is", "in"];
     let text = text.trim().trim_start_matches(['[', '(', '*', '_']);
     let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail};
 use clap::ValueEnum;
@@ -56,12 +57,12 @@ impl Args {
         let selected = self.paths.iter().map(|path| relative(&root, path)).collect::<Result<Vec<_>>>()?;
         let is_selected =
             |path: &str| selected.is_empty() || selected.iter().any(|chosen| Path::new(path).starts_with(chosen));
-        let judge = || -> Result<(Registry, Vec<Finding>)> {
+        let judge = || -> Result<(Arc<Registry>, Vec<Finding>)> {
             let (mut findings, registry) = match &self.base {
                 Some(revision) => {
                     Baseline::load(&root, revision).map(|baseline| (baseline.findings(options), baseline.head))?
                 }
-                None => context.registry().map(|registry| (check::registry(&registry, options), registry))?,
+                None => context.registry().map(|registry| (check::registry(&registry, options), Arc::new(registry)))?,
             };
             findings.retain(|finding| is_selected(finding.path()));
             Ok((registry, findings))

@@ -62,7 +62,8 @@ impl Console {
     pub fn note(self, line: &str) {
         let line = text::harmless(line);
         let line = if self.in_workflow { text::without_workflow_commands(&line) } else { line };
-        let _ = writeln!(std::io::stderr(), "{line}");
+        // One write, so that lines from several threads do not mix.
+        let _ = std::io::stderr().write_all((line + "\n").as_bytes());
     }
 
     pub fn can_ask(self) -> bool {

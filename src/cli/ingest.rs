@@ -10,15 +10,12 @@ use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
 use super::{Context, Exit, Output};
-use crate::git::Git;
-use crate::github::{Client, RepoName};
+use crate::github::{self, Client, RepoName};
 use crate::intake::{self, Reading};
 use crate::journal::Journal;
 use crate::policy::Policy;
 use crate::publish::{Delivery, Destination, Outcome, Publisher};
-use crate::registry::Registry;
-use crate::remote::Remote;
-use crate::{date, encoding, files, limits, text};
+use crate::{date, encoding, files, limits, receipt, text};
 
 /// Turn agents' reports into draft entries
 #[derive(clap::Args)]
@@ -39,6 +36,9 @@ pub struct Args {
     /// Open draft pull requests in this GitHub repository
     #[arg(long, value_name = "OWNER/NAME")]
     repo: Option<RepoName>,
+    /// Write an execution receipt here
+    #[arg(long, value_name = "FILE")]
+    receipt: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -57,8 +57,9 @@ impl Args {
                 items.push(item);
             }
         }
-        let journal = Journal::default();
-        let results = match destination(&root, policy, self.repo.as_ref(), self.dry_run, &journal) {
+        let (journal, started) = (Journal::default(), jiff::Timestamp::now());
+        let client = self.repo.clone().map(|repo| Client::connect(repo, &policy.config.github, journal.clone())).transpose();
+        let results = match client.and_then(|client| Destination::open(&root, policy, client, self.dry_run)) {
             Ok(destination) => {
                 let mut publisher = Publisher::new(destination, journal.clone(), date::today()?);
                 publisher.dry_run = self.dry_run;
@@ -73,6 +74,7 @@ impl Args {
                 })
             }
             Err(error) => {
+                github::record_failure(&journal, &error);
                 let failed = Delivery::new(Outcome::Failed, format!("{error:#}"));
                 context.console.note(&format!("error: {}", failed.reason));
                 items
@@ -81,6 +83,7 @@ impl Args {
                     .collect()
             }
         };
+        let saved = self.receipt.as_ref().map(|path| receipt::save(path, &journal.take(), started));
         if self.output.is_json() {
             let record = |(delivery, source): (&Delivery, &String)| {
                 let mut record = json!(delivery);
@@ -91,6 +94,7 @@ impl Args {
         } else {
             context.console.print(&self.report(&results, &sources)?)?;
         }
+        saved.transpose()?;
         let exit = |delivery: &Delivery| {
             if delivery.outcome == Outcome::Failed {
                 Exit::Failed
@@ -130,21 +134,6 @@ impl Args {
         };
         Ok(format!("{report}{}{}.{next}\n", text::count(results.len(), "result"), counts.concat()))
     }
-}
-
-pub fn destination(
-    root: &Path,
-    policy: Arc<Policy>,
-    repo: Option<&RepoName>,
-    dry_run: bool,
-    journal: &Journal,
-) -> Result<Destination> {
-    if let Some(repo) = repo {
-        let client = Client::connect(repo.clone(), &policy.config.github, journal.clone())?;
-        return Ok(Destination::GitHub(Box::new(Remote::open(client, root, policy, None)?)));
-    }
-    let git = if dry_run { Git::open(root).ok() } else { Some(Git::open(root)?) };
-    Ok(Destination::Local { git, registry: Arc::new(Registry::from_folder(root, policy)?) })
 }
 
 /// A folder stands for the JSON files in and under it, in order.

@@ -219,10 +219,9 @@ impl Client {
             .map(drop)
     }
 
-    pub fn start_workflow(&self, file: &str, branch: &str) -> Result<(), Error> {
-        let route = self.route(format!("/actions/workflows/{}/dispatches", escaped(file)));
-        self.transport
-            .write::<Value>(&format!("start {file}"), Method::POST, &route, json!({"ref": branch}), Effect::Once)
-            .map(drop)
+    /// The one kind of event that starts workflows even when a workflow's own token sends it.
+    pub fn dispatch(&self, event: &str) -> Result<(), Error> {
+        let (route, body) = (self.route("/dispatches"), json!({"event_type": event}));
+        self.transport.write::<Value>("announce the merge", Method::POST, &route, body, Effect::Repeatable).map(drop)
     }
 }

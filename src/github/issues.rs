@@ -16,6 +16,8 @@ pub struct Comment {
     pub user: Option<User>,
     pub created_at: jiff::Timestamp,
     pub updated_at: jiff::Timestamp,
+    pub issue_url: String,
+    pub html_url: String,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -39,6 +41,11 @@ impl Comment {
 impl Client {
     pub(super) fn comments(&self, number: u64) -> Result<Vec<Comment>, Error> {
         self.transport.list("read the comments", &self.route(format!("/issues/{number}/comments?")))
+    }
+
+    /// In every issue and pull request, oldest first.
+    pub fn comments_since(&self, time: jiff::Timestamp) -> Result<Vec<Comment>, Error> {
+        self.transport.list("read the recent comments", &self.route(format!("/issues/comments?since={time:.0}&")))
     }
 
     pub(super) fn create_comment(&self, number: u64, body: &str, known: &[Comment]) -> Result<Comment, Error> {

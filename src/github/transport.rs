@@ -344,7 +344,6 @@ fn permission(request: &Request) -> &'static str {
         ("issues", true) => "issues: read",
         ("issues", false) => "issues: write` and `pull-requests: write",
         ("statuses", _) => "statuses: write",
-        ("actions", _) => "actions: write",
         (_, true) => "contents: read",
         (_, false) => "contents: write",
     }

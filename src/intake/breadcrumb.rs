@@ -14,6 +14,7 @@ static SCHEMA: Embedded = Embedded::new(|| Schema::embedded(SCHEMA_TEXT));
 
 pub(super) const FORMAT: Format = Format {
     name: "Breadcrumb 0.1",
+    clue: "\"friction\"",
     recognises: |value| ["event_type", "friction", "attribution"].iter().any(|key| value.get(key).is_some()),
     read: |document, policy| read(document, policy).map(|reading| vec![reading]),
 };

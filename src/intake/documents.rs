@@ -11,6 +11,12 @@ pub struct Document {
     pub bytes: usize,
 }
 
+impl Document {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        serde_json::from_str(text).map(|value| Self { value, bytes: text.len() }).map_err(|error| not_json(&error))
+    }
+}
+
 /// Each document, or why it could not be read, with the line that it starts on.
 pub fn documents(text: &str) -> Vec<(usize, Result<Document, String>)> {
     let file = Source::new("", text);
@@ -30,8 +36,7 @@ pub fn documents(text: &str) -> Vec<(usize, Result<Document, String>)> {
             }
         };
         for item in items {
-            let document = serde_json::from_str(item).map(|value| Document { value, bytes: item.len() });
-            found.push((line_of(item), document.map_err(|error| not_json(&error))));
+            found.push((line_of(item), Document::parse(item)));
         }
     }
     found

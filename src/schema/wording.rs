@@ -170,7 +170,7 @@ impl Subject<'_> {
                     "write a day that exists, as YYYY-MM-DD".to_owned(),
                 ),
                 "uri" => {
-                    let help = "write the full address, from `https://` on, with spaces and accents percent-encoded";
+                    let help = "write one bare address, from `https://` on, with no Markdown or note around it; percent-encode spaces and accents";
                     // An address that does not parse may hold a password in a shape that masking misses.
                     (Breach::NotLink, format!("{name} is not a valid address"), help.to_owned())
                 }

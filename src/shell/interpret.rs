@@ -72,7 +72,9 @@ impl Session {
             _ if is_shell(name) => self.shell(call),
             "eval" => self.run(&args.join(" "), Channel::Argument, input),
             "trap" => self.run(args.first()?, Channel::Argument, ""),
-            "source" => self.script_file(args.first()?, input),
+            // PowerShell's `. { … }` gives the block's output, and fish's `source` reads its input.
+            "source" if args.first().is_some_and(|block| block.starts_with(UNREAD)) => args[0].clone(),
+            "source" => self.script_file(args.first().map_or("-", String::as_str), input),
             "iex" | "invoke-expression" => {
                 let code: Vec<&str> =
                     args.iter().map(String::as_str).filter(|word| !is_parameter(word, "command", 1)).collect();

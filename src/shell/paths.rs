@@ -24,6 +24,8 @@ pub fn normalise(path: &str, folder: Option<&str>) -> String {
     {
         path = format!("{folder}/{path}");
     }
+    // Only a leading tilde means home.
+    let path = if path.starts_with("./~") { path.replacen("./", "here/", 1) } else { path };
     let mut parts: Vec<&str> = Vec::new();
     for part in path.split('/') {
         match (part, parts.last()) {

@@ -12,7 +12,7 @@ const STARTERS: &str = "sudo doas curl wget iwr irm invoke-webrequest invoke-res
 
 /// Words that show the sentence has gone on.
 const CONNECTIVES: &str = "and then or but to if when while which that so because before after once until unless on in into as at \
-    with without from for is are was will would can should it the a an again instead first now — – -";
+    with without from for is are was will would can should it the a an again instead first now — –";
 
 /// Every hazard needs a path, a pipe, a redirection, a call or an option.
 pub fn may_hold_command(text: &str) -> bool {
@@ -21,7 +21,7 @@ pub fn may_hold_command(text: &str) -> bool {
         || text.contains("()")
 }
 
-fn starts_command(word: &str) -> bool {
+pub fn starts_command(word: &str) -> bool {
     let name = program_name(word);
     word.starts_with("./")
         || among(&name, STARTERS)
@@ -69,8 +69,8 @@ impl Session {
                     && !is_shell(word)
                     && call.len() == 1
                     && !among(first, "sudo doas xargs env");
-                if !is_quoted
-                    && ((among(word, CONNECTIVES) && word != "-") || (is_plain && after_interpreter) || restarts)
+                let is_or = word == "/" && words.get(end + 1).is_some_and(|next| starts_command(next) || among(next, "rmdir unlink"));
+                if !is_quoted && (is_or || among(word, CONNECTIVES) || (is_plain && after_interpreter) || restarts)
                 {
                     break;
                 }

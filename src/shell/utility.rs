@@ -44,15 +44,12 @@ impl Session {
                 parsed("p d t n u").operands.iter().for_each(|variable| self.assign(variable, &stream::marks(input)));
                 String::new()
             }
+            // The loop's body is followed once, with the item that could do most harm.
             "for" if args.len() > 2 && args[1] == "in" => {
-                self.assign(
-                    &args[0],
-                    &args[2..]
-                        .iter()
-                        .find(|item| paths::place(&self.resolve(item)) == paths::Place::Vital)
-                        .cloned()
-                        .unwrap_or_else(|| self.through(&args[2..], "")),
-                );
+                let items: Vec<String> = args[2..].iter().flat_map(|item| paths::alternatives(item)).collect();
+                let is_grave = |item: &&String| paths::is_disk(item) || paths::place(&self.resolve(item)) == paths::Place::Vital;
+                let worst = items.iter().find(is_grave).cloned();
+                self.assign(&args[0], &worst.unwrap_or_else(|| self.through(&items, "")));
                 String::new()
             }
             "tee" | "sponge" | "out-file" | "set-content" | "add-content" | "tee-object" => {

@@ -123,6 +123,10 @@ impl Session {
                 Redirect::Write(word) => targets.push((word, self.expand(word, scope, ""))),
             }
         }
+        // In a sentence without a command, `>` compares or points.
+        if scope.mode == Mode::Prose && piped.is_empty() && !words.iter().any(|word| super::prose::starts_command(word)) {
+            targets.clear();
+        }
         let input = input.as_deref().unwrap_or(piped);
         self.locate(*start..command.span.end);
         self.dot_net(command, &words, scope);

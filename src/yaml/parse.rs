@@ -64,6 +64,10 @@ pub(super) fn tree(file: &str, range: Span) -> Result<Node, Fault> {
     let place = |marker: &granit_parser::Marker| {
         file.floor_char_boundary(range.start + marker.byte_offset().unwrap_or(0).min(text.len()))
     };
+    // Pasted from a web page, it looks like indentation and would be read as part of a key.
+    if let Some(at) = (!text.is_ascii()).then(|| text.find("\n\u{a0}")).flatten() {
+        return Err(Fault::Parser(range.start + at + 1, granit_parser::ErrorKind::InvalidIndentation));
+    }
     let (mut open, mut done, mut documents) = (Vec::<Open>::new(), Vec::<Node>::with_capacity(32), 0);
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| Fault::Parser(place(error.marker()), error.kind().clone()))?;
@@ -108,11 +112,17 @@ fn scalar(file: &str, span: Span, value: &str, style: ScalarStyle, previous: Opt
     // The parser spells a missing value as `~`, and places it loosely.
     if style == Style::Plain && (value.is_empty() || (value == "~" && &file[span.clone()] != "~")) {
         let after = previous.map_or(span.start, |node| node.span.end);
-        let at = if file[after..].starts_with(':') { after + 1 } else { span.start };
+        let at = if file[after..].starts_with(':') { after + 1 } else { after_dash(file, span.start) };
         return Node { span: at..at, kind: Kind::Scalar("".into(), style) };
     }
     let end = span.start + file[span.clone()].trim_end_matches([' ', '\t', '\r', '\n']).len();
     Node { span: span.start..end, kind: Kind::Scalar(value.into(), style) }
+}
+
+/// The end of the dash that opens an empty list item, which the parser places past any comment there.
+fn after_dash(file: &str, near: usize) -> usize {
+    let line = &file[source::line_start(file, near)..near];
+    if line.trim_start().starts_with('-') { near - line.trim_start().len() + 1 } else { near }
 }
 
 fn close(file: &str, open: &Open, closer: Span, done: &mut Vec<Node>) -> Result<Node, Fault> {

@@ -1,0 +1,59 @@
+//! `pitfall receipt`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{Context, Exit, Output};
+use crate::intake::{self, receipt};
+use crate::refusal::refuse;
+use crate::{digest, files, limits};
+
+/// Work with execution receipts
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Check a receipt's shape and digests
+    #[command(after_help = "A match shows that the receipt is intact, not who wrote it.\n\nExample:\n  pitfall receipt verify receipt.json")]
+    Verify {
+        file: PathBuf,
+        #[command(flatten)]
+        output: Output,
+    },
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let Action::Verify { file, output } = self.action;
+        let name = file.display();
+        let document = match &intake::documents(&files::read_text(&file, limits::DOCUMENT)?)[..] {
+            [(_, Ok(document))] => document.value.clone(),
+            [(line, Err(reason)), ..] => refuse!("{name}:{line}: {reason}"),
+            _ => refuse!("{name} must hold exactly one receipt"),
+        };
+        if let Err(reason) = receipt::validate(&document) {
+            refuse!("{name} is not a valid receipt: {reason}");
+        }
+        let form = receipt::digest_form(&document);
+        let is_ours = document["producer"].as_str().is_some_and(|producer| producer.starts_with("pitfall "));
+        let plan_matches = is_ours.then(|| document["inputDigest"] == format!("sha256:{}", digest::of_json(&document["plan"])));
+        let (status, detail) = match (form, plan_matches) {
+            (Some(_), Some(false)) => ("altered", "`inputDigest` does not match the plan".to_owned()),
+            (Some(form), _) => ("verified", format!("`outputDigest` matches, as {form}")),
+            (None, _) if is_ours => ("altered", "`outputDigest` does not match the receipt".to_owned()),
+            (None, _) => ("unverified", "`outputDigest` matches no known form; it was altered, or its writer hashes another way".to_owned()),
+        };
+        if output.is_json() {
+            context.console.json(json!({"status": status, "form": form, "detail": detail}))?;
+        } else {
+            context.console.print(&format!("{name}: {status}: {detail}\n"))?;
+        }
+        Ok(Exit::findings_if(status != "verified"))
+    }
+}

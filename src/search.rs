@@ -1,0 +1,195 @@
+//! Finding the entry for an error. One ranker serves the command line, the bot, the site and MCP.
+
+mod index;
+#[cfg(feature = "semantic")]
+mod model;
+mod similar;
+pub mod tokens;
+#[cfg(feature = "semantic")]
+mod vectors;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+pub use index::{Index, SCORING};
+pub use similar::{Neighbours, similar_entries};
+
+use crate::date::Date;
+use crate::entry::{Entry, Status};
+use crate::refusal::refuse;
+use crate::registry::Registry;
+use crate::{limits, stale};
+use index::Match;
+
+pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// By words; needs nothing
+    Bm25,
+    /// By meaning; needs the `semantic` feature
+    Vector,
+    /// By both, weighed by the kind of query
+    Hybrid,
+}
+
+#[derive(Default)]
+pub struct Filter {
+    pub category: Option<String>,
+    pub tag: Option<String>,
+    pub model: Option<String>,
+}
+
+pub struct Hit {
+    /// The entry to read, at the live end of the one that matched.
+    pub entry: usize,
+    /// The superseded entry that matched, if it was one.
+    pub via: Option<usize>,
+    pub score: f32,
+    pub is_strong: bool,
+    /// The symptom that the query repeats.
+    pub symptom: Option<String>,
+    /// The words that counted most.
+    pub terms: Vec<String>,
+}
+
+pub struct Ranker {
+    pub registry: Arc<Registry>,
+    pub method: Method,
+    pub index: Index,
+    /// For each entry, what its state leaves of its score.
+    pub standing: Vec<f32>,
+    #[cfg(feature = "semantic")]
+    vectors: Option<vectors::Vectors>,
+}
+
+impl Ranker {
+    pub fn lexical(registry: Arc<Registry>, today: Date) -> Self {
+        let standing = |index: usize| {
+            let live = &registry.entries[registry.live(index)];
+            match live.status() {
+                Status::Retired | Status::Superseded => 0.3,
+                Status::FixedUpstream | Status::Stale => 0.7,
+                Status::Active if stale::reason(live, &registry.policy.config.stale, today).is_some() => 0.9,
+                Status::Active => 1.0,
+            }
+        };
+        Self {
+            standing: (0..registry.entries.len()).map(standing).collect(),
+            index: Index::new(&registry),
+            method: Method::Bm25,
+            registry,
+            #[cfg(feature = "semantic")]
+            vectors: None,
+        }
+    }
+
+    /// `model` is a name on Hugging Face or a folder.
+    pub fn new(registry: Arc<Registry>, today: Date, method: Method, model: &str, progress: &(dyn Fn(&str) + Sync)) -> Result<Self> {
+        if method == Method::Bm25 {
+            return Ok(Self::lexical(registry, today));
+        }
+        #[cfg(feature = "semantic")]
+        return Ok(Self { method, vectors: Some(vectors::Vectors::load(&registry, model, progress)?), ..Self::lexical(registry, today) });
+        #[cfg(not(feature = "semantic"))]
+        {
+            let _ = progress;
+            anyhow::bail!("this build cannot run {model}; install pitfall with `cargo install --locked --path . --features semantic`, or use `bm25`")
+        }
+    }
+
+    /// What identifies the models in use.
+    pub fn models(&self) -> Vec<String> {
+        #[cfg(feature = "semantic")]
+        return self.vectors.iter().map(|vectors| vectors.model.identity.clone()).collect();
+        #[cfg(not(feature = "semantic"))]
+        Vec::new()
+    }
+
+    pub fn search(&self, query: &str, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+        if query.len() > limits::QUERY.bytes {
+            refuse!("the query is larger than {}; give the lines around the error", limits::QUERY);
+        }
+        let (registry, parsed) = (&self.registry, self.index.query(query));
+        let mut scores = self.index.scores(&parsed);
+        let is_filtered = filter.category.is_some() || filter.tag.is_some() || filter.model.is_some();
+        let admits = |entry: usize| !is_filtered || filter.admits(&registry.entries[registry.live(entry)]);
+        scores.iter_mut().enumerate().filter(|(entry, score)| **score > 0.0 && !admits(*entry)).for_each(|(_, score)| *score = 0.0);
+        let matches: Vec<(usize, Match)> = best(&scores, SCORING.candidates).into_iter().map(|entry| (entry, self.index.symptom_match(entry, &parsed))).collect();
+        matches.iter().for_each(|(entry, found)| scores[*entry] += found.credit());
+        #[cfg(feature = "semantic")]
+        if let Some(vectors) = &self.vectors {
+            let has_match = matches.iter().any(|(_, found)| found.is_strong());
+            scores = vectors.rank(query, self.method, &scores, has_match)?;
+            scores.iter_mut().enumerate().filter(|(entry, _)| !admits(*entry)).for_each(|(_, score)| *score = 0.0);
+        }
+        scores.iter_mut().zip(&self.standing).for_each(|(score, standing)| *score *= standing);
+
+        // Every member of a chain leads to the same entry, so enough are taken to fill the list all the same.
+        let superseded = (0..scores.len()).filter(|&entry| registry.live(entry) != entry).count();
+        let mut shown = FxHashSet::default();
+        let ranked = best(&scores, limit.saturating_add(superseded)).into_iter().filter(|&entry| shown.insert(registry.live(entry)));
+        let hit = |matched: usize| {
+            let (entry, found) = (registry.live(matched), matches.iter().find(|(entry, _)| *entry == matched).map(|(_, found)| found));
+            let is_strong = found.is_some_and(Match::is_strong) && !matches!(registry.entries[entry].status(), Status::Retired | Status::Superseded);
+            let symptom = found.filter(|found| found.is_strong()).and_then(|found| index::phrases(&registry.entries[matched]).nth(found.phrase));
+            Hit { entry, via: (entry != matched).then_some(matched), score: scores[matched], is_strong, symptom: symptom.map(str::to_owned), terms: self.index.top_terms(matched, &parsed) }
+        };
+        Ok(ranked.take(limit).map(hit).collect())
+    }
+}
+
+/// The positions of the highest positive scores, the earlier one first in a tie.
+fn best(scores: &[f32], count: usize) -> Vec<usize> {
+    let mut entries: Vec<usize> = (0..scores.len()).filter(|&entry| scores[entry] > 0.0).collect();
+    let order = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
+    if count < entries.len() {
+        entries.select_nth_unstable_by(count, order);
+        entries.truncate(count);
+    }
+    entries.sort_unstable_by(order);
+    entries
+}
+
+impl Filter {
+    fn admits(&self, entry: &Entry) -> bool {
+        self.category.as_ref().is_none_or(|category| entry.folder() == category)
+            && self.tag.as_ref().is_none_or(|tag| entry.list("tags").any(|own| own.eq_ignore_ascii_case(tag)))
+            && self.model.as_ref().is_none_or(|model| applies_to(entry, model))
+    }
+}
+
+/// Models are named in free text, such as `o1 / o3 (2025+)`. An entry that names none applies to all.
+fn applies_to(entry: &Entry, model: &str) -> bool {
+    let model = model.trim().to_lowercase();
+    let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    let names = |text: &str| {
+        let text = text.to_lowercase();
+        text == model || text.split([' ', '/', ',', '(', ')']).filter(|name| !name.is_empty()).any(|name| extends(&model, name) || extends(name, &model))
+    };
+    let mut seen_on = entry.list("observed_on").chain([entry.text("model_version")]).filter(|text| text.contains(char::is_alphabetic)).peekable();
+    !entry.list("not_reproduced_on").any(|refuted| refuted.eq_ignore_ascii_case(&model)) && (seen_on.peek().is_none() || seen_on.any(names))
+}
+
+impl Hit {
+    /// The JSON form, which is a contract.
+    pub fn record(&self, registry: &Registry, today: Date) -> serde_json::Value {
+        let entry = &registry.entries[self.entry];
+        serde_json::json!({
+            "id": entry.id(),
+            "title": entry.title(),
+            "path": entry.path(),
+            "score": (f64::from(self.score) * 1000.0).round() / 1000.0,
+            "confidence": if self.is_strong { "strong" } else { "weak" },
+            "category": entry.folder(),
+            "status": entry.status().name(),
+            "fix_unsafe": entry.is_unsafe(),
+            "notices": stale::notices(registry, self.entry, today),
+            "supersedes": self.via.map(|matched| registry.entries[matched].reference()),
+            "matched": {"symptom": self.symptom, "terms": self.terms},
+        })
+    }
+}
