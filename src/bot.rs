@@ -40,7 +40,10 @@ pub struct Bot {
 }
 
 pub enum Handled {
-    Checked { findings: Vec<Finding>, entries: usize },
+    Checked {
+        findings: Vec<Finding>,
+        entries: usize,
+    },
     Done,
     /// A report that came by dispatch was invalid, and the run's result is the only way to tell its sender.
     Refused,
@@ -76,9 +79,13 @@ impl Bot {
     fn check(&self, base: &str, head: &str, draft: bool) -> Result<Handled> {
         let git = Git::open(&self.root)?;
         // The checkout is GitHub's trial merge, whose first parent can be newer than the event's base.
-        let is_trial_merge = git.revision("HEAD^2").is_ok_and(|second| git.revision(head).is_ok_and(|head| head == second));
+        let is_trial_merge =
+            git.revision("HEAD^2").is_ok_and(|second| git.revision(head).is_ok_and(|head| head == second));
         let baseline = Baseline::load(&self.root, if is_trial_merge { "HEAD^1" } else { base })?;
-        Ok(Handled::Checked { findings: baseline.findings(Options { today: self.today, draft }), entries: baseline.head.entries.len() })
+        Ok(Handled::Checked {
+            findings: baseline.findings(Options { today: self.today, draft }),
+            entries: baseline.head.entries.len(),
+        })
     }
 
     fn note(&self, line: impl Into<String>) {
@@ -123,7 +130,8 @@ impl Connection<'_> {
 
     /// The pull request is found by its head, since nothing that the finished run left can be trusted.
     fn review_run(&self, from: &RepoName, branch: &str, commit: &str) -> Result<()> {
-        let Some(pull) = self.client.pull_for(from, branch)?.filter(|pull| pull.is_open() && pull.head.sha == commit) else {
+        let Some(pull) = self.client.pull_for(from, branch)?.filter(|pull| pull.is_open() && pull.head.sha == commit)
+        else {
             self.bot.note("No open pull request is at that commit any more.");
             return Ok(());
         };

@@ -126,7 +126,9 @@ pub fn entry(entry: &Entry, policy: &Policy, options: Options) -> Vec<Finding> {
 pub fn objection_to_serving(entry: &Entry, policy: &Policy, today: Date) -> Option<Finding> {
     let is_grave = |finding: &Finding| {
         let rule = finding.rule;
-        rule.is_fixed() || rule.is_dangerous_shell() || matches!(rule, Rule::HiddenMarkup | Rule::HiddenCharacter | Rule::Secret | Rule::YamlDuplicateKey)
+        rule.is_fixed()
+            || rule.is_dangerous_shell()
+            || matches!(rule, Rule::HiddenMarkup | Rule::HiddenCharacter | Rule::Secret | Rule::YamlDuplicateKey)
     };
     raw(entry, policy, today).into_iter().find(|finding| finding.is_error() && is_grave(finding))
 }

@@ -60,7 +60,9 @@ impl Client {
 
 /// Notes any error in the journal. One that is not GitHub's would come again on the same input.
 pub fn record_failure(journal: &Journal, error: &anyhow::Error) {
-    let (class, code) = error.downcast_ref::<Error>().map_or((Class::Deterministic, "error".to_owned()), |error| (error.class(), error.code()));
+    let (class, code) = error
+        .downcast_ref::<Error>()
+        .map_or((Class::Deterministic, "error".to_owned()), |error| (error.class(), error.code()));
     journal.fail(class, code, format!("{error:#}"));
 }
 

@@ -256,6 +256,14 @@ fn blank_tags(html: &str) -> String {
         }
     }
     // A browser shows these as the signs that a shell acts on.
-    let entities = [("&#124;", "|"), ("&#x7c;", "|"), ("&#x7C;", "|"), ("&vert;", "|"), ("&gt;", ">"), ("&lt;", "<"), ("&amp;", "&")];
+    let entities = [
+        ("&#124;", "|"),
+        ("&#x7c;", "|"),
+        ("&#x7C;", "|"),
+        ("&vert;", "|"),
+        ("&gt;", ">"),
+        ("&lt;", "<"),
+        ("&amp;", "&"),
+    ];
     entities.iter().fold(text, |text, (entity, sign)| text.replace(entity, &format!("{sign:>0$}", entity.len())))
 }

@@ -135,7 +135,15 @@ impl Publisher {
     pub fn new(destination: Destination, journal: Journal, today: Date) -> Self {
         let registry = destination.registry();
         let room = (registry.policy.config.intake.max_new_drafts, "intake.max_new_drafts");
-        Self { covered: Arc::new(Covered::new(registry)), neighbours: OnceCell::new(), destination, journal, today, dry_run: false, room }
+        Self {
+            covered: Arc::new(Covered::new(registry)),
+            neighbours: OnceCell::new(),
+            destination,
+            journal,
+            today,
+            dry_run: false,
+            room,
+        }
     }
 
     /// Catches up with entries merged since, and says whether there may be any.
@@ -146,7 +154,9 @@ impl Publisher {
                     return Ok(false);
                 }
             }
-            Destination::Local { registry, .. } => *registry = Arc::new(Registry::from_folder(root, registry.policy.clone())?),
+            Destination::Local { registry, .. } => {
+                *registry = Arc::new(Registry::from_folder(root, registry.policy.clone())?)
+            }
         }
         (self.covered, self.neighbours) = (Arc::new(Covered::new(self.destination.registry())), OnceCell::new());
         Ok(true)
@@ -157,8 +167,10 @@ impl Publisher {
         let intake = &self.destination.registry().policy.config.intake;
         self.room = (intake.max_new_drafts, "intake.max_new_drafts");
         let Destination::GitHub(remote) = &self.destination else { return Ok(Vec::new()) };
-        let is_draft = |pull: &Pull| pull.is_from(&remote.client.repo) && pull.head.name.starts_with(&draft::branch(""));
-        let open: Vec<String> = remote.client.open_pulls()?.into_iter().filter(is_draft).map(|pull| pull.head.name).collect();
+        let is_draft =
+            |pull: &Pull| pull.is_from(&remote.client.repo) && pull.head.name.starts_with(&draft::branch(""));
+        let open: Vec<String> =
+            remote.client.open_pulls()?.into_iter().filter(is_draft).map(|pull| pull.head.name).collect();
         self.room = self.room.min((intake.max_open_drafts.saturating_sub(open.len()), "intake.max_open_drafts"));
         Ok(open)
     }
@@ -237,7 +249,8 @@ impl Publisher {
             });
         }
         let neighbours = self.neighbours.get_or_init(|| Neighbours::new(registry.clone()));
-        let closest = neighbours.closest(first.symptoms.iter().chain([&first.title, &first.summary]).map(String::as_str), None);
+        let closest =
+            neighbours.closest(first.symptoms.iter().chain([&first.title, &first.summary]).map(String::as_str), None);
         let closest: Vec<Reference> = closest.iter().map(|near| registry.entries[near.entry].reference()).collect();
         let plan = draft::plan(first, &registry, &closest, self.today)?;
         let (path, markdown) = plan.entry();

@@ -19,7 +19,8 @@ fn milliseconds(from: Timestamp, to: Timestamp) -> u64 {
 
 fn document(record: &Record, started: Timestamp) -> Value {
     let now = Timestamp::now();
-    let (mut steps, mut failures, mut pulls, mut commits, mut merges) = (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut steps, mut failures, mut pulls, mut commits, mut merges) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (Step { action, started, ended, attempts, result }, id) in record.steps.iter().zip(1..) {
         let status = match result {
             Ending::Done(_) => "success",
@@ -48,7 +49,8 @@ fn document(record: &Record, started: Timestamp) -> Value {
                 pulls.push(json!({"number": number, "url": url, "status": if *is_open { "open" } else { "closed" }}));
             }
             Ending::Done(Evidence::Merge { sha, number, url }) => {
-                step["evidence"] = if sha.is_empty() { json!({"prUrl": url}) } else { json!({"prUrl": url, "mergeSha": sha}) };
+                step["evidence"] =
+                    if sha.is_empty() { json!({"prUrl": url}) } else { json!({"prUrl": url, "mergeSha": sha}) };
                 pulls.push(json!({"number": number, "url": url, "status": "merged"}));
                 merges.push(sha);
             }
@@ -76,7 +78,8 @@ fn document(record: &Record, started: Timestamp) -> Value {
         "retriesUsed": record.steps.iter().map(|step| step.attempts - 1).sum::<u32>(),
         "durationMs": milliseconds(started, now),
     });
-    let receipt = json!({"outcome": outcome, "stepResults": steps, "links": links, "budget": budget, "failures": failures});
+    let receipt =
+        json!({"outcome": outcome, "stepResults": steps, "links": links, "budget": budget, "failures": failures});
     let plan = json!(record.plans);
     json!({
         "schemaVersion": "1.0.0",

@@ -53,8 +53,13 @@ pub fn judgments(name: &str, text: &str) -> Result<Vec<Judgment>> {
 
 pub fn run(judgments: &[Judgment], baseline: &Ranker, candidate: &Ranker, depth: usize) -> Result<Vec<Case>> {
     let case = |judgment: &Judgment| {
-        let ((before, baseline), (after, candidate)) = (places(judgment, baseline, depth)?, places(judgment, candidate, depth)?);
-        let answers = judgment.expected_ids.iter().zip(before).zip(after).map(|((id, before), after)| Answer { id: id.clone(), before, after });
+        let ((before, baseline), (after, candidate)) =
+            (places(judgment, baseline, depth)?, places(judgment, candidate, depth)?);
+        let answers = judgment.expected_ids.iter().zip(before).zip(after).map(|((id, before), after)| Answer {
+            id: id.clone(),
+            before,
+            after,
+        });
         Ok(Case { judgment: judgment.clone(), answers: answers.collect(), baseline, candidate })
     };
     judgments.iter().map(case).collect()
@@ -65,11 +70,16 @@ type Places = Vec<(bool, Option<usize>)>;
 /// An entry is matched by id, and its live successor counts for it.
 fn places(judgment: &Judgment, ranker: &Ranker, depth: usize) -> Result<(Places, Metrics)> {
     let (registry, hits) = (&ranker.registry, ranker.search(&judgment.query, &Filter::default(), depth)?);
-    let expected: Vec<Result<usize, &String>> = judgment.expected_ids.iter().map(|id| registry.index_of(id).map(|index| registry.live(index)).ok_or(id)).collect();
+    let expected: Vec<Result<usize, &String>> = judgment
+        .expected_ids
+        .iter()
+        .map(|id| registry.index_of(id).map(|index| registry.live(index)).ok_or(id))
+        .collect();
     let place = |entry: &Result<usize, _>| hits.iter().position(|hit| Ok(hit.entry) == *entry).map(|at| at + 1);
     // Two ids that lead to one entry are one answer.
     let distinct: std::collections::BTreeSet<_> = expected.iter().collect();
-    let metrics = Metrics::new(&distinct.iter().filter_map(|entry| place(entry)).collect::<Vec<_>>(), distinct.len(), depth);
+    let metrics =
+        Metrics::new(&distinct.iter().filter_map(|entry| place(entry)).collect::<Vec<_>>(), distinct.len(), depth);
     Ok((expected.iter().map(|entry| (entry.is_ok(), place(entry))).collect(), metrics))
 }
 
@@ -85,7 +95,11 @@ impl Case {
 
     /// Completes "its answer …", for the answer that fell furthest.
     pub fn movement(&self) -> String {
-        let fallen = self.answers.iter().filter_map(|answer| Some((answer.before.1?, answer.after.1))).max_by_key(|(before, after)| after.unwrap_or(usize::MAX).saturating_sub(*before));
+        let fallen = self
+            .answers
+            .iter()
+            .filter_map(|answer| Some((answer.before.1?, answer.after.1)))
+            .max_by_key(|(before, after)| after.unwrap_or(usize::MAX).saturating_sub(*before));
         match fallen {
             Some((before, Some(after))) => format!("falls from place {before} to {after}"),
             Some((before, None)) => format!("falls from place {before} out of the list"),

@@ -33,8 +33,14 @@ pub fn files(action: &str, branch: &str) -> Vec<(&'static str, String)> {
 
 /// `.breadcrumb.json`, which tells agents where to send reports about each origin.
 pub fn breadcrumb_pointer(endpoint: &Url, origins: &[Url]) -> String {
-    let manifest = format!("{}/.well-known/breadcrumb", endpoint.as_str().trim_end_matches("/.well-known/breadcrumb").trim_end_matches('/'));
+    let manifest = format!(
+        "{}/.well-known/breadcrumb",
+        endpoint.as_str().trim_end_matches("/.well-known/breadcrumb").trim_end_matches('/')
+    );
     let origins = if origins.is_empty() { std::slice::from_ref(endpoint) } else { origins };
-    let targets: Vec<_> = origins.iter().map(|origin| json!({"origin": origin.origin().ascii_serialization(), "manifest": manifest})).collect();
+    let targets: Vec<_> = origins
+        .iter()
+        .map(|origin| json!({"origin": origin.origin().ascii_serialization(), "manifest": manifest}))
+        .collect();
     format!("{:#}\n", json!({"version": "0.1", "targets": targets}))
 }

@@ -88,16 +88,28 @@ impl Ranker {
     }
 
     /// `model` is a name on Hugging Face or a folder.
-    pub fn new(registry: Arc<Registry>, today: Date, method: Method, model: &str, progress: &(dyn Fn(&str) + Sync)) -> Result<Self> {
+    pub fn new(
+        registry: Arc<Registry>,
+        today: Date,
+        method: Method,
+        model: &str,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Self> {
         if method == Method::Bm25 {
             return Ok(Self::lexical(registry, today));
         }
         #[cfg(feature = "semantic")]
-        return Ok(Self { method, vectors: Some(vectors::Vectors::load(&registry, model, progress)?), ..Self::lexical(registry, today) });
+        return Ok(Self {
+            method,
+            vectors: Some(vectors::Vectors::load(&registry, model, progress)?),
+            ..Self::lexical(registry, today)
+        });
         #[cfg(not(feature = "semantic"))]
         {
             let _ = progress;
-            anyhow::bail!("this build cannot run {model}; install pitfall with `cargo install --locked --path . --features semantic`, or use `bm25`")
+            anyhow::bail!(
+                "this build cannot run {model}; install pitfall with `cargo install --locked --path . --features semantic`, or use `bm25`"
+            )
         }
     }
 
@@ -117,28 +129,55 @@ impl Ranker {
         let mut scores = self.index.scores(&parsed);
         let is_filtered = filter.category.is_some() || filter.tag.is_some() || filter.model.is_some();
         let admits = |entry: usize| !is_filtered || filter.admits(&registry.entries[registry.live(entry)]);
-        scores.iter_mut().enumerate().filter(|(entry, score)| **score > 0.0 && !admits(*entry)).for_each(|(_, score)| *score = 0.0);
-        let matches: Vec<(usize, Match)> = best(&scores, SCORING.candidates).into_iter().map(|entry| (entry, self.index.symptom_match(entry, &parsed))).collect();
+        scores
+            .iter_mut()
+            .enumerate()
+            .filter(|(entry, score)| **score > 0.0 && !admits(*entry))
+            .for_each(|(_, score)| *score = 0.0);
+        let matches: Vec<(usize, Match)> = best(&scores, SCORING.candidates)
+            .into_iter()
+            .map(|entry| (entry, self.index.symptom_match(entry, &parsed)))
+            .collect();
         matches.iter().for_each(|(entry, found)| scores[*entry] += found.credit());
-        #[cfg(feature = "semantic")]
-        if let Some(vectors) = &self.vectors {
-            let has_match = matches.iter().any(|(_, found)| found.is_strong());
-            scores = vectors.rank(query, self.method, &scores, has_match)?;
-            scores.iter_mut().enumerate().filter(|(entry, _)| !admits(*entry)).for_each(|(_, score)| *score = 0.0);
-        }
-        scores.iter_mut().zip(&self.standing).for_each(|(score, standing)| *score *= standing);
-
-        // Every member of a chain leads to the same entry, so enough are taken to fill the list all the same.
-        let superseded = (0..scores.len()).filter(|&entry| registry.live(entry) != entry).count();
-        let mut shown = FxHashSet::default();
-        let ranked = best(&scores, limit.saturating_add(superseded)).into_iter().filter(|&entry| shown.insert(registry.live(entry)));
-        let hit = |matched: usize| {
-            let (entry, found) = (registry.live(matched), matches.iter().find(|(entry, _)| *entry == matched).map(|(_, found)| found));
-            let is_strong = found.is_some_and(Match::is_strong) && !matches!(registry.entries[entry].status(), Status::Retired | Status::Superseded);
-            let symptom = found.filter(|found| found.is_strong()).and_then(|found| index::phrases(&registry.entries[matched]).nth(found.phrase));
-            Hit { entry, via: (entry != matched).then_some(matched), score: scores[matched], is_strong, symptom: symptom.map(str::to_owned), terms: self.index.top_terms(matched, &parsed) }
+        self.index.favour_named_categories(&parsed, &mut scores);
+        let by_words = self.ranked(&scores, limit.max(2));
+        let leads = |entry: usize| by_words.first().is_some_and(|first| first.0 == entry && first.1 >= SCORING.lead * by_words.get(1).map_or(0.0, |second| second.1));
+        let is_clear = |(entry, found): &&(usize, Match)| found.reaches(SCORING.repeated) || (leads(*entry) && found.reaches(SCORING.echoed));
+        let clear: Vec<&(usize, Match)> = matches.iter().filter(is_clear).collect();
+        let ranked = match self.by_meaning(query, &scores, !clear.is_empty())? {
+            Some(mut scores) => {
+                scores.iter_mut().enumerate().filter(|(entry, _)| !admits(*entry)).for_each(|(_, score)| *score = 0.0);
+                self.ranked(&scores, limit)
+            }
+            None => by_words,
         };
-        Ok(ranked.take(limit).map(hit).collect())
+        let hit = |(matched, score): (usize, f32)| {
+            let (entry, found) = (registry.live(matched), clear.iter().find(|(entry, _)| *entry == matched));
+            let is_strong = found.is_some() && !matches!(registry.entries[entry].status(), Status::Retired | Status::Superseded);
+            let symptom = found.and_then(|(_, found)| index::phrases(&registry.entries[matched]).nth(found.phrase)).map(str::to_owned);
+            Hit { entry, via: (entry != matched).then_some(matched), score, is_strong, symptom, terms: self.index.top_terms(matched, &parsed) }
+        };
+        Ok(ranked.into_iter().take(limit).map(hit).collect())
+    }
+
+    /// The best entries with their final scores, one for each chain.
+    fn ranked(&self, scores: &[f32], limit: usize) -> Vec<(usize, f32)> {
+        let scores: Vec<f32> = scores.iter().zip(&self.standing).map(|(score, standing)| score * standing).collect();
+        // Every member of a chain leads to the same entry, so enough are taken to fill the list all the same.
+        let superseded = (0..scores.len()).filter(|&entry| self.registry.live(entry) != entry).count();
+        let mut shown = FxHashSet::default();
+        let distinct = best(&scores, limit.saturating_add(superseded)).into_iter().filter(|&entry| shown.insert(self.registry.live(entry)));
+        distinct.take(limit).map(|entry| (entry, scores[entry])).collect()
+    }
+
+    #[cfg(feature = "semantic")]
+    fn by_meaning(&self, query: &str, lexical: &[f32], has_match: bool) -> Result<Option<Vec<f32>>> {
+        self.vectors.as_ref().map(|vectors| vectors.rank(query, self.method, lexical, has_match)).transpose()
+    }
+
+    #[cfg(not(feature = "semantic"))]
+    fn by_meaning(&self, _: &str, _: &[f32], _: bool) -> Result<Option<Vec<f32>>> {
+        Ok(None)
     }
 }
 
@@ -165,13 +204,23 @@ impl Filter {
 /// Models are named in free text, such as `o1 / o3 (2025+)`. An entry that names none applies to all.
 fn applies_to(entry: &Entry, model: &str) -> bool {
     let model = model.trim().to_lowercase();
-    let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    let extends =
+        |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
     let names = |text: &str| {
         let text = text.to_lowercase();
-        text == model || text.split([' ', '/', ',', '(', ')']).filter(|name| !name.is_empty()).any(|name| extends(&model, name) || extends(name, &model))
+        text == model
+            || text
+                .split([' ', '/', ',', '(', ')'])
+                .filter(|name| !name.is_empty())
+                .any(|name| extends(&model, name) || extends(name, &model))
     };
-    let mut seen_on = entry.list("observed_on").chain([entry.text("model_version")]).filter(|text| text.contains(char::is_alphabetic)).peekable();
-    !entry.list("not_reproduced_on").any(|refuted| refuted.eq_ignore_ascii_case(&model)) && (seen_on.peek().is_none() || seen_on.any(names))
+    let mut seen_on = entry
+        .list("observed_on")
+        .chain([entry.text("model_version")])
+        .filter(|text| text.contains(char::is_alphabetic))
+        .peekable();
+    !entry.list("not_reproduced_on").any(|refuted| refuted.eq_ignore_ascii_case(&model))
+        && (seen_on.peek().is_none() || seen_on.any(names))
 }
 
 impl Hit {

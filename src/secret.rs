@@ -69,7 +69,8 @@ fn ascii(pattern: &str) -> Regex {
 /// Sorted and without overlaps. Placeholders, commit ids and digests are not secrets.
 pub fn find(text: &str) -> Vec<Secret> {
     static CLUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-        let each = SHAPES.iter().enumerate().flat_map(|(index, shape)| shape.clues.split('|').map(move |clue| (clue, index)));
+        let each =
+            SHAPES.iter().enumerate().flat_map(|(index, shape)| shape.clues.split('|').map(move |clue| (clue, index)));
         let (clues, shapes): (Vec<&str>, _) = each.unzip();
         (AhoCorasick::new(clues).expect("a short list of literals"), shapes)
     });
@@ -83,8 +84,10 @@ pub fn find(text: &str) -> Vec<Secret> {
             let secret = captures.get(1).unwrap_or(captures.get_match());
             let harmless = match kind {
                 PASSWORD => is_sample_password(&captures[0], secret.as_str()),
-                ASSIGNED => ![char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase].iter().all(|class| secret.as_str().chars().any(|c| class(&c))),
-BEARER => !secret.as_str().contains(|c: char| c.is_ascii_digit()),
+                ASSIGNED => ![char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase]
+                    .iter()
+                    .all(|class| secret.as_str().chars().any(|c| class(&c))),
+                BEARER => !secret.as_str().contains(|c: char| c.is_ascii_digit()),
                 _ => false,
             };
             if !harmless && !is_placeholder(secret.as_str()) {
@@ -190,7 +193,9 @@ mod tests {
             ["ghp_", "ghs_12345_", "github_pat_", "glpat-", "xoxb-1", "sk-ant-", "sk-", "sk_live_", "AIza", "npm_"];
         let more = [
             "SG.aB3dE6gH9jK2mN5pQ.",
-            "Bearer ", "DB_PASSWORD=", "AccountKey=",
+            "Bearer ",
+            "DB_PASSWORD=",
+            "AccountKey=",
             "aws_secret_access_key = ",
             "hooks.slack.com/services/",
         ];

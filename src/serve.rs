@@ -71,7 +71,8 @@ impl Shared {
 /// Serves until SIGINT or SIGTERM. GitHub need not be reachable to start.
 pub fn run(settings: Settings, log: impl Fn(&Value) + Send + Sync + 'static) -> Result<()> {
     let (policy, journal) = (Arc::new(Policy::from_folder(&settings.root)?), Journal::default());
-    let client = settings.repo.clone().map(|repo| Client::connect(repo, &policy.config.github, journal.clone())).transpose()?;
+    let client =
+        settings.repo.clone().map(|repo| Client::connect(repo, &policy.config.github, journal.clone())).transpose()?;
     let registry = Destination::open(&settings.root, policy.clone(), None, client.is_some())?.registry().clone();
     let open = || Spool::open(&settings.spool);
     let (writer, reader, workers) = (open()?, open()?, open()?);
@@ -89,7 +90,9 @@ pub fn run(settings: Settings, log: impl Fn(&Value) + Send + Sync + 'static) -> 
     });
     let runtime = tokio::runtime::Runtime::new()?;
     let address = shared.settings.listen;
-    let listener = runtime.block_on(tokio::net::TcpListener::bind(address)).with_context(|| format!("cannot listen on {address}; choose another --listen"))?;
+    let listener = runtime
+        .block_on(tokio::net::TcpListener::bind(address))
+        .with_context(|| format!("cannot listen on {address}; choose another --listen"))?;
     let (for_writer, for_worker, (finished, worker_ended)) = (shared.clone(), shared.clone(), mpsc::channel::<()>());
     std::thread::spawn(move || store_arrivals(&for_writer, writer, &queue));
     std::thread::spawn(move || {
@@ -118,7 +121,11 @@ fn store_arrivals(shared: &Shared, mut spool: Spool, queue: &mpsc::Receiver<(Arr
 }
 
 async fn accept(listener: tokio::net::TcpListener, shared: &Arc<Shared>) -> Result<()> {
-    let (router, graceful, slots) = (routes::router(shared.clone()), GracefulShutdown::new(), Arc::new(Semaphore::new(shared.settings.connections)));
+    let (router, graceful, slots) = (
+        routes::router(shared.clone()),
+        GracefulShutdown::new(),
+        Arc::new(Semaphore::new(shared.settings.connections)),
+    );
     let mut stop = std::pin::pin!(stop_signal()?);
     shared.log("listening", json!({"address": listener.local_addr()?}));
     loop {

@@ -48,7 +48,13 @@ pub struct Arrival {
 impl Arrival {
     pub fn new(report: &Observation, settled: Option<&Delivery>) -> Result<Self> {
         let id = uuid::Uuid::new_v4().to_string();
-        Ok(Self { id, fingerprint: report.fingerprint.clone(), wording: report.wording_key(), json: serde_json::to_string(report)?, result: settled.map(stored) })
+        Ok(Self {
+            id,
+            fingerprint: report.fingerprint.clone(),
+            wording: report.wording_key(),
+            json: serde_json::to_string(report)?,
+            result: settled.map(stored),
+        })
     }
 }
 
@@ -92,13 +98,21 @@ impl Spool {
         let number = |query: &str| setup.query_row(query, [], |row| row.get::<_, i32>(0));
         match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
             (APPLICATION, VERSION) => {}
-            (APPLICATION, version) => bail!("it has version {version}, and this pitfall reads version {VERSION}; use a newer pitfall"),
-            _ if number("SELECT count(*) FROM sqlite_schema")? > 0 => bail!("it is some other program's database; give a new file"),
-            _ => setup.execute_batch(&format!("{TABLES} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION};"))?,
+            (APPLICATION, version) => {
+                bail!("it has version {version}, and this pitfall reads version {VERSION}; use a newer pitfall")
+            }
+            _ if number("SELECT count(*) FROM sqlite_schema")? > 0 => {
+                bail!("it is some other program's database; give a new file")
+            }
+            _ => setup.execute_batch(&format!(
+                "{TABLES} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION};"
+            ))?,
         }
         setup.commit()?;
         // FULL syncs the log at every commit, which is what a 202 promises.
-        db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")?;
+        db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",
+        )?;
         Ok(Self(db))
     }
 
@@ -106,11 +120,16 @@ impl Spool {
     pub fn store<'a>(&mut self, arrivals: impl Iterator<Item = &'a Arrival>, most_bytes: i64) -> Result<()> {
         let batch = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
-        ensure!(batch.prepare_cached(used)?.query_row([], |row| row.get::<_, i64>(0))? < most_bytes, "the spool is full; run `pitfall spool prune`");
+        ensure!(
+            batch.prepare_cached(used)?.query_row([], |row| row.get::<_, i64>(0))? < most_bytes,
+            "the spool is full; run `pitfall spool prune`"
+        );
         for Arrival { id, fingerprint, wording, json, result } in arrivals {
             let state = if result.is_some() { "done" } else { "pending" };
-            let insert = "INSERT INTO reports (id, received, fingerprint, wording, state, result) VALUES (?, ?, ?, ?, ?, ?)";
-            let number = batch.prepare_cached(insert)?.insert(params![id, now(), fingerprint, wording, state, result])?;
+            let insert =
+                "INSERT INTO reports (id, received, fingerprint, wording, state, result) VALUES (?, ?, ?, ?, ?, ?)";
+            let number =
+                batch.prepare_cached(insert)?.insert(params![id, now(), fingerprint, wording, state, result])?;
             batch.prepare_cached("INSERT INTO observations VALUES (?, ?)")?.execute(params![number, json])?;
         }
         Ok(batch.commit()?)
@@ -120,7 +139,8 @@ impl Spool {
     pub fn due(&self, most: u32) -> Result<Vec<Group>> {
         let query = "SELECT fingerprint, max(number), max(attempts) FROM reports WHERE state = 'pending'
             GROUP BY fingerprint HAVING max(not_before) <= ? ORDER BY min(number) LIMIT ?";
-        let group = |row: &rusqlite::Row| Ok(Group { fingerprint: row.get(0)?, last: row.get(1)?, attempts: row.get(2)? });
+        let group =
+            |row: &rusqlite::Row| Ok(Group { fingerprint: row.get(0)?, last: row.get(1)?, attempts: row.get(2)? });
         Ok(self.0.prepare_cached(query)?.query_map(params![now(), most], group)?.collect::<Result<_, _>>()?)
     }
 
@@ -128,25 +148,45 @@ impl Spool {
     pub fn reports(&self, group: &Group, most: u32) -> Result<Vec<String>> {
         let query = "SELECT json FROM observations WHERE number IN (SELECT min(number) FROM reports
             WHERE state = 'pending' AND fingerprint = ? AND number <= ? GROUP BY wording ORDER BY 1 LIMIT ?) ORDER BY number";
-        Ok(self.0.prepare_cached(query)?.query_map(params![group.fingerprint, group.last, most], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        Ok(self
+            .0
+            .prepare_cached(query)?
+            .query_map(params![group.fingerprint, group.last, most], |row| row.get(0))?
+            .collect::<Result<_, _>>()?)
     }
 
     /// A report that gave no draft is set aside alone, since another of its fingerprint may give one.
     pub fn settle(&self, group: &Group, delivery: &Delivery) -> Result<()> {
         let first = "(SELECT min(number) FROM reports WHERE state = 'pending' AND fingerprint = ?1)";
         let (state, which) = match delivery.outcome {
-            Outcome::Invalid | Outcome::Failed => ("aside", format!("AND wording = (SELECT wording FROM reports WHERE number = {first})")),
+            Outcome::Invalid | Outcome::Failed => {
+                ("aside", format!("AND wording = (SELECT wording FROM reports WHERE number = {first})"))
+            }
             _ => ("done", String::new()),
         };
-        let update = format!("UPDATE reports SET state = ?3, result = iif(number = {first}, ?4, ?5) WHERE state = 'pending' AND fingerprint = ?1 AND number <= ?2 {which}");
-        self.0.execute(&update, params![group.fingerprint, group.last, state, stored(delivery), stored(&delivery.repeated())])?;
+        let update = format!(
+            "UPDATE reports SET state = ?3, result = iif(number = {first}, ?4, ?5) WHERE state = 'pending' AND fingerprint = ?1 AND number <= ?2 {which}"
+        );
+        self.0.execute(
+            &update,
+            params![group.fingerprint, group.last, state, stored(delivery), stored(&delivery.repeated())],
+        )?;
         Ok(())
     }
 
     pub fn postpone(&self, group: &Group, delay: Duration, reason: &str, counts_as_attempt: bool) -> Result<()> {
         let update = "UPDATE reports SET not_before = ?, attempts = attempts + ?, result = json_object('reason', ?)
             WHERE state = 'pending' AND fingerprint = ? AND number <= ?";
-        self.0.execute(update, params![now() + i64::try_from(delay.as_millis())?, counts_as_attempt, reason, group.fingerprint, group.last])?;
+        self.0.execute(
+            update,
+            params![
+                now() + i64::try_from(delay.as_millis())?,
+                counts_as_attempt,
+                reason,
+                group.fingerprint,
+                group.last
+            ],
+        )?;
         Ok(())
     }
 
@@ -156,7 +196,8 @@ impl Spool {
 
     /// Newest first. With no state, those that are not done.
     pub fn list(&self, state: Option<&str>, most: u32) -> Result<Vec<Status>> {
-        let query = format!("{STATUS} WHERE state = ?1 OR (?1 IS NULL AND state != 'done') ORDER BY number DESC LIMIT ?2");
+        let query =
+            format!("{STATUS} WHERE state = ?1 OR (?1 IS NULL AND state != 'done') ORDER BY number DESC LIMIT ?2");
         Ok(self.0.prepare(&query)?.query_map(params![state, most], status)?.collect::<Result<_, _>>()?)
     }
 
@@ -184,5 +225,12 @@ const STATUS: &str = "SELECT id, state, received, fingerprint, attempts, result 
 fn status(row: &rusqlite::Row) -> rusqlite::Result<Status> {
     let result = row.get::<_, Option<String>>(5)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
     let received = jiff::Timestamp::from_millisecond(row.get(2)?).unwrap_or_default();
-    Ok(Status { id: row.get(0)?, state: row.get(1)?, received, fingerprint: row.get(3)?, attempts: row.get(4)?, result })
+    Ok(Status {
+        id: row.get(0)?,
+        state: row.get(1)?,
+        received,
+        fingerprint: row.get(3)?,
+        attempts: row.get(4)?,
+        result,
+    })
 }

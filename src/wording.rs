@@ -12,7 +12,8 @@ macro_rules! embedded {
 }
 pub(crate) use embedded;
 
-const TEMPLATES: &[(&str, &str)] = embedded!["entry.md", "draft-entry.md", "draft-pull-request.md", "evidence.md", "review.md", "help.md", "stale.md"];
+const TEMPLATES: &[(&str, &str)] =
+    embedded!["entry.md", "draft-entry.md", "draft-pull-request.md", "evidence.md", "review.md", "help.md", "stale.md"];
 
 pub fn environment(templates: &'static [(&str, &str)]) -> Environment<'static> {
     let mut environment = Environment::new();

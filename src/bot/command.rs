@@ -83,22 +83,48 @@ pub fn parse(comment: &str) -> Vec<Line> {
     let (mut quoted, mut elements, mut last_end, mut in_value) = (0_usize, 0_usize, None::<usize>, false);
     for (event, span) in Parser::new_ext(comment, markdown::DIALECT).into_offset_iter() {
         match event {
-            Event::Start(tag @ (Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Link { .. } | Tag::Image { .. } | Tag::Table(_) | Tag::FootnoteDefinition(_))) => {
+            Event::Start(
+                tag @ (Tag::BlockQuote(_)
+                | Tag::CodeBlock(_)
+                | Tag::Link { .. }
+                | Tag::Image { .. }
+                | Tag::Table(_)
+                | Tag::FootnoteDefinition(_)),
+            ) => {
                 quoted += 1;
-                if let (Tag::CodeBlock(CodeBlockKind::Fenced(language)), Some(end), Some(last)) = (tag, last_end.take(), found.last_mut()) {
+                if let (Tag::CodeBlock(CodeBlockKind::Fenced(language)), Some(end), Some(last)) =
+                    (tag, last_end.take(), found.last_mut())
+                {
                     in_value = comment.get(end..span.start).is_some_and(|between| between.trim_start().is_empty());
-                    last.1 = in_value.then(|| (String::new(), language.split(' ').next().unwrap_or_default().to_owned()));
+                    last.1 =
+                        in_value.then(|| (String::new(), language.split(' ').next().unwrap_or_default().to_owned()));
                 }
             }
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image | TagEnd::Table | TagEnd::FootnoteDefinition) => {
+            Event::End(
+                TagEnd::BlockQuote(_)
+                | TagEnd::CodeBlock
+                | TagEnd::Link
+                | TagEnd::Image
+                | TagEnd::Table
+                | TagEnd::FootnoteDefinition,
+            ) => {
                 quoted = quoted.saturating_sub(1);
                 in_value = false;
             }
             Event::Html(html) | Event::InlineHtml(html) => elements = open_elements(&html, elements),
-            Event::Text(text) if in_value => found.last_mut().and_then(|last| last.1.as_mut()).into_iter().for_each(|(value, _)| value.push_str(&text)),
-            Event::Text(_) if quoted == 0 && elements == 0 && (span.start == 0 || comment[..span.start].ends_with('\n')) => {
+            Event::Text(text) if in_value => found
+                .last_mut()
+                .and_then(|last| last.1.as_mut())
+                .into_iter()
+                .for_each(|(value, _)| value.push_str(&text)),
+            Event::Text(_)
+                if quoted == 0 && elements == 0 && (span.start == 0 || comment[..span.start].ends_with('\n')) =>
+            {
                 let end = source::line_end(comment, span.start);
-                if let Some(rest) = comment[span.start..end].strip_prefix(PREFIX).filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace)) {
+                if let Some(rest) = comment[span.start..end]
+                    .strip_prefix(PREFIX)
+                    .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+                {
                     found.push((rest.trim(), None));
                     last_end = Some(end);
                 }
@@ -133,9 +159,14 @@ fn line(text: &str, block: Option<(String, String)>) -> Line {
             Some(meant) => format!("did you mean `{PREFIX} {meant}`?"),
             None => format!("`{PREFIX} help` lists them"),
         };
-        return Line { name: "", text: text.into(), command: Err(format!("there is no command {}; {advice}", quote(word))) };
+        return Line {
+            name: "",
+            text: text.into(),
+            command: Err(format!("there is no command {}; {advice}", quote(word))),
+        };
     };
-    let command = command(usage.name, rest, block).ok_or_else(|| format!("write it as `{}`", format!("{PREFIX} {} {}", usage.name, usage.arguments).trim_end()));
+    let command = command(usage.name, rest, block)
+        .ok_or_else(|| format!("write it as `{}`", format!("{PREFIX} {} {}", usage.name, usage.arguments).trim_end()));
     Line { name: usage.name, text: if text.is_empty() { usage.name.into() } else { text.into() }, command }
 }
 
@@ -143,8 +174,13 @@ fn command(name: &'static str, rest: &str, block: Option<(String, String)>) -> O
     let words: Vec<String> = rest.split_whitespace().take(3).map(|word| word.trim_matches('`').to_owned()).collect();
     let (block, language) = block.unwrap_or_default();
     let value = |text: &str| {
-        let unquoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).filter(|inner| !inner.contains('"'));
-        let value = if text.is_empty() { block.replace("\r\n", "\n").trim_matches('\n').to_owned() } else { unquoted.unwrap_or(text).to_owned() };
+        let unquoted =
+            text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).filter(|inner| !inner.contains('"'));
+        let value = if text.is_empty() {
+            block.replace("\r\n", "\n").trim_matches('\n').to_owned()
+        } else {
+            unquoted.unwrap_or(text).to_owned()
+        };
         Some(value).filter(|value| !value.trim().is_empty())
     };
     let is_commit = |word: &String| (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -153,12 +189,17 @@ fn command(name: &'static str, rest: &str, block: Option<(String, String)>) -> O
         ("check", []) => Command::Check,
         ("ready", []) => Command::Ready,
         ("merge", [] | [_]) if words.iter().all(is_commit) => Command::Merge { commit: words.first().cloned() },
-        ("ack-unsafe", [] | [_]) if words.iter().all(is_commit) => Command::AckUnsafe { commit: words.first().cloned() },
+        ("ack-unsafe", [] | [_]) if words.iter().all(is_commit) => {
+            Command::AckUnsafe { commit: words.first().cloned() }
+        }
         ("search", _) => Command::Search(value(rest)?),
         ("reject", _) => Command::Reject { reason: value(rest)? },
-        ("set" | "add" | "remove", [field, ..]) => {
-            Command::Amend(Amendment { verb: name, field: field.trim_end_matches(':').into(), value: value(first_word(rest).1)?, language })
-        }
+        ("set" | "add" | "remove", [field, ..]) => Command::Amend(Amendment {
+            verb: name,
+            field: field.trim_end_matches(':').into(),
+            value: value(first_word(rest).1)?,
+            language,
+        }),
         ("duplicate", [of]) => Command::Duplicate { of: of.clone() },
         ("supersede", [old, new]) => Command::Supersede { old: old.clone(), new: new.clone() },
         ("retire", [entry]) => Command::Retire(entry.clone()),
@@ -196,14 +237,20 @@ mod tests {
 
     #[test]
     fn several_commands_and_a_fenced_value() {
-        let found = commands("Thanks!\r\n/pitfall set fix\r\n```sh\r\nmake\r\n/pitfall merge\r\n```\r\n/pitfall ready\r\nseen today");
-        let set = Amendment { verb: "set", field: "fix".into(), value: "make\n/pitfall merge".into(), language: "sh".into() };
+        let found = commands(
+            "Thanks!\r\n/pitfall set fix\r\n```sh\r\nmake\r\n/pitfall merge\r\n```\r\n/pitfall ready\r\nseen today",
+        );
+        let set =
+            Amendment { verb: "set", field: "fix".into(), value: "make\n/pitfall merge".into(), language: "sh".into() };
         assert_eq!(found, [Ok(Command::Amend(set)), Ok(Command::Ready)]);
     }
 
     #[test]
     fn slips_are_explained() {
-        assert_eq!(commands("/pitfall redy"), [Err("there is no command `redy`; did you mean `/pitfall ready`?".into())]);
+        assert_eq!(
+            commands("/pitfall redy"),
+            [Err("there is no command `redy`; did you mean `/pitfall ready`?".into())]
+        );
         assert_eq!(commands("/pitfall merge if green"), [Err("write it as `/pitfall merge [COMMIT]`".into())]);
     }
 }

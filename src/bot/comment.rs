@@ -29,12 +29,28 @@ impl Connection<'_> {
             return Ok(());
         }
         let by = comment.user.clone().unwrap_or_default().login;
-        let mut turn = Turn { connection: self, number, is_pull, comment, by, thread, role: None, remote: None, review: None, seen: None, is_stale: false };
+        let mut turn = Turn {
+            connection: self,
+            number,
+            is_pull,
+            comment,
+            by,
+            thread,
+            role: None,
+            remote: None,
+            review: None,
+            seen: None,
+            is_stale: false,
+        };
         let (mut answers, mut failure, mut refused) = (Vec::new(), None, false);
         let is_amendment = |line: &Line| matches!(line.command, Ok(Command::Amend(_)));
         for batch in lines[..lines.len().min(command::MOST)].chunk_by(|a, b| is_amendment(a) && is_amendment(b)) {
             // A later command may count on an earlier one, as `merge` does on `set`.
-            let answer = if refused { Ok("Not done, because of the command before it.".to_owned()) } else { turn.carry_out(batch) };
+            let answer = if refused {
+                Ok("Not done, because of the command before it.".to_owned())
+            } else {
+                turn.carry_out(batch)
+            };
             let answer = answer.unwrap_or_else(|error| {
                 let patch = error.downcast_ref().map(|Patch(patch)| format!("\n\n{}", text::code_block(patch, "diff")));
                 let words = inert(&sentence(&format!("{error:#}")));
@@ -59,7 +75,9 @@ impl Connection<'_> {
             self.bot.act(&format!("reply:\n{reply}"), || turn.thread.post(&marker, &reply))?;
         }
         if !turn.review.as_ref().is_some_and(|review| !review.pull.is_open()) {
-            self.bot.try_to("react to the comment", || self.client.react(comment.id, if refused { "confused" } else { "+1" }));
+            self.bot.try_to("react to the comment", || {
+                self.client.react(comment.id, if refused { "confused" } else { "+1" })
+            });
         }
         failure.map_or(published, Err)
     }
@@ -110,7 +128,10 @@ impl<'a> Turn<'a> {
             commands.push(line.command.as_ref().map_err(|slip| Refusal(slip.clone()))?);
             self.authorise(line.name)?;
         }
-        let amendments: Vec<&Amendment> = commands.iter().filter_map(|command| if let Command::Amend(one) = command { Some(one) } else { None }).collect();
+        let amendments: Vec<&Amendment> = commands
+            .iter()
+            .filter_map(|command| if let Command::Amend(one) = command { Some(one) } else { None })
+            .collect();
         match commands[0].clone() {
             Command::Help => self.help(),
             Command::Search(query) => self.search(&query),
@@ -119,7 +140,9 @@ impl<'a> Turn<'a> {
             Command::Ready => self.ready(),
             Command::Merge { commit } => self.merge(commit.as_deref()),
             Command::AckUnsafe { commit } => self.acknowledge(commit.as_deref()),
-            Command::Reject { reason } => self.close("rejected", &text::excerpt(&reason, 200)).map(|()| "Closed. The same report will not open another draft.".into()),
+            Command::Reject { reason } => self
+                .close("rejected", &text::excerpt(&reason, 200))
+                .map(|()| "Closed. The same report will not open another draft.".into()),
             Command::Duplicate { of } => self.duplicate(&of),
             Command::Supersede { old, new } => self.propose(old, Step::Supersede { successor: new }),
             Command::Retire(entry) => self.propose(entry, Step::Retire),
@@ -140,7 +163,10 @@ impl<'a> Turn<'a> {
             self.role = Some(self.connection.client.role(&self.by)?);
         }
         if self.role.unwrap_or(Role::Anyone) < needed {
-            refuse!("this takes the {} role in this repository; a maintainer can give the command for you", format!("{needed:?}").to_lowercase());
+            refuse!(
+                "this takes the {} role in this repository; a maintainer can give the command for you",
+                format!("{needed:?}").to_lowercase()
+            );
         }
         Ok(())
     }
@@ -161,7 +187,12 @@ impl<'a> Turn<'a> {
             None => {
                 let pull = self.connection.client.pull(self.number)?;
                 // GitHub's own clock dates the comment that showed a commit; a commit's dates are whatever its author likes.
-                let shown = self.thread.own(review::MARKER)?.into_iter().filter(|(_, shown)| shown.updated_at <= self.comment.created_at).map(|(marker, _)| marker);
+                let shown = self
+                    .thread
+                    .own(review::MARKER)?
+                    .into_iter()
+                    .filter(|(_, shown)| shown.updated_at <= self.comment.created_at)
+                    .map(|(marker, _)| marker);
                 let is_untouched = self.thread.own(review::MARKER)?.is_empty();
                 let opened = pull.marker(&remote.client.repo).filter(|_| is_untouched);
                 self.seen = shown.chain(opened).find_map(|marker| marker.get("head").map(str::to_owned));
@@ -170,7 +201,10 @@ impl<'a> Turn<'a> {
         };
         let review = self.review.insert(review);
         if !review.pull.is_open() {
-            refuse!("this pull request is {}", if review.pull.merged_at.is_some() { "merged already" } else { "closed; reopen it first" });
+            refuse!(
+                "this pull request is {}",
+                if review.pull.merged_at.is_some() { "merged already" } else { "closed; reopen it first" }
+            );
         }
         Ok((remote, review, &self.thread))
     }
@@ -193,17 +227,23 @@ impl<'a> Turn<'a> {
         let (head, short) = (review.pull.head.sha.clone(), review.short_commit());
         // A short name could be matched by a commit made for the purpose, so it only narrows what was shown.
         let is_named = named.map(|named| head.starts_with(&named.to_lowercase()));
-        if is_named != Some(false) && (self.seen.as_ref() == Some(&head) || named.is_some_and(|named| named.len() == head.len())) {
+        if is_named != Some(false)
+            && (self.seen.as_ref() == Some(&head) || named.is_some_and(|named| named.len() == head.len()))
+        {
             self.seen = Some(head);
             return Ok(());
         }
         self.is_stale = true;
-        refuse!("the branch is at `{short}`, which had not been checked when you wrote this; look at it, then comment `/pitfall {command}` again")
+        refuse!(
+            "the branch is at `{short}`, which had not been checked when you wrote this; look at it, then comment `/pitfall {command}` again"
+        )
     }
 
     fn publish_review(&mut self) -> Result<()> {
         match (&self.remote, &self.review) {
-            (Some(remote), Some(review)) if self.is_stale && review.pull.is_open() => review.publish(remote, &mut self.thread),
+            (Some(remote), Some(review)) if self.is_stale && review.pull.is_open() => {
+                review.publish(remote, &mut self.thread)
+            }
             _ => Ok(()),
         }
     }
@@ -221,7 +261,11 @@ impl<'a> Turn<'a> {
         let remote = self.remote()?;
         let hits = Ranker::lexical(remote.registry.clone(), today).search(query, &Filter::default(), 5)?;
         let is_answered = hits.iter().any(|hit| hit.is_strong);
-        let shown = hits.iter().filter(|hit| hit.is_strong == is_answered).take(3).map(|hit| super::reports::entry_line(remote, hit.entry, today));
+        let shown = hits
+            .iter()
+            .filter(|hit| hit.is_strong == is_answered)
+            .take(3)
+            .map(|hit| super::reports::entry_line(remote, hit.entry, today));
         let heading = match () {
             () if is_answered => "These entries match.",
             () if hits.is_empty() => "Nothing known matches.",
@@ -234,7 +278,11 @@ impl<'a> Turn<'a> {
         self.committing(|remote, review| review.replan(remote))?;
         self.is_stale = true;
         let (_, review, thread) = self.open_review()?;
-        Ok(format!("Checked `{}`: {}.", review.short_commit(), crate::finding::tally(&review.verdict(thread, review.pull.draft)?.findings)))
+        Ok(format!(
+            "Checked `{}`: {}.",
+            review.short_commit(),
+            crate::finding::tally(&review.verdict(thread, review.pull.draft)?.findings)
+        ))
     }
 
     fn amend(&mut self, amendments: &[&Amendment]) -> Result<String> {
@@ -246,11 +294,20 @@ impl<'a> Turn<'a> {
                     return Ok(Some("The entry says so already.".to_owned()));
                 }
                 if !review.pull.is_from(&remote.client.repo) || review.pull.head.name == remote.branch {
-                    let patch = git::patch((amended.old.path(), &amended.old.source.text), (&amended.path, &amended.text))?;
+                    let patch =
+                        git::patch((amended.old.path(), &amended.old.source.text), (&amended.path, &amended.text))?;
                     return Err(Patch(patch).into());
                 }
-                let subject = text::without_directives(&text::plain(&format!("Change {} in {}", amended.fields.join(", "), amended.old.slug())));
-                let moved = if amended.path == amended.old.path() { String::new() } else { format!(" The file is now {}.", code_span(&amended.path)) };
+                let subject = text::without_directives(&text::plain(&format!(
+                    "Change {} in {}",
+                    amended.fields.join(", "),
+                    amended.old.slug()
+                )));
+                let moved = if amended.path == amended.old.path() {
+                    String::new()
+                } else {
+                    format!(" The file is now {}.", code_span(&amended.path))
+                };
                 let pushed = review.push(remote, &format!("{subject}\n\nRequested-by: {by}\n"), &amended.files())?;
                 Ok(pushed.then(|| format!("Committed as `{}`.{moved}", review.short_commit())))
             })?;
@@ -305,13 +362,22 @@ impl<'a> Turn<'a> {
             review.post_status(remote, &verdict);
         }
         let slugs: Vec<&str> = review.touched().map(|entry| entry.slug()).take(3).collect();
-        let subject = if slugs.is_empty() { "pull request".to_owned() } else { text::shorten(&text::plain(&slugs.join(", ")), 200) };
+        let subject = if slugs.is_empty() {
+            "pull request".to_owned()
+        } else {
+            text::shorten(&text::plain(&slugs.join(", ")), 200)
+        };
         let title = format!("Merge {} (#{})", text::without_directives(&subject), review.pull.number);
         let (client, pull, method) = (&remote.client, &review.pull, &remote.registry.policy.config.bot.merge_method);
         client.journal().plan(&json!({"merge": pull.number, "commit": pull.head.sha, "method": method}));
-        if let Err(error) = review.bot.act("merge", || client.merge(pull, &pull.head.sha, method, &title, &format!("Requested-by: {by}"))) {
+        if let Err(error) = review
+            .bot
+            .act("merge", || client.merge(pull, &pull.head.sha, method, &title, &format!("Requested-by: {by}")))
+        {
             match error.downcast_ref().and_then(github::Error::status) {
-                Some(409) => refuse!("the branch moved while it was being checked; look at it, then comment `/pitfall merge` again"),
+                Some(409) => refuse!(
+                    "the branch moved while it was being checked; look at it, then comment `/pitfall merge` again"
+                ),
                 Some(405 | 422) => refuse!("{error}; mend that, or merge from the pull request's page"),
                 _ => return Err(error),
             }
@@ -328,8 +394,14 @@ impl<'a> Turn<'a> {
     fn close(&mut self, key: &str, value: &str) -> Result<()> {
         let (remote, review, _) = self.open_review()?;
         let body = review.pull.body.clone().unwrap_or_default();
-        let marked = review.pull.marker(&remote.client.repo).zip(Marker::split(&body)).map(|(marker, (_, rest))| marker.with(key, value).above(rest));
-        review.bot.act("close the pull request", || remote.client.close_pull(review.pull.number, marked.as_ref().unwrap_or(&body)))?;
+        let marked = review
+            .pull
+            .marker(&remote.client.repo)
+            .zip(Marker::split(&body))
+            .map(|(marker, (_, rest))| marker.with(key, value).above(rest));
+        review.bot.act("close the pull request", || {
+            remote.client.close_pull(review.pull.number, marked.as_ref().unwrap_or(&body))
+        })?;
         review.pull.state = "closed".into();
         Ok(())
     }
@@ -348,10 +420,15 @@ impl<'a> Turn<'a> {
         plan.body += &format!("\n\nAsked for in #{number}.");
         match remote.pull_for(&plan.branch)? {
             Some(pull) if pull.is_open() => return Ok(format!("This is proposed already, in #{}.", pull.number)),
-            Some(pull) => refuse!("this was proposed in pull request {}, which is closed; reopen that, or edit the entry by hand", pull.number),
+            Some(pull) => refuse!(
+                "this was proposed in pull request {}, which is closed; reopen that, or edit the entry by hand",
+                pull.number
+            ),
             None => {}
         }
-        let Some(proposed) = bot.act(&format!("open a pull request: {}", plan.title), || remote.propose(&plan))? else { return Ok("A pull request would be opened.".into()) };
+        let Some(proposed) = bot.act(&format!("open a pull request: {}", plan.title), || remote.propose(&plan))? else {
+            return Ok("A pull request would be opened.".into());
+        };
         let answer = format!("Opened #{}.", proposed.pull.number);
         if proposed.commit.is_some() {
             let mut thread = Thread::empty(&remote.client, proposed.pull.number);

@@ -28,27 +28,37 @@ pub(super) fn in_issue(issue: &Issue) -> Option<String> {
     let from_form = body.split_once(FORM_HEADING).map(|(_, field)| field);
     let text = from_form.unwrap_or(body).trim();
     let is_json = |text: &str| text.trim_start().trim_start_matches('[').trim_start().starts_with('{');
-    let is_meant = |text: &str| from_form.is_some() || marker.as_deref() == Some(QUEUED) || (marker.is_none() && intake::resembles_report(text));
+    let is_meant = |text: &str| {
+        from_form.is_some() || marker.as_deref() == Some(QUEUED) || (marker.is_none() && intake::resembles_report(text))
+    };
     if is_json(text) {
         // The bare JSON may have a sentence after it.
         let end = text.rfind(['}', ']']).map_or(text.len(), |at| at + 1);
-        return (is_meant(text) || serde_json::from_str::<serde_json::Value>(text).is_ok()).then(|| text[..end].to_owned());
+        return (is_meant(text) || serde_json::from_str::<serde_json::Value>(text).is_ok())
+            .then(|| text[..end].to_owned());
     }
-    let blocks = markdown::outline(text).passages.into_iter().filter(|block| block.is_code && is_json(&block.text) && is_meant(&block.text));
-    Some(blocks.map(|block| block.text).collect::<Vec<_>>().join("\n")).filter(|json| !json.is_empty()).or(from_form.map(|_| text.trim_matches('`').trim_start_matches("json").to_owned()))
+    let blocks = markdown::outline(text)
+        .passages
+        .into_iter()
+        .filter(|block| block.is_code && is_json(&block.text) && is_meant(&block.text));
+    Some(blocks.map(|block| block.text).collect::<Vec<_>>().join("\n"))
+        .filter(|json| !json.is_empty())
+        .or(from_form.map(|_| text.trim_matches('`').trim_start_matches("json").to_owned()))
 }
 
 /// A link to an entry, with what a reader must know first.
 pub(super) fn entry_line(remote: &Remote, index: usize, today: Date) -> String {
     let entry = &remote.registry.entries[index];
     let url = file_url(&format!("{}/blob/{}", remote.client.web_address(), remote.commit), entry.path());
-    let notices: String = stale::notices(&remote.registry, index, today).iter().map(|notice| format!(" **{}**", inert(notice))).collect();
+    let notices: String =
+        stale::notices(&remote.registry, index, today).iter().map(|notice| format!(" **{}**", inert(notice))).collect();
     format!("[{}]({url}), {}.{notices}", text::code_span(entry.title()), text::code_span(entry.short_id()))
 }
 
 impl Connection<'_> {
     pub(super) fn publisher(&self) -> Result<Publisher> {
-        let mut publisher = Publisher::new(Destination::GitHub(Box::new(self.remote()?)), self.bot.journal.clone(), self.bot.today);
+        let mut publisher =
+            Publisher::new(Destination::GitHub(Box::new(self.remote()?)), self.bot.journal.clone(), self.bot.today);
         publisher.dry_run = self.bot.dry_run;
         publisher.cap_open_drafts()?;
         Ok(publisher)
@@ -59,13 +69,18 @@ impl Connection<'_> {
         let mut thread = Thread::load(&self.client, issue.number)?;
         let version = digest::hex(&json)[..16].to_owned();
         let earlier = thread.own(ANSWER)?.into_iter().next().map(|(marker, _)| marker);
-        if earlier.as_ref().map_or(issue.state == "closed", |marker| marker.get("report") == Some(&version) && marker.get("waiting").is_none()) {
+        if earlier.as_ref().map_or(issue.state == "closed", |marker| {
+            marker.get("report") == Some(&version) && marker.get("waiting").is_none()
+        }) {
             self.bot.note(format!("Issue {} needs no further answer.", issue.number));
             return Ok(());
         }
-        let is_queued = Marker::split(issue.body.as_deref().unwrap_or_default()).is_some_and(|(marker, _)| marker.kind == QUEUED);
+        let is_queued =
+            Marker::split(issue.body.as_deref().unwrap_or_default()).is_some_and(|(marker, _)| marker.kind == QUEUED);
         let items = match serde_json::from_str(&json) {
-            Ok(observation) if is_queued && self.client.is_self(issue.user.as_ref())? => vec![Ok(Reading { observation, skip: None })],
+            Ok(observation) if is_queued && self.client.is_self(issue.user.as_ref())? => {
+                vec![Ok(Reading { observation, skip: None })]
+            }
             _ => self.read(&json),
         };
         let results = self.submit(publisher, items)?;
@@ -76,8 +91,13 @@ impl Connection<'_> {
             answers.push("> [!WARNING]\n> This issue seems to hold a credential. It was kept out of any draft, but it is public here, so revoke it.".into());
         }
         let marker = Marker::new(ANSWER).with("report", version);
-        self.bot.keep_comment(&mut thread, &if is_waiting { marker.with("waiting", 1) } else { marker }, &answers.join("\n\n"))?;
-        if !is_waiting && issue.state != "closed" && results.iter().all(|delivery| delivery.outcome != Outcome::Invalid) {
+        self.bot.keep_comment(
+            &mut thread,
+            &if is_waiting { marker.with("waiting", 1) } else { marker },
+            &answers.join("\n\n"),
+        )?;
+        if !is_waiting && issue.state != "closed" && results.iter().all(|delivery| delivery.outcome != Outcome::Invalid)
+        {
             self.bot.try_to("close the issue", || self.client.update_issue(issue.number, json!({"state": "closed"})));
         }
         first_failure(&results)
@@ -85,7 +105,8 @@ impl Connection<'_> {
 
     pub(super) fn take_dispatch(&self, json: &str) -> Result<Handled> {
         let items = self.read(json);
-        let reports: Vec<Option<Observation>> = items.iter().map(|item| Delivery::unpublished(item).err().cloned()).collect();
+        let reports: Vec<Option<Observation>> =
+            items.iter().map(|item| Delivery::unpublished(item).err().cloned()).collect();
         let results = self.submit(&mut self.publisher()?, items)?;
         for (delivery, report) in results.iter().zip(reports) {
             if let Some(report) = report.filter(|_| delivery.deferred) {
@@ -93,21 +114,37 @@ impl Connection<'_> {
             }
         }
         first_failure(&results)?;
-        Ok(if results.iter().any(|delivery| delivery.outcome == Outcome::Invalid) { Handled::Refused } else { Handled::Done })
+        Ok(if results.iter().any(|delivery| delivery.outcome == Outcome::Invalid) {
+            Handled::Refused
+        } else {
+            Handled::Done
+        })
     }
 
     fn read(&self, json: &str) -> Vec<Result<Reading, String>> {
-        intake::read_all(json, &self.policy.config.intake).into_iter().map(|(line, item)| item.map_err(|reason| format!("at line {line} of the JSON, {reason}"))).collect()
+        intake::read_all(json, &self.policy.config.intake)
+            .into_iter()
+            .map(|(line, item)| item.map_err(|reason| format!("at line {line} of the JSON, {reason}")))
+            .collect()
     }
 
     fn submit(&self, publisher: &mut Publisher, items: Vec<Result<Reading, String>>) -> Result<Vec<Delivery>> {
         let results = publisher.submit_all(items, |_, _, _| {});
         for delivery in &results {
-            self.bot.note(format!("Report {}: {} {}", delivery.outcome, delivery.reason, delivery.pull_request.as_deref().unwrap_or_default()));
+            self.bot.note(format!(
+                "Report {}: {} {}",
+                delivery.outcome,
+                delivery.reason,
+                delivery.pull_request.as_deref().unwrap_or_default()
+            ));
             // No workflow starts by itself for a pull request that a workflow's token opened.
-            if let (Destination::GitHub(remote), Some(pull), Some(path), Some(text)) = (&publisher.destination, &delivery.opened, &delivery.path, &delivery.markdown) {
+            if let (Destination::GitHub(remote), Some(pull), Some(path), Some(text)) =
+                (&publisher.destination, &delivery.opened, &delivery.path, &delivery.markdown)
+            {
                 let head = plan::applied(&remote.registry, &[FileChange::write(path, text.clone())]);
-                if let Err(error) = Review::of_plan(self.bot, remote, pull.clone(), head).publish(remote, &mut Thread::empty(&self.client, pull.number)) {
+                if let Err(error) = Review::of_plan(self.bot, remote, pull.clone(), head)
+                    .publish(remote, &mut Thread::empty(&self.client, pull.number))
+                {
                     self.bot.note(format!("Warning: {error:#}"));
                 }
             }
@@ -121,7 +158,11 @@ impl Connection<'_> {
             && let Some(index) = remote.registry.index_of(&entry.id)
         {
             let fix = text::shorten(remote.registry.entries[index].text("fix").trim(), 4000);
-            return format!("This is known: {}\n\nIts fix:\n\n{}", entry_line(remote, index, self.bot.today), text::code_block(&fix, "text"));
+            return format!(
+                "This is known: {}\n\nIts fix:\n\n{}",
+                entry_line(remote, index, self.bot.today),
+                text::code_block(&fix, "text")
+            );
         }
         match delivery.outcome {
             _ if delivery.deferred => "Thank you. Many drafts are waiting for review, so this report waits here, and is taken up when there is room.".to_owned(),
@@ -138,7 +179,9 @@ impl Connection<'_> {
     fn queue(&self, mut report: Observation) -> Result<()> {
         let marker = Marker::new(QUEUED).with("fingerprint", &report.fingerprint).with("seen", report.wording_key());
         for issue in self.client.open_issues()? {
-            if Marker::split(issue.body.as_deref().unwrap_or_default()).is_some_and(|(own, _)| own == marker) && self.client.is_self(issue.user.as_ref())? {
+            if Marker::split(issue.body.as_deref().unwrap_or_default()).is_some_and(|(own, _)| own == marker)
+                && self.client.is_self(issue.user.as_ref())?
+            {
                 return Ok(());
             }
         }
@@ -149,9 +192,15 @@ impl Connection<'_> {
                 report.links.truncate(2);
             }
         }
-        let body = format!("This report waits here until there is room for another draft.\n\n{}", text::code_block(&serde_json::to_string(&report)?, "json"));
-        let title = text::without_directives(&format!("Waiting report: {}", text::plain(&text::shorten(&report.title, 120))));
-        self.bot.act("keep the report in an issue", || self.client.create_issue(&title, &marker.above(&body), &[])).map(drop)
+        let body = format!(
+            "This report waits here until there is room for another draft.\n\n{}",
+            text::code_block(&serde_json::to_string(&report)?, "json")
+        );
+        let title =
+            text::without_directives(&format!("Waiting report: {}", text::plain(&text::shorten(&report.title, 120))));
+        self.bot
+            .act("keep the report in an issue", || self.client.create_issue(&title, &marker.above(&body), &[]))
+            .map(drop)
     }
 }
 

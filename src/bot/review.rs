@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Bot;
+use crate::baseline::Baseline;
 use crate::change::{Request, Step};
 use crate::check::Options;
-use crate::baseline::Baseline;
 use crate::entry::Entry;
 use crate::files::Content;
 use crate::finding::{self, Finding};
@@ -73,18 +73,32 @@ impl<'a> Review<'a> {
             changes.push((file.filename.clone(), content));
         }
         let proposed = changes.iter().find(|(path, _)| Policy::governs(path)).map(|(path, _)| {
-            let changed = |path: &str| changes.iter().find(|(own, _)| own == path).map(|(_, content)| Ok(content.clone()));
-            (path.clone(), Policy::load(|path| changed(path).unwrap_or_else(|| Content::read(&bot.root.join(path), limits::DOCUMENT))).map(Arc::new))
+            let changed =
+                |path: &str| changes.iter().find(|(own, _)| own == path).map(|(_, content)| Ok(content.clone()));
+            (
+                path.clone(),
+                Policy::load(|path| {
+                    changed(path).unwrap_or_else(|| Content::read(&bot.root.join(path), limits::DOCUMENT))
+                })
+                .map(Arc::new),
+            )
         });
         let head = comparison.commits.iter().find(|commit| commit.sha == pull.head.sha);
         Ok(Self {
             bot,
-            versions: Baseline { base: remote.registry.clone(), head: Arc::new(remote.registry.with(changes)), proposed },
+            versions: Baseline {
+                base: remote.registry.clone(),
+                head: Arc::new(remote.registry.with(changes)),
+                proposed,
+            },
             tree: head.map(|head| head.commit.tree.sha.clone()).filter(|tree| !tree.is_empty()),
             others,
             is_too_large,
             is_behind: comparison.merge_base_commit.sha != remote.commit,
-            is_all_planned: comparison.commits.iter().all(|commit| commit.commit.message.trim_end().ends_with(plan::TRAILER)),
+            is_all_planned: comparison
+                .commits
+                .iter()
+                .all(|commit| commit.commit.message.trim_end().ends_with(plan::TRAILER)),
             acknowledged: Vec::new(),
             pull,
         })
@@ -93,7 +107,17 @@ impl<'a> Review<'a> {
     /// For a pull request that this run opened from a plan, whose files need no fetching.
     pub fn of_plan(bot: &'a Bot, remote: &Remote, pull: Pull, head: Registry) -> Self {
         let versions = Baseline { base: remote.registry.clone(), head: Arc::new(head), proposed: None };
-        Self { bot, pull, versions, tree: None, others: Vec::new(), is_too_large: false, is_behind: false, is_all_planned: true, acknowledged: Vec::new() }
+        Self {
+            bot,
+            pull,
+            versions,
+            tree: None,
+            others: Vec::new(),
+            is_too_large: false,
+            is_behind: false,
+            is_all_planned: true,
+            acknowledged: Vec::new(),
+        }
     }
 
     pub fn short_commit(&self) -> String {
@@ -131,20 +155,41 @@ impl<'a> Review<'a> {
     ///
     /// The new commit merges the default branch in, which is still a fast-forward.
     pub fn replan(&mut self, remote: &Remote) -> Result<()> {
-        let marker = self.pull.marker(&remote.client.repo).filter(|_| self.is_all_planned && self.pull.head.name.starts_with(plan::BRANCHES));
-        let Some(request) = marker.and_then(|marker| Request::from_marker(&marker, (remote.client.repo.to_string(), self.pull.number))) else { return Ok(()) };
-        let lacks_record = matches!(request.step, Step::Verify { .. }) && self.touched().any(|entry| entry.node("verification_prs").is_some());
-        let was = self.touched().next().and_then(|entry| entry.advice_and_log().1.lines().last()?.get(2..12)).and_then(crate::date::parse);
+        let marker = self
+            .pull
+            .marker(&remote.client.repo)
+            .filter(|_| self.is_all_planned && self.pull.head.name.starts_with(plan::BRANCHES));
+        let Some(request) =
+            marker.and_then(|marker| Request::from_marker(&marker, (remote.client.repo.to_string(), self.pull.number)))
+        else {
+            return Ok(());
+        };
+        let lacks_record = matches!(request.step, Step::Verify { .. })
+            && self.touched().any(|entry| entry.node("verification_prs").is_some());
+        let was = self
+            .touched()
+            .next()
+            .and_then(|entry| entry.advice_and_log().1.lines().last()?.get(2..12))
+            .and_then(crate::date::parse);
         // A refusal here means that the step was taken some other way, which the check or a conflict will show.
-        let Ok(plan) = request.plan(&remote.registry, was.filter(|_| matches!(request.step, Step::Verify { .. } | Step::Refute { .. })).unwrap_or(self.bot.today)) else { return Ok(()) };
+        let Ok(plan) = request.plan(
+            &remote.registry,
+            was.filter(|_| matches!(request.step, Step::Verify { .. } | Step::Refute { .. })).unwrap_or(self.bot.today),
+        ) else {
+            return Ok(());
+        };
         let (path, text) = plan.entry();
-        if !(self.is_behind || lacks_record) || self.versions.head.by_path(path).is_some_and(|entry| entry.source.text == text) {
+        if !(self.is_behind || lacks_record)
+            || self.versions.head.by_path(path).is_some_and(|entry| entry.source.text == text)
+        {
             return Ok(());
         }
         remote.client.journal().plan(&plan);
         let parents = [&*self.pull.head.sha, &*remote.commit];
         let parents = &parents[..if self.is_behind { 2 } else { 1 }];
-        let commit = self.bot.act("bring the branch up to date", || remote.commit_on_tip(parents, &plan.message(), &plan.files))?;
+        let commit = self
+            .bot
+            .act("bring the branch up to date", || remote.commit_on_tip(parents, &plan.message(), &plan.files))?;
         self.is_behind &= !self.advance(remote, commit, plan::applied(&remote.registry, &plan.files))?;
         Ok(())
     }
@@ -152,13 +197,23 @@ impl<'a> Review<'a> {
     pub fn verdict(&self, thread: &Thread, draft: bool) -> Result<Verdict> {
         let mut findings = self.versions.findings(Options { today: self.bot.today, draft });
         if self.is_too_large {
-            let message = format!("the pull request changes {MOST_FILES} files or more, which GitHub does not list in full");
-            findings.push(Finding::about_path(Rule::Limit, registry::FOLDER, message, "split it, or merge by hand on the workflow's own check"));
+            let message =
+                format!("the pull request changes {MOST_FILES} files or more, which GitHub does not list in full");
+            findings.push(Finding::about_path(
+                Rule::Limit,
+                registry::FOLDER,
+                message,
+                "split it, or merge by hand on the workflow's own check",
+            ));
         }
-        let mut unacknowledged = if self.versions.base.policy.config.bot.require_unsafe_ack { self.unsafe_digests() } else { Vec::new() };
+        let mut unacknowledged =
+            if self.versions.base.policy.config.bot.require_unsafe_ack { self.unsafe_digests() } else { Vec::new() };
         if !unacknowledged.is_empty() {
             let replies = thread.own(super::comment::REPLY)?;
-            unacknowledged.retain(|digest| !self.acknowledged.contains(digest) && !replies.iter().any(|(marker, _)| marker.list("ack").any(|known| known == digest)));
+            unacknowledged.retain(|digest| {
+                !self.acknowledged.contains(digest)
+                    && !replies.iter().any(|(marker, _)| marker.list("ack").any(|known| known == digest))
+            });
         }
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
         let gaps = findings.iter().filter(|finding| finding.rule == Rule::Placeholder).count();
@@ -172,16 +227,29 @@ impl<'a> Review<'a> {
         let digest = |entry: &Entry| {
             let code = entry.fix_code().and_then(|node| node.text()).unwrap_or_default();
             let parts = [entry.text("root_cause"), entry.text("fix"), code, entry.advice_and_log().0.trim()];
-            let commands: Vec<&str> = parts.into_iter().filter(|part| part.contains(['`', '/', '|', '$', '=', '\\', '~', '-'])).collect();
+            let commands: Vec<&str> =
+                parts.into_iter().filter(|part| part.contains(['`', '/', '|', '$', '=', '\\', '~', '-'])).collect();
             entry.is_unsafe().then(|| digest::of_json(&json!([entry.id(), commands]))[..32].to_owned())
         };
-        self.touched().filter_map(|entry| digest(entry).filter(|new| self.versions.base.by_id(entry.id()).and_then(|old| digest(old)).as_ref() != Some(new))).collect()
+        self.touched()
+            .filter_map(|entry| {
+                digest(entry).filter(|new| {
+                    self.versions.base.by_id(entry.id()).and_then(|old| digest(old)).as_ref() != Some(new)
+                })
+            })
+            .collect()
     }
 
     /// Refuses with what stands in the way of leaving draft, or of merging.
     pub fn require_clean(&self, thread: &Thread) -> Result<Verdict> {
         let verdict = self.verdict(thread, false)?;
-        let errors: Vec<&str> = verdict.findings.iter().filter(|finding| finding.is_error()).map(|finding| &*finding.message).take(3).collect();
+        let errors: Vec<&str> = verdict
+            .findings
+            .iter()
+            .filter(|finding| finding.is_error())
+            .map(|finding| &*finding.message)
+            .take(3)
+            .collect();
         if !errors.is_empty() {
             refuse!("the check finds {}: {}", text::count(verdict.errors, "problem"), errors.join("; "));
         }
@@ -192,10 +260,13 @@ impl<'a> Review<'a> {
     pub fn publish(&self, remote: &Remote, thread: &mut Thread) -> Result<()> {
         let verdict = self.verdict(thread, self.pull.draft)?;
         self.post_status(remote, &verdict);
-        let (client, number, label) = (&remote.client, self.pull.number, &remote.registry.policy.config.labels.r#unsafe);
+        let (client, number, label) =
+            (&remote.client, self.pull.number, &remote.registry.policy.config.labels.r#unsafe);
         match (self.touched().any(|entry| entry.is_unsafe()), self.pull.has_label(label)) {
             (true, false) => self.bot.try_to("add the label for an unsafe fix", || client.add_labels(number, &[label])),
-            (false, true) => self.bot.try_to("remove the label for an unsafe fix", || client.remove_label(number, label)),
+            (false, true) => {
+                self.bot.try_to("remove the label for an unsafe fix", || client.remove_label(number, label))
+            }
             _ => {}
         }
         self.bot.keep_comment(thread, &Marker::new(MARKER).with("head", &self.pull.head.sha), &self.comment(&verdict)?)
@@ -204,11 +275,15 @@ impl<'a> Review<'a> {
     pub fn post_status(&self, remote: &Remote, verdict: &Verdict) {
         let (state, description) = match verdict {
             Verdict { errors: 1.., .. } => ("failure", finding::tally(&verdict.findings)),
-            _ if !verdict.unacknowledged.is_empty() => ("pending", "waiting for a maintainer's /pitfall ack-unsafe".to_owned()),
+            _ if !verdict.unacknowledged.is_empty() => {
+                ("pending", "waiting for a maintainer's /pitfall ack-unsafe".to_owned())
+            }
             Verdict { gaps: 1.., .. } => ("success", format!("a draft with {}", text::count(verdict.gaps, "gap"))),
             _ => ("success", finding::tally(&verdict.findings)),
         };
-        self.bot.try_to(&format!("post the status {state}: {description}"), || remote.client.post_status(&self.pull.head.sha, state, &description, &self.pull.html_url));
+        self.bot.try_to(&format!("post the status {state}: {description}"), || {
+            remote.client.post_status(&self.pull.head.sha, state, &description, &self.pull.html_url)
+        });
     }
 
     /// The default branch's judged queries that this change answers worse.
@@ -218,51 +293,71 @@ impl<'a> Review<'a> {
             return Vec::new();
         }
         let index = |registry: &Arc<Registry>| Ranker::lexical(registry.clone(), self.bot.today);
-        let judged = files::read_text(&path, limits::DOCUMENT).and_then(|text| replay::judgments(replay::JUDGMENTS, &text));
-        let cases = judged.and_then(|judged| replay::run(&judged, &index(&self.versions.base), &index(&self.versions.head), replay::DEFAULT_DEPTH));
+        let judged =
+            files::read_text(&path, limits::DOCUMENT).and_then(|text| replay::judgments(replay::JUDGMENTS, &text));
+        let cases = judged.and_then(|judged| {
+            replay::run(&judged, &index(&self.versions.base), &index(&self.versions.head), replay::DEFAULT_DEPTH)
+        });
         let cases = cases.inspect_err(|error| self.bot.note(format!("Warning: {error:#}"))).unwrap_or_default();
         let worse = cases.iter().filter(|case| case.verdict() == replay::Verdict::Regressed).take(5);
-        worse.map(|case| json!({"text": text::excerpt(&case.judgment.query, 80), "movement": case.movement()})).collect()
+        worse
+            .map(|case| json!({"text": text::excerpt(&case.judgment.query, 80), "movement": case.movement()}))
+            .collect()
     }
 
     fn comment(&self, verdict: &Verdict) -> Result<String> {
         let Baseline { base, head, .. } = &self.versions;
-        let files = format!("{}/blob/{}", self.pull.html_url.rsplit_once("/pull/").map_or("", |(repo, _)| repo), self.pull.head.sha);
+        let files = format!(
+            "{}/blob/{}",
+            self.pull.html_url.rsplit_once("/pull/").map_or("", |(repo, _)| repo),
+            self.pull.head.sha
+        );
         let (mut chain, neighbours) = (Vec::new(), std::cell::LazyCell::new(|| Neighbours::new(base.clone())));
         let mut describe = |entry: &Arc<Entry>| {
             let verb = match base.by_id(entry.id()).or(base.by_path(entry.path())) {
                 None => "Adds",
-                Some(old) if old.successor_id() != entry.successor_id() && entry.successor_id().is_some() => "Supersedes",
-                Some(old) if old.status() != entry.status() && entry.status() == crate::entry::Status::Retired => "Retires",
+                Some(old) if old.successor_id() != entry.successor_id() && entry.successor_id().is_some() => {
+                    "Supersedes"
+                }
+                Some(old) if old.status() != entry.status() && entry.status() == crate::entry::Status::Retired => {
+                    "Retires"
+                }
                 Some(_) => "Changes",
             };
-            if let Some(index) = head.index_of(entry.id()).filter(|_| entry.successor_id().is_some() && verb != "Changes") {
+            if let Some(index) =
+                head.index_of(entry.id()).filter(|_| entry.successor_id().is_some() && verb != "Changes")
+            {
                 chain.extend(head.predecessors(index).into_iter().chain(head.chain(index)).take(MOST_LISTED));
             }
             let title = text::excerpt(if entry.title().is_empty() { entry.path() } else { entry.title() }, 120);
-            let closest = (verb == "Adds").then(|| neighbours.of(entry).iter().map(|near| base.entries[near.entry].reference()).collect::<Vec<_>>());
+            let closest = (verb == "Adds").then(|| {
+                neighbours.of(entry).iter().map(|near| base.entries[near.entry].reference()).collect::<Vec<_>>()
+            });
             json!({"closest": closest, "verb": verb, "title": title, "url": file_url(&files, entry.path()), "unsafe": entry.is_unsafe()})
         };
         let entries: Vec<Value> = self.touched().take(MOST_LISTED).map(&mut describe).collect();
         chain.sort_unstable();
         chain.dedup();
-        wording::render("review.md", &json!({
-            "commit": self.short_commit(),
-            "tally": finding::tally(&verdict.findings),
-            "errors": verdict.errors,
-            "gaps": verdict.gaps,
-            "gap_words": text::count(verdict.gaps, "gap"),
-            "draft": self.pull.draft,
-            "unsafe": self.touched().any(|entry| entry.is_unsafe()),
-            "needs_ack": !verdict.unacknowledged.is_empty(),
-            "fixable": verdict.findings.iter().any(|finding| finding.fix.is_some()),
-            "findings": render::github::markdown(&verdict.findings, Some(&files), MOST_BYTES / 2),
-            "more_entries": self.touched().count() - entries.len(),
-            "entries": entries,
-            "buried": self.buried(),
-            "others": self.others.iter().take(5).map(|path| text::excerpt(path, 100)).collect::<Vec<_>>(),
-            "more_others": self.others.len().saturating_sub(5),
-            "chain": (2..=MOST_LISTED).contains(&chain.len()).then(|| render::chain::mermaid(head, &chain)),
-        }))
+        wording::render(
+            "review.md",
+            &json!({
+                "commit": self.short_commit(),
+                "tally": finding::tally(&verdict.findings),
+                "errors": verdict.errors,
+                "gaps": verdict.gaps,
+                "gap_words": text::count(verdict.gaps, "gap"),
+                "draft": self.pull.draft,
+                "unsafe": self.touched().any(|entry| entry.is_unsafe()),
+                "needs_ack": !verdict.unacknowledged.is_empty(),
+                "fixable": verdict.findings.iter().any(|finding| finding.fix.is_some()),
+                "findings": render::github::markdown(&verdict.findings, Some(&files), MOST_BYTES / 2),
+                "more_entries": self.touched().count() - entries.len(),
+                "entries": entries,
+                "buried": self.buried(),
+                "others": self.others.iter().take(5).map(|path| text::excerpt(path, 100)).collect::<Vec<_>>(),
+                "more_others": self.others.len().saturating_sub(5),
+                "chain": (2..=MOST_LISTED).contains(&chain.len()).then(|| render::chain::mermaid(head, &chain)),
+            }),
+        )
     }
 }

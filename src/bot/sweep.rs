@@ -23,7 +23,9 @@ impl Connection<'_> {
         let mut first_error = None;
         // One issue that cannot be answered must not keep the rest waiting.
         let mut attempt = |result: Result<()>| match result {
-            Err(error) if error.downcast_ref().is_some_and(|error: &github::Error| error.wait().is_some()) => Err(error),
+            Err(error) if error.downcast_ref().is_some_and(|error: &github::Error| error.wait().is_some()) => {
+                Err(error)
+            }
             Err(error) => {
                 self.bot.note(format!("Warning: {error:#}"));
                 first_error.get_or_insert(error);
@@ -57,9 +59,13 @@ impl Connection<'_> {
                 answered.extend(marker.get("to").map(str::to_owned));
             }
         }
-        for comment in comments.iter().filter(|comment| Marker::split(comment.text()).is_none() && !answered.contains(&comment.id.to_string())) {
+        for comment in comments
+            .iter()
+            .filter(|comment| Marker::split(comment.text()).is_none() && !answered.contains(&comment.id.to_string()))
+        {
             // An edited comment may not be its author's words, since maintainers can edit anybody's.
-            let is_due = comment.updated_at == comment.created_at && COMMAND_AGES.contains(&comment.created_at.duration_until(now));
+            let is_due = comment.updated_at == comment.created_at
+                && COMMAND_AGES.contains(&comment.created_at.duration_until(now));
             let number = comment.issue_url.rsplit('/').next().and_then(|number| number.parse().ok());
             let lines = command::parse(comment.text());
             if let Some(number) = number.filter(|_| is_due && !lines.is_empty()) {
@@ -71,7 +77,12 @@ impl Connection<'_> {
 
     fn own_edits(&self, remote: &Remote) -> Result<()> {
         let is_edit = |branch: &str| branch.starts_with(plan::BRANCHES) && !branch.starts_with(&draft::branch(""));
-        for pull in self.client.open_pulls()?.into_iter().filter(|pull| pull.is_from(&self.client.repo) && is_edit(&pull.head.name)) {
+        for pull in self
+            .client
+            .open_pulls()?
+            .into_iter()
+            .filter(|pull| pull.is_from(&self.client.repo) && is_edit(&pull.head.name))
+        {
             let (number, before) = (pull.number, pull.head.sha.clone());
             let mut review = Review::load(self.bot, remote, pull)?;
             review.replan(remote)?;
@@ -90,17 +101,25 @@ impl Connection<'_> {
         let context = json!({"entries": rows.collect::<Vec<_>>(), "more": stale.len().saturating_sub(MOST_STALE)});
         let body = Marker::new(STALE).above(&wording::render("stale.md", &context)?);
         let mut own = None;
-        for issue in open.iter().filter(|issue| Marker::split(issue.body.as_deref().unwrap_or_default()).is_some_and(|(marker, _)| marker.kind == STALE)) {
+        for issue in open.iter().filter(|issue| {
+            Marker::split(issue.body.as_deref().unwrap_or_default()).is_some_and(|(marker, _)| marker.kind == STALE)
+        }) {
             if own.is_none() && self.client.is_self(issue.user.as_ref())? {
                 own = Some(issue);
             }
         }
         match own {
             None if stale.is_empty() => None,
-            None => self.bot.act("open the issue of stale entries", || self.client.create_issue("Entries to verify again", &body, &[&config.labels.stale]).map(drop))?,
-            Some(issue) if stale.is_empty() => self.bot.act("close the issue of stale entries", || self.client.update_issue(issue.number, json!({"state": "closed"})))?,
+            None => self.bot.act("open the issue of stale entries", || {
+                self.client.create_issue("Entries to verify again", &body, &[&config.labels.stale]).map(drop)
+            })?,
+            Some(issue) if stale.is_empty() => self.bot.act("close the issue of stale entries", || {
+                self.client.update_issue(issue.number, json!({"state": "closed"}))
+            })?,
             Some(issue) if issue.body.as_deref().map(str::trim) == Some(body.trim()) => None,
-            Some(issue) => self.bot.act("update the issue of stale entries", || self.client.update_issue(issue.number, json!({"body": body})))?,
+            Some(issue) => self.bot.act("update the issue of stale entries", || {
+                self.client.update_issue(issue.number, json!({"body": body}))
+            })?,
         };
         Ok(())
     }

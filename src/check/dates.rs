@@ -20,7 +20,12 @@ pub(super) fn check(subject: &mut Subject) {
                 format!("today is {today} (UTC)"),
             );
         } else if day.year() < 1970 {
-            subject.report(Rule::Date, node.span.clone(), format!("`{key}` is in the year {}", day.year()), format!("today is {today} (UTC)"));
+            subject.report(
+                Rule::Date,
+                node.span.clone(),
+                format!("`{key}` is in the year {}", day.year()),
+                format!("today is {today} (UTC)"),
+            );
         } else if let Some(created) = created.filter(|&created| day < created) {
             let finding = subject.finding(
                 Rule::Date,

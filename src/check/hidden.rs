@@ -16,7 +16,10 @@ pub(super) fn check(subject: &mut Subject) {
             let message = format!("this nests deeper than the Markdown depth limit of {}", limits::MARKDOWN_DEPTH);
             subject.report(Rule::Limit, text.origin.of(span.clone()), message, "flatten it, or put it in a code block");
         }
-        if text.origin.field.is_none() || !super::unfinished::is_placeholder(text.text, true) || text.text.contains("<!") {
+        if text.origin.field.is_none()
+            || !super::unfinished::is_placeholder(text.text, true)
+            || text.text.contains("<!")
+        {
             text.outline.html.iter().for_each(|span| html(subject, text, span.clone()));
         }
         for (span, unseen) in &text.outline.unseen {

@@ -77,13 +77,21 @@ pub(super) fn check(base: &Registry, head: &Registry, touched: &[&Arc<Entry>], t
         }
         if after < before && new.problems.is_empty() {
             let help = "restore it, unless a confirmation was false; `pitfall refute` records a failure to reproduce";
-            findings.push(at("verified_count", Rule::HistoryCount, format!("the count fell from {before} to {after}"), help.into()).as_warning());
+            findings.push(
+                at(
+                    "verified_count",
+                    Rule::HistoryCount,
+                    format!("the count fell from {before} to {after}"),
+                    help.into(),
+                )
+                .as_warning(),
+            );
         }
         let is_dated = new.text("updated") != old.text("updated")
             || [new.date("updated"), new.date("created")].contains(&Some(today));
-        if let Some(key) = changed_advice(old, new)
-            .filter(|_| !is_dated && old.problems.is_empty() && new.problems.is_empty() && head.policy.schema.has("updated"))
-        {
+        if let Some(key) = changed_advice(old, new).filter(|_| {
+            !is_dated && old.problems.is_empty() && new.problems.is_empty() && head.policy.schema.has("updated")
+        }) {
             findings.push(at(
                 key,
                 Rule::HistoryUpdated,

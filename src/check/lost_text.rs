@@ -30,7 +30,9 @@ pub(super) fn check(subject: &mut Subject) {
 /// A value that runs on over lines swallows a list item indented too far, and stops at a line that starts with `#`.
 fn continued_lines(subject: &mut Subject, node: &Node) {
     let file = &subject.entry.source.text;
-    if let Some((at, line)) = source::lines(&file[node.span.clone()]).skip(1).find(|(_, line)| line.trim_start().starts_with("- ")) {
+    if let Some((at, line)) =
+        source::lines(&file[node.span.clone()]).skip(1).find(|(_, line)| line.trim_start().starts_with("- "))
+    {
         let span = source::shift(at + line.len() - line.trim_start().len()..at + line.len(), node.span.start);
         let help = "line it up with the item above; for a list inside a text, write `key: |` and indent the text";
         subject.report(Rule::YamlLostText, span, "YAML joins this line to the text above it", help);
@@ -41,7 +43,12 @@ fn continued_lines(subject: &mut Subject, node: &Node) {
     if is_glued && indent(below) > indent(&file[source::line_start(file, node.span.start)..]) {
         let start = file.len() - below.len() + indent(below);
         let help = "put quotes around the whole value, this line included";
-        subject.report(Rule::YamlLostText, start..source::line_end(file, start), "YAML takes this line for a comment", help);
+        subject.report(
+            Rule::YamlLostText,
+            start..source::line_end(file, start),
+            "YAML takes this line for a comment",
+            help,
+        );
     }
 }
 
@@ -70,7 +77,7 @@ fn cut_by_hash(subject: &mut Subject, key: &str, node: &Node, text: &str, in_bra
     let finding = subject.finding(Rule::YamlLostText, hash..hash + lost.len(), message, help);
     subject.findings.push(match () {
         () if is_quoted => finding.as_warning(),
-() if is_glued && !in_brackets => {
+        () if is_glued && !in_brackets => {
             let whole = format!("{text}{}{lost}", &after[..gap]);
             let start = if text.is_empty() { hash } else { node.span.start };
             finding.fixed_by(start..hash + lost.len(), write::quoted(whole.trim_start()))
@@ -127,7 +134,9 @@ fn escaped_path(subject: &mut Subject, node: &Node) {
                     );
                     // A backslash outside this one path may be a line break that was meant.
                     let outside = [&inner[..word], inner[at..].split_once(' ').map_or("", |(_, rest)| rest)];
-                    let is_all_literal = !inner.contains(['"', '\n']) && !inner.contains(r"\\") && !outside.iter().any(|text| text.contains('\\'));
+                    let is_all_literal = !inner.contains(['"', '\n'])
+                        && !inner.contains(r"\\")
+                        && !outside.iter().any(|text| text.contains('\\'));
                     return subject.findings.push(match (is_path, is_all_literal) {
                         (true, true) => finding.fixed_by(node.span.clone(), write::quoted(inner)),
                         (true, false) => finding,

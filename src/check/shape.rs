@@ -24,7 +24,10 @@ pub(super) fn check(subject: &mut Subject) {
         }
     }
     // `fix: null` is reported as empty.
-    let is_empty = |finding: &Finding| finding.fix.is_none() && ["root_cause", "fix"].iter().any(|key| root.get(key).is_some_and(|node| node.span == finding.span));
+    let is_empty = |finding: &Finding| {
+        finding.fix.is_none()
+            && ["root_cause", "fix"].iter().any(|key| root.get(key).is_some_and(|node| node.span == finding.span))
+    };
     subject.findings.extend(ambiguous.into_iter().filter(|finding| !is_empty(finding)));
 }
 

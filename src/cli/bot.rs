@@ -31,11 +31,21 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let variable = |name: &str| std::env::var(name).map_err(|_| anyhow!("{name} is not set; `pitfall bot` runs inside a GitHub Actions workflow"));
+        let variable = |name: &str| {
+            std::env::var(name)
+                .map_err(|_| anyhow!("{name} is not set; `pitfall bot` runs inside a GitHub Actions workflow"))
+        };
         let (name, path) = (variable("GITHUB_EVENT_NAME")?, variable("GITHUB_EVENT_PATH")?);
-        let payload = serde_json::from_str(&files::read_text(path.as_ref(), limits::DOCUMENT)?).with_context(|| format!("{path} is not JSON"))?;
+        let payload = serde_json::from_str(&files::read_text(path.as_ref(), limits::DOCUMENT)?)
+            .with_context(|| format!("{path} is not JSON"))?;
         let event = Event::parse(&name, &payload, variable("GITHUB_REPOSITORY").ok())?;
-        let bot = Bot { root: context.root_or_here()?, today: date::today()?, dry_run: self.dry_run, journal: Journal::default(), log: Default::default() };
+        let bot = Bot {
+            root: context.root_or_here()?,
+            today: date::today()?,
+            dry_run: self.dry_run,
+            journal: Journal::default(),
+            log: Default::default(),
+        };
         let started = jiff::Timestamp::now();
         let handled = bot.handle(&event);
         if let Err(error) = &handled {
@@ -56,9 +66,16 @@ impl Args {
         if self.output.is_json() {
             console.json(json!({"event": name, "actions": log, "entries": entries, "findings": render::json::findings(findings)}))?;
         } else if let Some(entries) = entries {
-            console.raw(&format!("{}Checked {}: {}.\n", render::github::annotations(findings), text::count(entries, "entry"), finding::tally(findings)))?;
+            console.raw(&format!(
+                "{}Checked {}: {}.\n",
+                render::github::annotations(findings),
+                text::count(entries, "entry"),
+                finding::tally(findings)
+            ))?;
         } else {
-            console.print(&text::without_workflow_commands(&log.iter().map(|line| format!("{}\n", line.trim_end())).collect::<String>()))?;
+            console.print(&text::without_workflow_commands(
+                &log.iter().map(|line| format!("{}\n", line.trim_end())).collect::<String>(),
+            ))?;
         }
         let has_errors = findings.iter().any(|finding| finding.is_error());
         Ok(Exit::findings_if(matches!(handled?, Handled::Refused) || has_errors))

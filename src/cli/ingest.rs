@@ -58,7 +58,8 @@ impl Args {
             }
         }
         let (journal, started) = (Journal::default(), jiff::Timestamp::now());
-        let client = self.repo.clone().map(|repo| Client::connect(repo, &policy.config.github, journal.clone())).transpose();
+        let client =
+            self.repo.clone().map(|repo| Client::connect(repo, &policy.config.github, journal.clone())).transpose();
         let results = match client.and_then(|client| Destination::open(&root, policy, client, self.dry_run)) {
             Ok(destination) => {
                 let mut publisher = Publisher::new(destination, journal.clone(), date::today()?);

@@ -29,8 +29,11 @@ pub struct Args {
 }
 
 fn action(text: &str) -> Result<String, String> {
-    let is_ref = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte));
-    let is_valid = text == "./" || text.split_once('@').is_some_and(|(repo, name)| repo.parse::<RepoName>().is_ok() && is_ref(name));
+    let is_ref = |name: &str| {
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte))
+    };
+    let is_valid = text == "./"
+        || text.split_once('@').is_some_and(|(repo, name)| repo.parse::<RepoName>().is_ok() && is_ref(name));
     if is_valid { Ok(text.to_owned()) } else { Err("write it as OWNER/REPO@REF".to_owned()) }
 }
 
@@ -40,7 +43,9 @@ impl Args {
         let action = self.action.as_deref().or(option_env!("PITFALL_ACTION")).unwrap_or(scaffold::UNKNOWN_ACTION);
         let branch = Git::open(&root).ok().and_then(|git| git.default_branch()).unwrap_or_else(|| "main".to_owned());
         let mut wanted = scaffold::files(action, &branch);
-        wanted.extend(self.endpoint.map(|endpoint| (".breadcrumb.json", scaffold::breadcrumb_pointer(&endpoint, &self.origins))));
+        wanted.extend(
+            self.endpoint.map(|endpoint| (".breadcrumb.json", scaffold::breadcrumb_pointer(&endpoint, &self.origins))),
+        );
         let (mut created, mut kept) = (Vec::new(), Vec::new());
         for (path, text) in wanted {
             // A second spelling of the configuration's name would hide the first.
@@ -60,7 +65,10 @@ impl Args {
         if self.output.is_json() {
             context.console.json(json!({"created": created, "kept": kept, "next": steps}))?;
         } else {
-            let lines = created.iter().map(|path| format!("created {path}\n")).chain(kept.iter().map(|path| format!("kept    {path}\n")));
+            let lines = created
+                .iter()
+                .map(|path| format!("created {path}\n"))
+                .chain(kept.iter().map(|path| format!("kept    {path}\n")));
             let steps: String = steps.iter().zip(1..).map(|(step, number)| format!("  {number}. {step}\n")).collect();
             context.console.print(&format!("{}\nLeft to do:\n{steps}", lines.collect::<String>()))?;
         }

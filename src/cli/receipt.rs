@@ -20,7 +20,9 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Check a receipt's shape and digests
-    #[command(after_help = "A match shows that the receipt is intact, not who wrote it.\n\nExample:\n  pitfall receipt verify receipt.json")]
+    #[command(
+        after_help = "A match shows that the receipt is intact, not who wrote it.\n\nExample:\n  pitfall receipt verify receipt.json"
+    )]
     Verify {
         file: PathBuf,
         #[command(flatten)]
@@ -42,12 +44,16 @@ impl Args {
         }
         let form = receipt::digest_form(&document);
         let is_ours = document["producer"].as_str().is_some_and(|producer| producer.starts_with("pitfall "));
-        let plan_matches = is_ours.then(|| document["inputDigest"] == format!("sha256:{}", digest::of_json(&document["plan"])));
+        let plan_matches =
+            is_ours.then(|| document["inputDigest"] == format!("sha256:{}", digest::of_json(&document["plan"])));
         let (status, detail) = match (form, plan_matches) {
             (Some(_), Some(false)) => ("altered", "`inputDigest` does not match the plan".to_owned()),
             (Some(form), _) => ("verified", format!("`outputDigest` matches, as {form}")),
             (None, _) if is_ours => ("altered", "`outputDigest` does not match the receipt".to_owned()),
-            (None, _) => ("unverified", "`outputDigest` matches no known form; it was altered, or its writer hashes another way".to_owned()),
+            (None, _) => (
+                "unverified",
+                "`outputDigest` matches no known form; it was altered, or its writer hashes another way".to_owned(),
+            ),
         };
         if output.is_json() {
             context.console.json(json!({"status": status, "form": form, "detail": detail}))?;

@@ -51,7 +51,11 @@ impl Args {
             _ => self.replay(context, &replay::judgments(&name, &text)?)?,
         };
         let rows = document::read(&mut document).map_err(|reason| Refusal(format!("{name}: {reason}")))?;
-        if self.output.is_json() { context.console.document(&document) } else { context.console.print(&table(&document, &rows, &queries)?) }?;
+        if self.output.is_json() {
+            context.console.document(&document)
+        } else {
+            context.console.print(&table(&document, &rows, &queries)?)
+        }?;
         Ok(Exit::findings_if(rows.iter().any(|row| row.verdict() == Verdict::Regressed)))
     }
 
@@ -62,32 +66,70 @@ impl Args {
             Some(revision) => {
                 let git = Git::open(&context.root()?)?;
                 let read = |blob: crate::git::Blob| Some((blob.path.clone(), git.content(&blob, limits::ENTRY)?));
-                let files: Option<Vec<_>> = git.blobs(git.revision(revision)?, registry::FOLDER)?.into_iter().map(read).collect();
-                Arc::new(Registry::from_files(files.context("this clone lacks old contents; clone without `--filter`")?, head.policy.clone()))
+                let files: Option<Vec<_>> =
+                    git.blobs(git.revision(revision)?, registry::FOLDER)?.into_iter().map(read).collect();
+                Arc::new(Registry::from_files(
+                    files.context("this clone lacks old contents; clone without `--filter`")?,
+                    head.policy.clone(),
+                ))
             }
         };
-        let (baseline, candidate) = (Ranker::lexical(base, today), self.embedding.ranker(context, head, self.candidate)?);
+        let (baseline, candidate) =
+            (Ranker::lexical(base, today), self.embedding.ranker(context, head, self.candidate)?);
         let cases = replay::run(judgments, &baseline, &candidate, self.limit.into())?;
-        Ok((document::write(&cases, &baseline, &candidate, self.limit.into()), judgments.iter().map(|judgment| judgment.query.clone()).collect()))
+        Ok((
+            document::write(&cases, &baseline, &candidate, self.limit.into()),
+            judgments.iter().map(|judgment| judgment.query.clone()).collect(),
+        ))
     }
 }
 
 /// A replay made elsewhere holds no queries, so its cases go by their ids.
 fn table(document: &Value, rows: &[Row], queries: &[String]) -> Result<String> {
-    let mut moved: Vec<(usize, &Row)> = rows.iter().enumerate().filter(|(_, row)| row.verdict() != Verdict::Unchanged).collect();
+    let mut moved: Vec<(usize, &Row)> =
+        rows.iter().enumerate().filter(|(_, row)| row.verdict() != Verdict::Unchanged).collect();
     moved.sort_by_key(|(_, row)| row.verdict());
-    let mut table = if moved.is_empty() { String::new() } else { format!("{:13} {:9} {:13} {:13} query\n", "verdict", "place", "recall", "nDCG") };
+    let mut table = if moved.is_empty() {
+        String::new()
+    } else {
+        format!("{:13} {:9} {:13} {:13} query\n", "verdict", "place", "recall", "nDCG")
+    };
     for (position, row) in &moved {
-        let first = |rank: fn(&document::Qrel) -> Option<u64>| row.qrels.iter().filter(|qrel| qrel.relevance > 0).filter_map(rank).min().map_or("-".to_owned(), |place| place.to_string());
-        let change = |metric: fn(&Metrics) -> f64| format!("{:.2} -> {:.2}", metric(&row.metrics.baseline), metric(&row.metrics.candidate));
+        let first = |rank: fn(&document::Qrel) -> Option<u64>| {
+            row.qrels
+                .iter()
+                .filter(|qrel| qrel.relevance > 0)
+                .filter_map(rank)
+                .min()
+                .map_or("-".to_owned(), |place| place.to_string())
+        };
+        let change = |metric: fn(&Metrics) -> f64| {
+            format!("{:.2} -> {:.2}", metric(&row.metrics.baseline), metric(&row.metrics.candidate))
+        };
         let place = format!("{} -> {}", first(|qrel| qrel.baseline_rank), first(|qrel| qrel.candidate_rank));
-        let (verdict, query) = (format!("{:?}", row.verdict()).to_lowercase(), text::excerpt(queries.get(*position).unwrap_or(&row.case_id), 56));
-        writeln!(table, "{verdict:13} {place:9} {:13} {:13} {query}", change(|metrics| metrics.recall_at_k), change(|metrics| metrics.ndcg_at_k))?;
+        let (verdict, query) = (
+            format!("{:?}", row.verdict()).to_lowercase(),
+            text::excerpt(queries.get(*position).unwrap_or(&row.case_id), 56),
+        );
+        writeln!(
+            table,
+            "{verdict:13} {place:9} {:13} {:13} {query}",
+            change(|metrics| metrics.recall_at_k),
+            change(|metrics| metrics.ndcg_at_k)
+        )?;
     }
     let reason = match document["reason"].as_str() {
-        Some("source_missing") if !queries.is_empty() => " (an expected id is in no entry; correct the judgments)".to_owned(),
+        Some("source_missing") if !queries.is_empty() => {
+            " (an expected id is in no entry; correct the judgments)".to_owned()
+        }
         reason => reason.map(|reason| format!(" ({reason})")).unwrap_or_default(),
     };
     let word = |key: &str| document[key].as_str().unwrap_or_default().replace('_', " ");
-    Ok(format!("{table}{} of {} moved. Verdict: {}{reason}. Recommendation: {}.\n", moved.len(), text::count(rows.len(), "query"), word("verdict"), word("recommendation")))
+    Ok(format!(
+        "{table}{} of {} moved. Verdict: {}{reason}. Recommendation: {}.\n",
+        moved.len(),
+        text::count(rows.len(), "query"),
+        word("verdict"),
+        word("recommendation")
+    ))
 }

@@ -66,7 +66,11 @@ impl Args {
         let (registry, today) = (Arc::new(context.registry()?), date::today()?);
         self.category.iter().try_for_each(|name| registry.require_category(name))?;
         let ranker = self.embedding.ranker(context, registry.clone(), self.ranker)?;
-        let hits = ranker.search(&query, &Filter { category: self.category, tag: self.tag, model: self.model }, self.limit as usize)?;
+        let hits = ranker.search(
+            &query,
+            &Filter { category: self.category, tag: self.tag, model: self.model },
+            self.limit as usize,
+        )?;
         // The process is about to end, and the system frees a large index faster.
         std::mem::forget(ranker);
         if self.output.is_json() {
@@ -81,11 +85,13 @@ impl Args {
         for hit in &hits {
             let entry = &registry.entries[hit.entry];
             writeln!(page, "{:7}{}", if hit.is_strong { "strong" } else { "weak" }, label(entry))?;
-            let matched = hit.symptom.as_ref().map_or_else(|| hit.terms.join(", "), |symptom| text::excerpt(symptom, 100));
+            let matched =
+                hit.symptom.as_ref().map_or_else(|| hit.terms.join(", "), |symptom| text::excerpt(symptom, 100));
             let via = hit.via.map(|old| format!("replaces: {}", label(&registry.entries[old])));
             let fix = hit.is_strong.then(|| format!("fix: {}", entry.text("fix").trim()));
             let notices = stale::notices(&registry, hit.entry, today).into_iter().map(|notice| format!("! {notice}"));
-            let details = [Some(entry.path().to_owned()), (!matched.is_empty()).then(|| format!("matched: {matched}")), via];
+            let details =
+                [Some(entry.path().to_owned()), (!matched.is_empty()).then(|| format!("matched: {matched}")), via];
             for detail in details.into_iter().flatten().chain(notices).chain(fix) {
                 page.extend(detail.lines().map(|line| format!("       {line}\n")));
             }
@@ -98,6 +104,9 @@ fn piped_query() -> Result<String> {
     match files::read_within(std::io::stdin().lock(), limits::QUERY).context("cannot read standard input")? {
         // Output in some code page still has its ASCII, which is most of an error.
         Some(bytes) => Ok(encoding::decode(bytes).0),
-        None => refuse!("the query is larger than {}; give the lines around the error, as `tail -n 200` would", limits::QUERY),
+        None => refuse!(
+            "the query is larger than {}; give the lines around the error, as `tail -n 200` would",
+            limits::QUERY
+        ),
     }
 }

@@ -49,15 +49,27 @@ pub struct Args {
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, String> {
-    text.to_socket_addrs().ok().and_then(|mut found| found.next()).ok_or_else(|| "write it as HOST:PORT, such as 127.0.0.1:8787".to_owned())
+    text.to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .ok_or_else(|| "write it as HOST:PORT, such as 127.0.0.1:8787".to_owned())
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let listed = std::env::var_os("PITFALL_SERVE_TOKENS").map(|tokens| tokens.to_string_lossy().into_owned());
-        let tokens: Vec<_> = listed.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|token| !token.is_empty()).map(digest::bytes).collect();
+        let tokens: Vec<_> = listed
+            .iter()
+            .flat_map(|list| list.split(','))
+            .map(str::trim)
+            .filter(|token| !token.is_empty())
+            .map(digest::bytes)
+            .collect();
         // An empty variable is more likely a secret that failed to load than a wish to let everybody in.
-        ensure!(listed.is_none() || !tokens.is_empty(), "PITFALL_SERVE_TOKENS is set but empty; list the tokens, or unset it");
+        ensure!(
+            listed.is_none() || !tokens.is_empty(),
+            "PITFALL_SERVE_TOKENS is set but empty; list the tokens, or unset it"
+        );
         let settings = Settings {
             root: if self.repo.is_some() { context.root_or_here()? } else { context.root()? },
             listen: self.listen,

@@ -73,10 +73,14 @@ impl Args {
                 let reports = id.map_or_else(|| spool.list(state.as_deref(), limit), |id| Ok(vec![find(&id)?]))?;
                 let [pending, done, aside] = spool.counts()?;
                 let line = |report: &crate::spool::Status| {
-                    let details: Vec<&str> = ["reason", "pull_request"].iter().filter_map(|key| report.result.get(*key)?.as_str()).collect();
+                    let details: Vec<&str> =
+                        ["reason", "pull_request"].iter().filter_map(|key| report.result.get(*key)?.as_str()).collect();
                     format!("{}  {:.0}  {:7}  {}\n", report.id, report.received, report.state, details.join(" "))
                 };
-                let words = format!("{}{pending} pending, {done} done, {aside} set aside.\n", reports.iter().map(line).collect::<String>());
+                let words = format!(
+                    "{}{pending} pending, {done} done, {aside} set aside.\n",
+                    reports.iter().map(line).collect::<String>()
+                );
                 (json!({"pending": pending, "done": done, "aside": aside, "reports": reports}), words)
             }
             Action::Retry { id } => {
@@ -89,6 +93,7 @@ impl Args {
                 (json!({"pruned": count}), format!("Deleted {}.\n", text::count(count, "report")))
             }
         };
-        if self.format == Format::Json { context.console.json(fields) } else { context.console.print(&words) }.map(|()| Exit::Done)
+        if self.format == Format::Json { context.console.json(fields) } else { context.console.print(&words) }
+            .map(|()| Exit::Done)
     }
 }

@@ -9,12 +9,15 @@ use crate::schema::{Embedded, Schema};
 use crate::text::{self, quote};
 
 const VERSION: &str = "assay.runner.runtime_drift.v0.2";
-static SCHEMA: Embedded = Embedded::new(|| Schema::embedded(include_str!("../../schemas/runtime-drift-0.2.schema.json")));
+static SCHEMA: Embedded =
+    Embedded::new(|| Schema::embedded(include_str!("../../schemas/runtime-drift-0.2.schema.json")));
 
 pub(super) const FORMAT: Format = Format {
     name: "Assay runtime drift v0.2",
     clue: "runtime_drift.v",
-    recognises: |value| text_of(&value["schema"]).starts_with("assay.") && text_of(&value["schema"]).contains("runtime_drift"),
+    recognises: |value| {
+        text_of(&value["schema"]).starts_with("assay.") && text_of(&value["schema"]).contains("runtime_drift")
+    },
     read: |document, _| read(&document.value),
 };
 
@@ -32,7 +35,10 @@ struct Side {
 
 fn read(report: &Value) -> Result<Vec<Reading>, String> {
     if report["schema"] != VERSION {
-        return Err(format!("unknown drift report version {}; only {VERSION} is read, so run the comparison again", quote(text_of(&report["schema"]))));
+        return Err(format!(
+            "unknown drift report version {}; only {VERSION} is read, so run the comparison again",
+            quote(text_of(&report["schema"]))
+        ));
     }
     SCHEMA.require(report)?;
     let (rows, doubt) = (items_of(&report["rows"]), doubt(report));
@@ -56,10 +62,14 @@ fn doubt(report: &Value) -> Option<&'static str> {
         health["ringbuf_drops"] == 0 && health["kernel_layer"] == "complete" && health["cgroup_correlation"] == "clean"
     };
     match () {
-        () if report["provenance"]["render_metadata"]["kind"] == "synthetic_fixture" => Some("the report is a synthetic fixture"),
+        () if report["provenance"]["render_metadata"]["kind"] == "synthetic_fixture" => {
+            Some("the report is a synthetic fixture")
+        }
         () if a.is_empty() || b.is_empty() => Some("a recording does not name its runtime"),
         () if a == b => Some("both recordings are of the same runtime"),
-        () if !items_of(&report["provenance"]["input_archives"]).iter().all(is_healthy) => Some("a recording dropped events or was incomplete"),
+        () if !items_of(&report["provenance"]["input_archives"]).iter().all(is_healthy) => {
+            Some("a recording dropped events or was incomplete")
+        }
         () => None,
     }
 }
@@ -70,7 +80,9 @@ fn sides(report: &Value, row: &Value) -> Result<[Side; 2], &'static str> {
     match text_of(&row["classification"]) {
         "task-induced" => return Err("the task explains it, or nothing differs"),
         "inconclusive" => return Err("it is inconclusive"),
-        "provider-induced" if dimension != "network_endpoints" => return Err("only host names can be put down to a provider"),
+        "provider-induced" if dimension != "network_endpoints" => {
+            return Err("only host names can be put down to a provider");
+        }
         _ => {}
     }
     let is_files = matches!(dimension, "filesystem_paths_touched" | "kernel_file_operations");
@@ -78,9 +90,13 @@ fn sides(report: &Value, row: &Value) -> Result<[Side; 2], &'static str> {
     let list = |key: &str| items_of(&values[key]).iter().map(text_of);
     let (noise, kept): (&str, Box<dyn Fn(&str) -> Option<String>>) = match dimension {
         ORDER | "sdk_tool_events" | "mcp_tool_surface" => ("nothing differs", Box::new(|item| Some(item.to_owned()))),
-        "process_execs" => ("the same programs ran, from other folders", Box::new(|path| path.rsplit('/').next().map(str::to_owned))),
+        "process_execs" => {
+            ("the same programs ran, from other folders", Box::new(|path| path.rsplit('/').next().map(str::to_owned)))
+        }
         "network_endpoints" => ("only IP addresses differ, and those are short-lived", Box::new(host_name)),
-        _ if is_files => ("only files in run, work and package folders differ, or those of another row", lasting_files(report, row)),
+        _ if is_files => {
+            ("only files in run, work and package folders differ, or those of another row", lasting_files(report, row))
+        }
         _ => return Err("this kind of row is not known"),
     };
     let side = |archive: &str, own: &str, other: &str| {
@@ -92,7 +108,11 @@ fn sides(report: &Value, row: &Value) -> Result<[Side; 2], &'static str> {
             items.dedup();
         }
         let items = items.iter().map(|item| text::shorten(&clean(item), 120)).collect();
-        Side { runtime: text::shorten(&clean(text_of(&report[archive]["runtime_label"])), 40), manifest: text_of(&report[archive]["manifest_digest"]).into(), items }
+        Side {
+            runtime: text::shorten(&clean(text_of(&report[archive]["runtime_label"])), 40),
+            manifest: text_of(&report[archive]["manifest_digest"]).into(),
+            items,
+        }
     };
     let mut sides = [side("archive_a", "only_in_a", "only_in_b"), side("archive_b", "only_in_b", "only_in_a")];
     sides.sort_by(|a, b| a.runtime.cmp(&b.runtime));
@@ -107,12 +127,25 @@ fn host_name(endpoint: &str) -> Option<String> {
 fn lasting_files<'a>(report: &'a Value, row: &'a Value) -> Box<dyn Fn(&str) -> Option<String> + 'a> {
     const PASSING: &str = "node_modules site-packages dist-packages .venv venv __pycache__ dist tmp _work work workdir workspace proc sys dev run lib lib64";
     let path = |value: &'a str| value.find('/').map_or(value, |at| &value[at..]);
-    let runs: Vec<&str> = ["archive_a", "archive_b"].iter().filter_map(|side| report[side]["run_id"].as_str()).filter(|id| id.len() > 3).collect();
+    let runs: Vec<&str> = ["archive_a", "archive_b"]
+        .iter()
+        .filter_map(|side| report[side]["run_id"].as_str())
+        .filter(|id| id.len() > 3)
+        .collect();
     // The folders of the task's declared files are where it works.
-    let declared = items_of(&row["projection"]["mappings"]).iter().filter_map(|mapping| path(text_of(&mapping["raw_value"])).rsplit_once('/'));
+    let declared = items_of(&row["projection"]["mappings"])
+        .iter()
+        .filter_map(|mapping| path(text_of(&mapping["raw_value"])).rsplit_once('/'));
     let work: FxHashSet<&str> = declared.map(|(folder, _)| folder).collect();
-    let operations = items_of(&report["rows"]).iter().find(|other| other["dimension"] == "kernel_file_operations" && other["dimension"] != row["dimension"]);
-    let told: FxHashSet<&str> = operations.into_iter().flat_map(|other| [&other["only_in_a"], &other["only_in_b"]]).flat_map(items_of).map(|item| path(text_of(item))).collect();
+    let operations = items_of(&report["rows"])
+        .iter()
+        .find(|other| other["dimension"] == "kernel_file_operations" && other["dimension"] != row["dimension"]);
+    let told: FxHashSet<&str> = operations
+        .into_iter()
+        .flat_map(|other| [&other["only_in_a"], &other["only_in_b"]])
+        .flat_map(items_of)
+        .map(|item| path(text_of(item)))
+        .collect();
     Box::new(move |value| {
         let (operation, file) = value.split_at(value.find('/')?);
         let is_passing = !(operation.is_empty() || operation.ends_with(':'))
@@ -134,15 +167,24 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
         _ => ("using", "tools"),
     };
     let listed = |side: &Side| {
-        let more = side.items.len().checked_sub(MOST_ITEMS).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
-        side.items[..side.items.len().min(MOST_ITEMS)].join(if dimension == ORDER { ", then " } else { ", " }) + &more.unwrap_or_default()
+        let more =
+            side.items.len().checked_sub(MOST_ITEMS).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
+        side.items[..side.items.len().min(MOST_ITEMS)].join(if dimension == ORDER { ", then " } else { ", " })
+            + &more.unwrap_or_default()
     };
     let [a, b] = sides;
     let showing = [(a, b), (b, a)].into_iter().filter(|(side, _)| !side.items.is_empty());
-    let symptoms: Vec<String> = showing.map(|(side, other)| format!("Seen under {}, and not under {}: {verb} {}", side.runtime, other.runtime, listed(side))).collect();
+    let symptoms: Vec<String> = showing
+        .map(|(side, other)| {
+            format!("Seen under {}, and not under {}: {verb} {}", side.runtime, other.runtime, listed(side))
+        })
+        .collect();
     let mut seen = Observation {
         origin: "an Assay runtime drift report v0.2".into(),
-        fingerprint: format!("sha256:{}", digest::of_json(&json!(["drift-0.2", dimension, a.runtime, a.items, b.runtime, b.items]))),
+        fingerprint: format!(
+            "sha256:{}",
+            digest::of_json(&json!(["drift-0.2", dimension, a.runtime, a.items, b.runtime, b.items]))
+        ),
         issue_key: format!("drift:{dimension}:{}:{}", text::slug(&a.runtime, 40), text::slug(&b.runtime, 40)),
         title: match &symptoms[..] {
             [only] => text::shorten(only, 120),
@@ -155,7 +197,14 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
         caveats: caveats(report, row),
         ..Observation::default()
     };
-    seen.fact("Row", format!("{dimension}, labelled {}, from {}", text_of(&row["classification"]), text::shorten(&clean(text_of(&row["source"])), 200)));
+    seen.fact(
+        "Row",
+        format!(
+            "{dimension}, labelled {}, from {}",
+            text_of(&row["classification"]),
+            text::shorten(&clean(text_of(&row["source"])), 200)
+        ),
+    );
     sides.iter().for_each(|side| seen.fact("Manifest", format!("{} under {}", side.manifest, side.runtime)));
     seen.fact("Summary, counted again", summary(report));
     seen.link(text_of(&report["provenance"]["render_metadata"]["source_run_url"]));
@@ -164,10 +213,16 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
 
 fn summary(report: &Value) -> String {
     let rows = items_of(&report["rows"]);
-    let counts = ["task-induced", "provider-induced", "runtime-induced", "inconclusive"].map(|label| (label, rows.iter().filter(|row| row["classification"] == label).count()));
-    let agrees = report["summary"]["dimensions_checked"] == rows.len() && counts.iter().all(|(label, count)| report["summary"][label.replace('-', "_")] == *count);
+    let counts = ["task-induced", "provider-induced", "runtime-induced", "inconclusive"]
+        .map(|label| (label, rows.iter().filter(|row| row["classification"] == label).count()));
+    let agrees = report["summary"]["dimensions_checked"] == rows.len()
+        && counts.iter().all(|(label, count)| report["summary"][label.replace('-', "_")] == *count);
     let parts = counts.map(|(label, count)| format!("{count} {label}")).join(", ");
-    format!("{}: {parts}{}", text::count(rows.len(), "row"), if agrees { "" } else { " (the report's own summary differs)" })
+    format!(
+        "{}: {parts}{}",
+        text::count(rows.len(), "row"),
+        if agrees { "" } else { " (the report's own summary differs)" }
+    )
 }
 
 fn caveats(report: &Value, row: &Value) -> Vec<String> {
@@ -179,11 +234,21 @@ fn caveats(report: &Value, row: &Value) -> Vec<String> {
     .map(str::to_owned)
     .into();
     if text_of(&row["dimension"]).contains("tool") {
-        caveats.push("more than the agent said of itself: the kernel did not measure this, and the model may simply vary".into());
+        caveats.push(
+            "more than the agent said of itself: the kernel did not measure this, and the model may simply vary".into(),
+        );
     }
-    let mut codes: Vec<String> = [&row["projection"], &report["taxonomy"], &report["provenance"]].iter().flat_map(|part| items_of(&part["non_claims"])).take(30).map(|code| text::shorten(&clean(text_of(code)), 80)).collect();
+    let mut codes: Vec<String> = [&row["projection"], &report["taxonomy"], &report["provenance"]]
+        .iter()
+        .flat_map(|part| items_of(&part["non_claims"]))
+        .take(30)
+        .map(|code| text::shorten(&clean(text_of(code)), 80))
+        .collect();
     codes.sort();
     codes.dedup();
-    caveats.extend((!codes.is_empty()).then(|| format!("anything that the report's own non-claims rule out: {}", codes.join(", "))));
+    caveats.extend(
+        (!codes.is_empty())
+            .then(|| format!("anything that the report's own non-claims rule out: {}", codes.join(", "))),
+    );
     caveats
 }

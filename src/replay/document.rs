@@ -45,7 +45,12 @@ pub fn write(cases: &[Case], baseline: &Ranker, candidate: &Ranker, depth: usize
 }
 
 fn fingerprints(ranker: &Ranker, pipeline: &Value) -> Value {
-    let entries: Value = ranker.registry.entries.iter().map(|entry| json!([entry.id(), entry.path(), digest::hex(entry.source.text.replace("\r\n", "\n"))])).collect();
+    let entries: Value = ranker
+        .registry
+        .entries
+        .iter()
+        .map(|entry| json!([entry.id(), entry.path(), digest::hex(entry.source.text.replace("\r\n", "\n"))]))
+        .collect();
     let stale = &ranker.registry.policy.config.stale;
     json!({
         "pipeline": of_json(pipeline),
@@ -57,7 +62,10 @@ fn fingerprints(ranker: &Ranker, pipeline: &Value) -> Value {
 
 fn capabilities(method: Method) -> Value {
     let used = [("lexical_search", method != Method::Vector), ("semantic_search", method != Method::Bm25)];
-    used.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| json!({"capability": name, "status": "used", "reasonCode": null})).collect()
+    used.into_iter()
+        .filter(|(_, is_used)| *is_used)
+        .map(|(name, _)| json!({"capability": name, "status": "used", "reasonCode": null}))
+        .collect()
 }
 
 fn qrel(trace: &str, answer: &Answer) -> Value {
@@ -86,7 +94,11 @@ fn qrel(trace: &str, answer: &Answer) -> Value {
 
 /// Sets the run's verdict, reason and recommendation from its cases'. A run that failed whole has no cases.
 fn conclude(document: &mut Value, verdicts: &[Verdict]) {
-    let verdict = verdicts.iter().copied().min().unwrap_or(if document["reason"].is_null() { Verdict::Unchanged } else { Verdict::Unreplayable });
+    let verdict = verdicts.iter().copied().min().unwrap_or(if document["reason"].is_null() {
+        Verdict::Unchanged
+    } else {
+        Verdict::Unreplayable
+    });
     if !verdicts.is_empty() {
         let first = verdicts.iter().position(|&verdict| verdict == Verdict::Unreplayable);
         document["reason"] = first.map_or(Value::Null, |at| document["cases"][at]["reason"].clone());
@@ -122,8 +134,15 @@ pub struct Qrel {
 
 impl Row {
     pub fn verdict(&self) -> Verdict {
-        let has_lost_source = self.qrels.iter().any(|qrel| qrel.label == "relevant" && matches!(&*qrel.source_state, "stale" | "missing"));
-        if has_lost_source || self.reason.as_deref() == Some("candidate_failed") { Verdict::Unreplayable } else { self.metrics.baseline.compare(&self.metrics.candidate) }
+        let has_lost_source = self
+            .qrels
+            .iter()
+            .any(|qrel| qrel.label == "relevant" && matches!(&*qrel.source_state, "stale" | "missing"));
+        if has_lost_source || self.reason.as_deref() == Some("candidate_failed") {
+            Verdict::Unreplayable
+        } else {
+            self.metrics.baseline.compare(&self.metrics.candidate)
+        }
     }
 }
 
@@ -132,7 +151,8 @@ pub fn read(document: &mut Value) -> Result<Vec<Row>, String> {
     if document["schemaVersion"] != "1.0" {
         return Err(format!("unknown replay version {}; only 1.0 is read", document["schemaVersion"]));
     }
-    let rows = Vec::<Row>::deserialize(&document["cases"]).map_err(|_| "`cases` does not have the shape of a Retrieval Trace Replay 1.0")?;
+    let rows = Vec::<Row>::deserialize(&document["cases"])
+        .map_err(|_| "`cases` does not have the shape of a Retrieval Trace Replay 1.0")?;
     let verdicts: Vec<Verdict> = rows.iter().map(Row::verdict).collect();
     for (case, verdict) in document["cases"].as_array_mut().into_iter().flatten().zip(&verdicts) {
         *case.get_mut("verdict").ok_or("a case has no `verdict`")? = json!(verdict);

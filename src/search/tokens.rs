@@ -24,12 +24,18 @@ pub fn words<'a>(text: &'a str, mut visit: impl FnMut(&'a str, bool)) {
             continue;
         }
         let bare = chunk.trim_start_matches(['"', '\'', '`', '(', '[', '<']);
-        let is_path = bare.starts_with(['/', '~']) || bare.starts_with("./") || bare.starts_with("../") || bare.contains(":\\") || bare.matches('/').nth(1).is_some();
+        let is_path = bare.starts_with(['/', '~'])
+            || bare.starts_with("./")
+            || bare.starts_with("../")
+            || bare.contains(":\\")
+            || bare.matches('/').nth(1).is_some();
         let mut rest = chunk;
         while let Some(start) = rest.find(is_word_character) {
             let in_number = rest[..start].ends_with(['.', ':', '-', ',', '#']) && rest.len() < chunk.len();
             let is_spaceless = rest[start..].starts_with(is_cjk);
-            let end = rest[start..].find(|c| !is_word_character(c) || is_cjk(c) != is_spaceless).map_or(rest.len(), |length| start + length);
+            let end = rest[start..]
+                .find(|c| !is_word_character(c) || is_cjk(c) != is_spaceless)
+                .map_or(rest.len(), |length| start + length);
             if !is_volatile(&rest[start..end], in_number) {
                 visit(&rest[start..end], is_path);
             }
@@ -41,7 +47,8 @@ pub fn words<'a>(text: &'a str, mut visit: impl FnMut(&'a str, bool)) {
 /// As `words`, for a query: colour codes are dropped, and words in stack frames count as those in paths do.
 pub fn query_words(query: &str, mut visit: impl FnMut(&str, bool)) {
     static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [FRAME, PYTHON_FRAME, COLOUR].map(|pattern| Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("the patterns in this file are valid"))
+        [FRAME, PYTHON_FRAME, COLOUR]
+            .map(|pattern| Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("the patterns in this file are valid"))
     });
     let [frame, python_frame, colour] = &*PATTERNS;
     let mut frame_indent = None;
@@ -70,7 +77,13 @@ fn is_volatile(word: &str, in_number: bool) -> bool {
     match word.bytes().filter(u8::is_ascii_digit).count() {
         0 => word.len() > 60 && word.is_ascii(),
         digits if digits == word.len() => digits != 3 || in_number,
-        digits => word.starts_with(|c: char| c.is_ascii_digit()) || digits > 5 || (word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit())) || word.len() > 40 || (word.len() > 14 && digits > 2),
+        digits => {
+            word.starts_with(|c: char| c.is_ascii_digit())
+                || digits > 5
+                || (word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
+                || word.len() > 40
+                || (word.len() > 14 && digits > 2)
+        }
     }
 }
 
@@ -86,12 +99,21 @@ pub fn terms(word: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (at, &c) in letters.iter().enumerate() {
         let (before, after) = (letters[at.saturating_sub(1)], letters.get(at + 1));
-        let starts_part = at > 0 && c.is_uppercase() && (before.is_lowercase() || (before.is_uppercase() && after.is_some_and(|next| next.is_lowercase() && *next != 's')));
+        let starts_part = at > 0
+            && c.is_uppercase()
+            && (before.is_lowercase()
+                || (before.is_uppercase() && after.is_some_and(|next| next.is_lowercase() && *next != 's')));
         spaced.extend(starts_part.then_some('_').into_iter().chain(c.to_lowercase()));
     }
     let parts: Vec<&str> = spaced.split('_').filter(|part| !part.is_empty()).collect();
     let whole = (parts.len() > 1).then(|| parts.concat());
-    let stem = |part: &str| if part.bytes().all(|byte| byte.is_ascii_lowercase()) { STEMMER.stem(part).into_owned() } else { part.to_owned() };
+    let stem = |part: &str| {
+        if part.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            STEMMER.stem(part).into_owned()
+        } else {
+            part.to_owned()
+        }
+    };
     whole.as_deref().into_iter().chain(parts.iter().copied().filter(|part| !STOP.contains(part))).map(stem).collect()
 }
 
@@ -101,20 +123,28 @@ mod tests {
 
     fn read(query: &str) -> String {
         let mut all = Vec::new();
-        query_words(query, |word, is_weak| all.extend(terms(word).into_iter().map(|term| if is_weak { format!("({term})") } else { term })));
+        query_words(query, |word, is_weak| {
+            all.extend(terms(word).into_iter().map(|term| if is_weak { format!("({term})") } else { term }))
+        });
         all.join(" ")
     }
 
     #[test]
     fn identifiers_and_codes_stay_and_particulars_go() {
-        assert_eq!(read("\x1b[31mTypeError\x1b[0m: max_tokens is missing"), "typeerror type error maxtoken max token miss");
+        assert_eq!(
+            read("\x1b[31mTypeError\x1b[0m: max_tokens is missing"),
+            "typeerror type error maxtoken max token miss"
+        );
         assert_eq!(read("2026-03-04T10:00:00.123Z 429 TS2769 in 3f2b8c1e after 30s"), "429 ts2769");
         assert_eq!(read("权限不足error"), "权限 限不 不足 error");
     }
 
     #[test]
     fn frames_and_paths_are_weak() {
-        assert_eq!(read("  File \"a.py\", line 3, in go\n    run()\nKeyError: /srv/app"), "(file) (py) (line) (go) (run) keyerror key error (srv) (app)");
+        assert_eq!(
+            read("  File \"a.py\", line 3, in go\n    run()\nKeyError: /srv/app"),
+            "(file) (py) (line) (go) (run) keyerror key error (srv) (app)"
+        );
         assert_eq!(read("    at load (x.js:1:2)\nat least one"), "(load) (x) (js) least one");
     }
 }

@@ -22,8 +22,15 @@ pub struct Vectors {
 fn passages(entry: &Entry) -> Vec<String> {
     let symptoms: Vec<&str> = entry.list("symptoms").chain(entry.list("_aliases")).take(10).collect();
     let topic = entry.folder().replace('-', " ");
-    let whole = format!("{topic}: {}. {}. {} {}", entry.title(), symptoms.join(". "), entry.text("root_cause"), entry.text("fix"));
-    let parts = [entry.title(), entry.text("root_cause")].into_iter().chain(symptoms).map(|part| format!("{topic}: {part}"));
+    let whole = format!(
+        "{topic}: {}. {}. {} {}",
+        entry.title(),
+        symptoms.join(". "),
+        entry.text("root_cause"),
+        entry.text("fix")
+    );
+    let parts =
+        [entry.title(), entry.text("root_cause")].into_iter().chain(symptoms).map(|part| format!("{topic}: {part}"));
     [whole].into_iter().chain(parts).collect()
 }
 
@@ -33,7 +40,9 @@ impl Vectors {
         let texts: Vec<Vec<String>> = registry.entries.iter().map(|entry| passages(entry)).collect();
         let path = fetch::cache_folder("vectors")?.join("v1.db");
         let all: Vec<&String> = texts.iter().flatten().collect();
-        let mut vectors = embed_all(&model, &all, &path, progress).with_context(|| format!("cannot use {}; it is safe to delete", path.display()))?.into_iter();
+        let mut vectors = embed_all(&model, &all, &path, progress)
+            .with_context(|| format!("cannot use {}; it is safe to delete", path.display()))?
+            .into_iter();
         Ok(Self { entries: texts.iter().map(|own| vectors.by_ref().take(own.len()).collect()).collect(), model })
     }
 
@@ -51,7 +60,8 @@ impl Vectors {
         }
         // Output is matched best by its words, and a person's own description by its meaning.
         let words = if is_pasted { 0.7 } else { 0.15 };
-        let mixed: Vec<f32> = standardised(lexical).zip(standardised(&meaning)).map(|(a, b)| words * a + (1.0 - words) * b).collect();
+        let mixed: Vec<f32> =
+            standardised(lexical).zip(standardised(&meaning)).map(|(a, b)| words * a + (1.0 - words) * b).collect();
         let lowest = mixed.iter().copied().fold(0.0, f32::min);
         Ok(mixed.into_iter().map(|score| score - lowest + 0.01).collect())
     }
@@ -65,14 +75,24 @@ fn standardised(scores: &[f32]) -> impl Iterator<Item = f32> {
 }
 
 /// Each batch is saved as it is done, so an interrupted first run is not lost.
-fn embed_all(model: &Model, texts: &[&String], path: &std::path::Path, progress: &(dyn Fn(&str) + Sync)) -> Result<Vec<Vec<f32>>> {
+fn embed_all(
+    model: &Model,
+    texts: &[&String],
+    path: &std::path::Path,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Vec<Vec<f32>>> {
     let mut cache = Connection::open(path)?;
     cache.execute_batch("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")?;
     let key = |text: &str| digest::bytes(format!("{}\n{text}", model.identity));
     let mut vectors = Vec::with_capacity(texts.len());
     for text in texts {
-        let bytes: Option<Vec<u8>> = cache.prepare_cached("SELECT vector FROM vectors WHERE key = ?")?.query_row([key(text)], |row| row.get(0)).optional()?;
-        vectors.push(bytes.unwrap_or_default().as_chunks().0.iter().map(|part| f32::from_le_bytes(*part)).collect::<Vec<_>>());
+        let bytes: Option<Vec<u8>> = cache
+            .prepare_cached("SELECT vector FROM vectors WHERE key = ?")?
+            .query_row([key(text)], |row| row.get(0))
+            .optional()?;
+        vectors.push(
+            bytes.unwrap_or_default().as_chunks().0.iter().map(|part| f32::from_le_bytes(*part)).collect::<Vec<_>>(),
+        );
     }
     let missing: Vec<usize> = (0..texts.len()).filter(|&at| vectors[at].is_empty()).collect();
     for (done, batch) in missing.chunks(BATCH).enumerate() {

@@ -27,7 +27,9 @@ impl Limiter {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
         });
-        if self.rested_at.len() >= MOST_CLIENTS && self.last_sweep.is_none_or(|last| now - last > Duration::from_secs(1)) {
+        if self.rested_at.len() >= MOST_CLIENTS
+            && self.last_sweep.is_none_or(|last| now - last > Duration::from_secs(1))
+        {
             self.rested_at.retain(|_, rested| *rested > now);
             self.last_sweep = Some(now);
         }

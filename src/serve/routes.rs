@@ -31,8 +31,12 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         .route("/reports", post(submit))
         .route("/reports/{id}", get(status))
         .route("/health", get(health))
-        .method_not_allowed_fallback(async || Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method; see the Allow header"))
-        .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route; start at /.well-known/breadcrumb"))
+        .method_not_allowed_fallback(async || {
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method; see the Allow header")
+        })
+        .fallback(async || {
+            Problem::new(StatusCode::NOT_FOUND, "there is no such route; start at /.well-known/breadcrumb")
+        })
         .with_state(shared)
 }
 
@@ -67,7 +71,8 @@ async fn manifest(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Json
         "authentication": {"type": if settings.tokens.is_empty() { "none" } else { "bearer" }},
     });
     // This one has to be a whole address.
-    let asked = headers.get(header::HOST).and_then(|host| url::Url::parse(&format!("http://{}", host.to_str().ok()?)).ok());
+    let asked =
+        headers.get(header::HOST).and_then(|host| url::Url::parse(&format!("http://{}", host.to_str().ok()?)).ok());
     if let Some(base) = public.map(str::to_owned).or(asked.map(|url| url.origin().ascii_serialization())) {
         manifest["report_schema_url"] = format!("{base}{SCHEMA_ROUTE}").into();
     }
@@ -81,9 +86,15 @@ async fn health(State(shared): State<Arc<Shared>>) -> Response {
     }
 }
 
-async fn status(State(shared): State<Arc<Shared>>, Path(id): Path<String>, headers: HeaderMap) -> Result<Json<Value>, Problem> {
+async fn status(
+    State(shared): State<Arc<Shared>>,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Result<Json<Value>, Problem> {
     authenticate(&shared, &headers)?;
-    let found = tokio::task::spawn_blocking(move || shared.reader.lock().unwrap_or_else(PoisonError::into_inner).status(&id)).await;
+    let found =
+        tokio::task::spawn_blocking(move || shared.reader.lock().unwrap_or_else(PoisonError::into_inner).status(&id))
+            .await;
     match found {
         Ok(Ok(Some(status))) => Ok(Json(render::json::versioned(json!(status)))),
         Ok(Ok(None)) => Err(Problem::new(StatusCode::NOT_FOUND, "no report has this id here; it may have been pruned")),
@@ -91,27 +102,46 @@ async fn status(State(shared): State<Arc<Shared>>, Path(id): Path<String>, heade
     }
 }
 
-async fn submit(State(shared): State<Arc<Shared>>, Extension(peer): Extension<IpAddr>, headers: HeaderMap, body: Body) -> Response {
+async fn submit(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<IpAddr>,
+    headers: HeaderMap,
+    body: Body,
+) -> Response {
     let (started, client) = (Instant::now(), client(&shared, peer, &headers));
     let result = take(&shared, client, &headers, body).await;
-    let (status, id) = result.as_ref().map_or_else(|problem| (problem.status, &Value::Null), |answer| (StatusCode::ACCEPTED, &answer["id"]));
+    let (status, id) = result
+        .as_ref()
+        .map_or_else(|problem| (problem.status, &Value::Null), |answer| (StatusCode::ACCEPTED, &answer["id"]));
     // An error's wording can quote the report, so only the status is logged.
-    shared.log("submission", json!({"status": status.as_u16(), "client": client, "id": id, "ms": started.elapsed().as_millis() as u64}));
+    shared.log(
+        "submission",
+        json!({"status": status.as_u16(), "client": client, "id": id, "ms": started.elapsed().as_millis() as u64}),
+    );
     result.map(|answer| (StatusCode::ACCEPTED, Json(answer))).into_response()
 }
 
 /// Only the last address counts: that is the one the proxy added, and a client can write any before it.
 fn client(shared: &Shared, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
-    let last = headers.get_all("x-forwarded-for").iter().next_back().and_then(|value| value.to_str().ok()?.rsplit(',').next()).map(str::trim);
+    let last = headers
+        .get_all("x-forwarded-for")
+        .iter()
+        .next_back()
+        .and_then(|value| value.to_str().ok()?.rsplit(',').next())
+        .map(str::trim);
     let address = |text: &str| text.parse().ok().or_else(|| Some(text.parse::<std::net::SocketAddr>().ok()?.ip()));
     last.filter(|_| shared.settings.trust_proxy).and_then(address).unwrap_or(peer)
 }
 
 fn authenticate(shared: &Shared, headers: &HeaderMap) -> Result<(), Problem> {
     let credentials = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let given = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| digest::bytes(token.trim()));
+    let given = credentials
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map(|(_, token)| digest::bytes(token.trim()));
     // Digests have one length, and every token is compared, so the time taken says nothing.
-    let matches = |given: [u8; 32]| shared.settings.tokens.iter().fold(subtle::Choice::from(0), |found, token| found | token.ct_eq(&given)).into();
+    let matches = |given: [u8; 32]| {
+        shared.settings.tokens.iter().fold(subtle::Choice::from(0), |found, token| found | token.ct_eq(&given)).into()
+    };
     if shared.settings.tokens.is_empty() || given.is_some_and(matches) {
         return Ok(());
     }
@@ -121,9 +151,14 @@ fn authenticate(shared: &Shared, headers: &HeaderMap) -> Result<(), Problem> {
 
 async fn take(shared: &Shared, client: IpAddr, headers: &HeaderMap, body: Body) -> Result<Value, Problem> {
     let config = &shared.policy.config;
-    shared.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(client, Instant::now()).map_err(|wait| Problem {
-        header: Some((header::RETRY_AFTER, (wait.as_secs() + 1).to_string())),
-        ..Problem::new(StatusCode::TOO_MANY_REQUESTS, format!("the limit is {} reports a minute", config.serve.reports_per_minute))
+    shared.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(client, Instant::now()).map_err(|wait| {
+        Problem {
+            header: Some((header::RETRY_AFTER, (wait.as_secs() + 1).to_string())),
+            ..Problem::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                format!("the limit is {} reports a minute", config.serve.reports_per_minute),
+            )
+        }
     })?;
     authenticate(shared, headers)?;
     let bytes = read_body(headers, body, config.serve.max_payload_bytes).await?;
@@ -139,8 +174,11 @@ async fn take(shared: &Shared, client: IpAddr, headers: &HeaderMap, body: Body) 
 
     let (registry, covered) = shared.known.read().unwrap_or_else(PoisonError::into_inner).clone();
     let known = covered.entry(&registry, &reading.observation.fingerprint);
-    let settled = known.map(|index| Delivery::known(&registry, index)).or(reading.skip.map(|reason| Delivery::new(Outcome::Skipped, reason)));
-    let not_stored = || Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the report could not be stored; try again later");
+    let settled = known
+        .map(|index| Delivery::known(&registry, index))
+        .or(reading.skip.map(|reason| Delivery::new(Outcome::Skipped, reason)));
+    let not_stored =
+        || Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the report could not be stored; try again later");
     let arrival = Arrival::new(&reading.observation, settled.as_ref()).map_err(|_| not_stored())?;
     let mut answer = json!({"id": arrival.id});
     let (done, stored) = tokio::sync::oneshot::channel();
@@ -152,7 +190,11 @@ async fn take(shared: &Shared, client: IpAddr, headers: &HeaderMap, body: Body) 
     {
         let entry = &registry.entries[index];
         answer["entry"] = json!(entry.reference());
-        for (key, value) in [("fix", json!(entry.text("fix"))), ("fix_unsafe", json!(entry.is_unsafe())), ("notices", json!(stale::notices(&registry, index, today)))] {
+        for (key, value) in [
+            ("fix", json!(entry.text("fix"))),
+            ("fix_unsafe", json!(entry.is_unsafe())),
+            ("notices", json!(stale::notices(&registry, index, today))),
+        ] {
             answer["entry"][key] = value;
         }
     }
@@ -160,8 +202,14 @@ async fn take(shared: &Shared, client: IpAddr, headers: &HeaderMap, body: Body) 
 }
 
 async fn read_body(headers: &HeaderMap, body: Body, most: usize) -> Result<Vec<u8>, Problem> {
-    let too_large = || Problem::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the report is larger than `max_payload_bytes` ({most})"));
-    if headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok()).is_some_and(|length| length > most as u64) {
+    let too_large = || {
+        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the report is larger than `max_payload_bytes` ({most})"))
+    };
+    if headers
+        .get(header::CONTENT_LENGTH)
+        .and_then(|length| length.to_str().ok()?.parse::<u64>().ok())
+        .is_some_and(|length| length > most as u64)
+    {
         return Err(too_large());
     }
     match tokio::time::timeout(BODY_TIME, Limited::new(body, most).collect()).await {

@@ -124,9 +124,9 @@ impl Session {
             "mdadm" => has("--create --zero-superblock"),
             "zpool" => has("create labelclear"),
             "rpi-imager" => has("--cli"),
-"qemu-img" | "bmaptool" => has("convert copy") && args.last().is_some_and(|target| paths::is_disk(target)),
+            "qemu-img" | "bmaptool" => has("convert copy") && args.last().is_some_and(|target| paths::is_disk(target)),
             // With a colon it is the program's own message.
- _ => (name.starts_with("mkfs") || name.starts_with("newfs")) && !name.ends_with(':'),
+            _ => (name.starts_with("mkfs") || name.starts_with("newfs")) && !name.ends_with(':'),
         };
         if erases && args.iter().any(|word| paths::is_disk(word)) {
             self.erases_disk();

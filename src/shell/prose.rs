@@ -69,9 +69,9 @@ impl Session {
                     && !is_shell(word)
                     && call.len() == 1
                     && !among(first, "sudo doas xargs env");
-                let is_or = word == "/" && words.get(end + 1).is_some_and(|next| starts_command(next) || among(next, "rmdir unlink"));
-                if !is_quoted && (is_or || among(word, CONNECTIVES) || (is_plain && after_interpreter) || restarts)
-                {
+                let is_or = word == "/"
+                    && words.get(end + 1).is_some_and(|next| starts_command(next) || among(next, "rmdir unlink"));
+                if !is_quoted && (is_or || among(word, CONNECTIVES) || (is_plain && after_interpreter) || restarts) {
                     break;
                 }
                 call.push(word.to_owned());

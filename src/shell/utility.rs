@@ -47,7 +47,8 @@ impl Session {
             // The loop's body is followed once, with the item that could do most harm.
             "for" if args.len() > 2 && args[1] == "in" => {
                 let items: Vec<String> = args[2..].iter().flat_map(|item| paths::alternatives(item)).collect();
-                let is_grave = |item: &&String| paths::is_disk(item) || paths::place(&self.resolve(item)) == paths::Place::Vital;
+                let is_grave =
+                    |item: &&String| paths::is_disk(item) || paths::place(&self.resolve(item)) == paths::Place::Vital;
                 let worst = items.iter().find(is_grave).cloned();
                 self.assign(&args[0], &worst.unwrap_or_else(|| self.through(&items, "")));
                 String::new()

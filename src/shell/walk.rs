@@ -124,7 +124,8 @@ impl Session {
             }
         }
         // In a sentence without a command, `>` compares or points.
-        if scope.mode == Mode::Prose && piped.is_empty() && !words.iter().any(|word| super::prose::starts_command(word)) {
+        if scope.mode == Mode::Prose && piped.is_empty() && !words.iter().any(|word| super::prose::starts_command(word))
+        {
             targets.clear();
         }
         let input = input.as_deref().unwrap_or(piped);

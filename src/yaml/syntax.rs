@@ -50,7 +50,9 @@ pub(super) fn explain(source: &Arc<Source>, part: Span, fault: &Fault) -> Findin
     let quoted = |message: &str, text: &str| {
         let finding = finding(message, "put the whole value in quotes, so that YAML takes it as written");
         // A comment, or another field on the same line, would be taken in with it.
-        let takes_in_more = [" # ", " updated: ", " created: ", " fix: ", " root_cause: ", " category: "].iter().any(|more| text.contains(more));
+        let takes_in_more = [" # ", " updated: ", " created: ", " fix: ", " root_cause: ", " category: "]
+            .iter()
+            .any(|more| text.contains(more));
         if takes_in_more { finding } else { mended(finding, part.clone(), value.clone(), write::quoted(text)) }
     };
     match fault {
@@ -58,7 +60,9 @@ pub(super) fn explain(source: &Arc<Source>, part: Span, fault: &Fault) -> Findin
             rule: Rule::Limit,
             ..finding(&format!("this nests deeper than the YAML depth limit of {}", limits::YAML_DEPTH), "flatten it")
         },
-        _ if file[line.clone()].trim_start().starts_with(['*', '+', '•']) => finding("YAML does not know this kind of bullet", "start each item with `- `"),
+        _ if file[line.clone()].trim_start().starts_with(['*', '+', '•']) => {
+            finding("YAML does not know this kind of bullet", "start each item with `- `")
+        }
         Fault::AliasOrTag(_) | Fault::Parser(_, UnknownAnchor | MissingAnchorOrAliasName | UndeclaredTagHandle) => {
             finding(
                 "YAML reads a leading `&`, `*` or `!` as an anchor, alias or tag, and those are not allowed",
@@ -112,16 +116,21 @@ pub(super) fn explain(source: &Arc<Source>, part: Span, fault: &Fault) -> Findin
             "this line is neither `key: value` nor a `- ` list item",
             "put a space after the colon or dash; for a value of several lines, write `key: |` and indent them",
         ),
-        _ if written.starts_with(['"', '\'']) && written.trim_end_matches([',', '.', ';']).ends_with(['"', '\'']) && !written.ends_with(['"', '\'']) => {
+        _ if written.starts_with(['"', '\''])
+            && written.trim_end_matches([',', '.', ';']).ends_with(['"', '\''])
+            && !written.ends_with(['"', '\'']) =>
+        {
             finding("nothing may follow a value's closing quote", "delete the punctuation after it, or move it inside")
         }
-        _ if written.starts_with("| ") || written.starts_with("> ") => {
-            finding("after `|` or `>`, the text starts on the next line", "move it there and indent it; if the sign is part of the text, use quotes")
-        }
+        _ if written.starts_with("| ") || written.starts_with("> ") => finding(
+            "after `|` or `>`, the text starts on the next line",
+            "move it there and indent it; if the sign is part of the text, use quotes",
+        ),
         _ if written.starts_with('[') && written.contains("](") && file[part.clone()].starts_with("links") => {
             finding("a Markdown link is not YAML", "write only the address")
         }
-        _ if written.len() > 1 && ['"', '\''].iter().any(|&mark| written.starts_with(mark) && written.ends_with(mark)) =>
+        _ if written.len() > 1
+            && ['"', '\''].iter().any(|&mark| written.starts_with(mark) && written.ends_with(mark)) =>
         {
             finding(
                 "a quote inside this value ends it early",
