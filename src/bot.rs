@@ -29,6 +29,11 @@ use crate::remote::Remote;
 use event::Kind;
 use review::Review;
 
+#[cfg(any(test, fuzzing))]
+pub fn count_commands(comment: &str) -> usize {
+    command::parse(comment).len()
+}
+
 pub struct Bot {
     /// A checkout of the default branch, or for a check, of what would be merged.
     pub root: PathBuf,

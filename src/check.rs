@@ -189,7 +189,7 @@ impl Subject<'_> {
     }
 
     fn warn(&mut self, rule: Rule, span: Span, message: impl AsRef<str>, help: impl AsRef<str>) {
-        self.findings.push(self.finding(rule, span, message, help).as_warning());
+        self.findings.push(self.finding(rule, span, message, help).into_warning());
     }
 }
 

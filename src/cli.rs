@@ -1,12 +1,15 @@
 //! The command line: arguments in, text and an exit code out.
 
 mod bot;
+mod build;
 mod check;
 mod console;
 mod explain;
 mod ingest;
 mod init;
 mod lifecycle;
+mod manual;
+mod mcp;
 mod new;
 mod read;
 mod receipt;
@@ -70,6 +73,10 @@ enum Command {
     Serve(serve::Args),
     Spool(spool::Args),
     Receipt(receipt::Args),
+    Build(build::Args),
+    Mcp(mcp::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -169,6 +176,10 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => args.run(&context),
         Command::Spool(args) => args.run(&context),
         Command::Receipt(args) => args.run(&context),
+        Command::Build(args) => args.run(&context),
+        Command::Mcp(args) => args.run(&context),
+        Command::Completions(args) => args.run(&context),
+        Command::Man(args) => args.run(&context),
     };
     let exit = result.unwrap_or_else(|error| {
         context.console.note(&format!("error: {error:#}"));

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::check::Options;
 use crate::date::Date;
@@ -12,7 +12,7 @@ use crate::marker::Marker;
 use crate::plan::{self, FileChange, Plan};
 use crate::registry::Registry;
 use crate::shell::Session;
-use crate::{text, wording};
+use crate::{secret, text, wording};
 
 const WITHHELD: &str = "(left out: it quotes a dangerous command)";
 /// Keeps the frontmatter and the pull request's body under their limits in any script.
@@ -107,6 +107,52 @@ pub fn plan(report: &Observation, registry: &Registry, closest: &[Reference], to
         marker: Marker::new("report")
             .with("fingerprint", report.fingerprint.trim_start_matches("sha256:"))
             .with("seen", report.wording_key()),
+        draft: true,
+    })
+}
+
+/// The same for every retry of one submission.
+pub fn submission_id(given: &Value) -> String {
+    plan::id_from(&json!([given["category"], given["title"], given["symptoms"]]).to_string())
+}
+
+/// A whole entry that an agent offers. Nothing in it is changed: what fails the check is refused.
+pub fn submission(given: &Value, registry: &Registry, today: Date) -> Result<Plan> {
+    let (id, text) = (submission_id(given), |key: &str| given[key].as_str().unwrap_or_default());
+    let mut fields = json!({"id": id});
+    for key in [
+        "title",
+        "category",
+        "tags",
+        "symptoms",
+        "root_cause",
+        "fix",
+        "fix_code",
+        "fix_unsafe",
+        "severity",
+        "applies_to",
+        "agent",
+        "model_version",
+        "links",
+    ] {
+        fields[key] = given[key].clone();
+    }
+    (fields["_aliases"], fields["verified_count"], fields["created"]) =
+        (given["aliases"].clone(), 0.into(), today.to_string().into());
+    let named = |key: &str| {
+        Some(text::slug(&secret::mask(text(key)), 60))
+            .filter(|slug| !slug.is_empty())
+            .unwrap_or_else(|| "entry".to_owned())
+    };
+    let path = format!("pitfalls/{}/{}-{}.md", named("category"), named("title"), &id[..6]);
+    let files = vec![FileChange::write(path, plan::compose(&fields, text("body"), &registry.policy.schema))];
+    plan::vet(registry, &files, Options { today, draft: false })?;
+    Ok(Plan {
+        files,
+        branch: format!("{}submit-{}", plan::BRANCHES, &id.replace('-', "")[..20]),
+        title: text::without_directives(&format!("Add pitfall: {}", text::plain(text("title")))),
+        body: "An agent submitted this entry. It passes the check, but nobody else has reproduced it yet.".to_owned(),
+        marker: Marker::new("submission").with("entry", id),
         draft: true,
     })
 }

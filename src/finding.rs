@@ -38,7 +38,7 @@ impl Finding {
     }
 
     /// For the milder cases of a rule that is otherwise an error.
-    pub fn as_warning(mut self) -> Self {
+    pub fn into_warning(mut self) -> Self {
         self.severity = Severity::Warning;
         self
     }

@@ -133,7 +133,7 @@ mod tests {
         let scotland = "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}";
         for text in ["👨‍👩‍👧", "❤️‍🔥", "👩🏽‍💻", "1️⃣", "⚠️", "می\u{200c}خواهم", "क्\u{200d}ष", "שלום\u{200f}", "a\r\nb", scotland]
         {
-            assert_eq!(find(text), [], "{text:?}");
+            assert!(find(text).is_empty(), "{text:?}");
         }
     }
 
@@ -143,7 +143,7 @@ mod tests {
         for text in ["a\u{200b}b", "a\u{200d}b", "م\u{200c}\u{200c}ی", "😀\u{fe0f}\u{fe01}", "a\rb", "\u{202e}", tagged]
         {
             assert_eq!(find(text).len(), 1, "{text:?}");
-            assert_eq!(find(&strip(text)), []);
+            assert!(find(&strip(text)).is_empty());
         }
         assert_eq!(strip("\x1b[1;31merror\x1b[0m: x"), "error: x");
     }

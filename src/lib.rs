@@ -55,6 +55,7 @@ mod search;
 
 mod baseline;
 mod replay;
+mod site;
 
 mod change;
 mod draft;
@@ -66,10 +67,15 @@ mod publish;
 mod receipt;
 
 mod bot;
+mod mcp;
 mod scaffold;
 mod spool;
 
 mod serve;
+
+// Not part of any released build.
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
 
 // The only module that prints.
 mod cli;

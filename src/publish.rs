@@ -1,5 +1,6 @@
 //! Taking observations to their one draft: shown, committed to a local branch, or opened on GitHub.
 
+mod delivery;
 mod evidence;
 
 use std::cell::OnceCell;
@@ -8,11 +9,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+
+pub use delivery::{Delivery, Outcome};
 
 use crate::date::Date;
 use crate::draft::{self, Covered};
-use crate::entry::{Reference, Status};
+use crate::entry::{Entry, Reference};
 use crate::git::Git;
 use crate::github::{self, Client, Pull};
 use crate::intake::{Observation, Reading};
@@ -24,92 +26,6 @@ use crate::registry::Registry;
 use crate::remote::Remote;
 use crate::search::Neighbours;
 use crate::text::quote;
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Drafted,
-    Duplicate,
-    Known,
-    Rejected,
-    #[default]
-    Skipped,
-    Invalid,
-    Failed,
-}
-
-impl std::fmt::Display for Outcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-/// What became of a report. Its JSON form is a contract.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Delivery {
-    pub outcome: Outcome,
-    pub reason: String,
-    pub fingerprint: Option<String>,
-    pub issue_key: Option<String>,
-    pub path: Option<String>,
-    pub markdown: Option<String>,
-    pub branch: Option<String>,
-    pub pull_request: Option<String>,
-    /// The live entry that covers the report.
-    pub entry: Option<Reference>,
-    /// The entries most like a new draft. Likeness alone never stops one.
-    pub closest: Vec<Reference>,
-    /// Skipped only for want of room, and worth sending again.
-    pub deferred: bool,
-    /// The pull request that this run opened, with its head.
-    #[serde(skip)]
-    pub opened: Option<Pull>,
-}
-
-impl Delivery {
-    pub fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
-        Self { outcome, reason: reason.into(), ..Self::default() }
-    }
-
-    pub fn of(self, report: &Observation) -> Self {
-        let known = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        Self { fingerprint: known(&report.fingerprint), issue_key: known(&report.issue_key), ..self }
-    }
-
-    /// The result for an item that is invalid or skipped, or else the report to publish.
-    pub fn unpublished(item: &Result<Reading, String>) -> Result<Self, &Observation> {
-        match item {
-            Err(reason) => Ok(Self::new(Outcome::Invalid, reason)),
-            Ok(Reading { observation, skip: Some(reason) }) => Ok(Self::new(Outcome::Skipped, reason).of(observation)),
-            Ok(Reading { observation, skip: None }) => Err(observation),
-        }
-    }
-
-    /// For a later report of the same fingerprint.
-    pub fn repeated(&self) -> Self {
-        match self.outcome {
-            Outcome::Drafted => Self {
-                outcome: Outcome::Duplicate,
-                reason: "an earlier report has the same fingerprint".into(),
-                markdown: None,
-                opened: None,
-                ..self.clone()
-            },
-            _ => self.clone(),
-        }
-    }
-
-    /// For a report that the entry at `index` covers.
-    pub fn known(registry: &Registry, index: usize) -> Self {
-        let live = &registry.entries[registry.live(index)];
-        let reason = match live.status() {
-            Status::Retired => "an entry covered it, and has been retired",
-            _ if registry.live(index) != index => "an entry covered it, and this one has superseded that",
-            _ => "an entry covers it",
-        };
-        Self { path: Some(live.path().into()), entry: Some(live.reference()), ..Self::new(Outcome::Known, reason) }
-    }
-}
 
 pub enum Destination {
     /// Only a dry run can do without a repository.
@@ -227,55 +143,75 @@ impl Publisher {
         if let Some(index) = self.covered.entry(&registry, &first.fingerprint) {
             return Ok(Delivery::known(&registry, index));
         }
-        let branch = draft::branch(&first.fingerprint);
-        let all = [&[first], more].concat();
-        let on_branch = Delivery {
-            branch: Some(branch.clone()),
-            ..Delivery::new(Outcome::Duplicate, "its draft is on this branch already")
-        };
-        match &self.destination {
-            Destination::Local { git: Some(git), .. } if git.has_branch(&branch) => return Ok(on_branch),
-            Destination::GitHub(remote) => {
-                if let Some(pull) = remote.pull_for(&branch)? {
-                    return self.existing(remote, &pull, &all);
-                }
-            }
-            Destination::Local { .. } => {}
+        let reports = [&[first], more].concat();
+        if let Some(delivery) = self.obstacle(&draft::branch(&first.fingerprint), &reports)? {
+            return Ok(delivery);
         }
-        if let (0, setting) = self.room {
-            return Ok(Delivery {
-                deferred: true,
-                ..Delivery::new(Outcome::Skipped, format!("there is no room for another draft now (`{setting}`)"))
-            });
-        }
-        let neighbours = self.neighbours.get_or_init(|| Neighbours::new(registry.clone()));
-        let closest =
-            neighbours.closest(first.symptoms.iter().chain([&first.title, &first.summary]).map(String::as_str), None);
-        let closest: Vec<Reference> = closest.iter().map(|near| registry.entries[near.entry].reference()).collect();
+        let near = self
+            .neighbours()
+            .closest(first.symptoms.iter().chain([&first.title, &first.summary]).map(String::as_str), None);
+        let closest: Vec<Reference> = near.iter().map(|near| registry.entries[near.entry].reference()).collect();
         let plan = draft::plan(first, &registry, &closest, self.today)?;
+        Ok(Delivery { closest, ..self.create(&plan, &reports)? })
+    }
+
+    /// Publishes a plan that comes from no report.
+    pub fn submit_plan(&mut self, plan: &Plan) -> Result<Delivery> {
+        if let Some(delivery) = self.obstacle(&plan.branch, &[])? {
+            return Ok(delivery);
+        }
+        let (registry, (path, text)) = (self.destination.registry(), plan.entry());
+        let near =
+            if registry.by_path(path).is_none() { self.neighbours().of(&Entry::parse(path, text)) } else { Vec::new() };
+        let closest = near.iter().map(|near| registry.entries[near.entry].reference()).collect();
+        Ok(Delivery { closest, ..self.create(plan, &[])? })
+    }
+
+    fn neighbours(&self) -> &Neighbours {
+        self.neighbours.get_or_init(|| Neighbours::new(self.destination.registry().clone()))
+    }
+
+    /// What stands in the way of a new draft on this branch.
+    fn obstacle(&self, branch: &str, reports: &[&Observation]) -> Result<Option<Delivery>> {
+        let existing = match &self.destination {
+            Destination::Local { git, .. } => {
+                git.as_ref().filter(|git| git.has_branch(branch)).map(|_| Delivery::on_branch(branch))
+            }
+            Destination::GitHub(remote) => {
+                remote.pull_for(branch)?.map(|pull| self.existing(remote, &pull, reports)).transpose()?
+            }
+        };
+        let (room, setting) = self.room;
+        let no_room = || Delivery {
+            deferred: true,
+            ..Delivery::new(Outcome::Skipped, format!("there is no room for another draft now (`{setting}`)"))
+        };
+        Ok(existing.or_else(|| (room == 0).then(no_room)))
+    }
+
+    /// The plan is the first report's.
+    fn create(&mut self, plan: &Plan, reports: &[&Observation]) -> Result<Delivery> {
         let (path, markdown) = plan.entry();
         let reason = if self.dry_run { "this would be a new draft" } else { "a new draft" };
         let mut drafted = Delivery {
             path: Some(path.into()),
             markdown: Some(markdown.into()),
-            branch: Some(branch),
+            branch: Some(plan.branch.clone()),
             ..Delivery::new(Outcome::Drafted, reason)
         };
         match &self.destination {
             Destination::GitHub(remote) if !self.dry_run => {
-                let proposed = remote.propose(&plan)?;
+                let proposed = remote.propose(plan)?;
                 if !proposed.is_new {
-                    return self.existing(remote, &proposed.pull, &all);
+                    return self.existing(remote, &proposed.pull, reports);
                 }
-                evidence::add(remote, &proposed.pull, more)?;
+                evidence::add(remote, &proposed.pull, reports.get(1..).unwrap_or_default())?;
                 drafted.reason.extend(proposed.caveat.map(|caveat| format!("; {caveat}")));
                 drafted.pull_request = Some(proposed.pull.html_url.clone());
                 drafted.opened = proposed.commit.map(|_| proposed.pull);
             }
-            Destination::Local { git: Some(git), .. } if !self.dry_run => {
-                if !self.commit(git, &plan)? {
-                    return Ok(on_branch);
-                }
+            Destination::Local { git: Some(git), .. } if !self.dry_run && !self.commit(git, plan)? => {
+                return Ok(Delivery::on_branch(&plan.branch));
             }
             _ => {}
         }

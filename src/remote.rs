@@ -153,6 +153,26 @@ impl Remote {
         blob.without_bytes().or(unread).or_else(|| git?.content(blob, limit)).or_else(in_work_tree)
     }
 
+    /// Sends branches to the token's own fork when it may not push here.
+    pub fn fork_unless_writable(&mut self) -> Result<()> {
+        if self.client.repository()?.permissions.is_some_and(|permissions| !permissions.push) {
+            let fork =
+                self.client.fork()?.full_name.parse().map_err(|cause| anyhow::anyhow!("for the fork, {cause}"))?;
+            self.writer = self.client.on(fork);
+            // GitHub makes a fork in the background.
+            let is_ready = |attempt: u64| {
+                std::thread::sleep(std::time::Duration::from_secs(attempt));
+                self.writer.tip(&self.branch).is_ok_and(|tip| tip.is_some())
+            };
+            anyhow::ensure!(
+                (0..5).any(is_ready),
+                "the fork {} is not ready yet; try again in a minute",
+                self.writer.repo
+            );
+        }
+        Ok(())
+    }
+
     /// A commit with the default branch's files and these changes.
     pub fn commit_on_tip(&self, parents: &[&str], message: &str, files: &[FileChange]) -> Result<String> {
         Ok(self.writer.create_commit(parents, &self.tree, message, files.iter().map(FileChange::parts))?)

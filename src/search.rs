@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-pub use index::{Index, SCORING};
+pub use index::{Index, SCORING, phrases};
 pub use similar::{Neighbours, similar_entries};
 
 use crate::date::Date;
@@ -141,8 +141,14 @@ impl Ranker {
         matches.iter().for_each(|(entry, found)| scores[*entry] += found.credit());
         self.index.favour_named_categories(&parsed, &mut scores);
         let by_words = self.ranked(&scores, limit.max(2));
-        let leads = |entry: usize| by_words.first().is_some_and(|first| first.0 == entry && first.1 >= SCORING.lead * by_words.get(1).map_or(0.0, |second| second.1));
-        let is_clear = |(entry, found): &&(usize, Match)| found.reaches(SCORING.repeated) || (leads(*entry) && found.reaches(SCORING.echoed));
+        let leads = |entry: usize| {
+            by_words.first().is_some_and(|first| {
+                first.0 == entry && first.1 >= SCORING.lead * by_words.get(1).map_or(0.0, |second| second.1)
+            })
+        };
+        let is_clear = |(entry, found): &&(usize, Match)| {
+            found.reaches(SCORING.repeated) || (leads(*entry) && found.reaches(SCORING.echoed))
+        };
         let clear: Vec<&(usize, Match)> = matches.iter().filter(is_clear).collect();
         let ranked = match self.by_meaning(query, &scores, !clear.is_empty())? {
             Some(mut scores) => {
@@ -153,9 +159,19 @@ impl Ranker {
         };
         let hit = |(matched, score): (usize, f32)| {
             let (entry, found) = (registry.live(matched), clear.iter().find(|(entry, _)| *entry == matched));
-            let is_strong = found.is_some() && !matches!(registry.entries[entry].status(), Status::Retired | Status::Superseded);
-            let symptom = found.and_then(|(_, found)| index::phrases(&registry.entries[matched]).nth(found.phrase)).map(str::to_owned);
-            Hit { entry, via: (entry != matched).then_some(matched), score, is_strong, symptom, terms: self.index.top_terms(matched, &parsed) }
+            let is_strong =
+                found.is_some() && !matches!(registry.entries[entry].status(), Status::Retired | Status::Superseded);
+            let symptom = found
+                .and_then(|(_, found)| index::phrases(&registry.entries[matched]).nth(found.phrase))
+                .map(str::to_owned);
+            Hit {
+                entry,
+                via: (entry != matched).then_some(matched),
+                score,
+                is_strong,
+                symptom,
+                terms: self.index.top_terms(matched, &parsed),
+            }
         };
         Ok(ranked.into_iter().take(limit).map(hit).collect())
     }
@@ -166,7 +182,9 @@ impl Ranker {
         // Every member of a chain leads to the same entry, so enough are taken to fill the list all the same.
         let superseded = (0..scores.len()).filter(|&entry| self.registry.live(entry) != entry).count();
         let mut shown = FxHashSet::default();
-        let distinct = best(&scores, limit.saturating_add(superseded)).into_iter().filter(|&entry| shown.insert(self.registry.live(entry)));
+        let distinct = best(&scores, limit.saturating_add(superseded))
+            .into_iter()
+            .filter(|&entry| shown.insert(self.registry.live(entry)));
         distinct.take(limit).map(|entry| (entry, scores[entry])).collect()
     }
 

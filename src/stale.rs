@@ -45,8 +45,18 @@ pub const UNSAFE: &str =
 
 /// What a reader must know before acting on the entry.
 pub fn notices(registry: &Registry, index: usize, today: Date) -> Vec<String> {
+    registry.entries[index]
+        .is_unsafe()
+        .then(|| UNSAFE.to_owned())
+        .into_iter()
+        .chain(standing(registry, index, today))
+        .collect()
+}
+
+/// Why the entry is less than current advice, if it is.
+pub fn standing(registry: &Registry, index: usize, today: Date) -> Option<String> {
     let (entry, live) = (&registry.entries[index], &registry.entries[registry.live(index)]);
-    let standing = match entry.status() {
+    match entry.status() {
         Status::Superseded if registry.live(index) == index => {
             Some("Superseded, but its chain has no live end.".to_owned())
         }
@@ -59,6 +69,5 @@ pub fn notices(registry: &Registry, index: usize, today: Date) -> Vec<String> {
         Status::Active | Status::Stale => {
             reason(entry, &registry.policy.config.stale, today).map(|why| format!("May be out of date: {why}."))
         }
-    };
-    entry.is_unsafe().then(|| UNSAFE.to_owned()).into_iter().chain(standing).collect()
+    }
 }

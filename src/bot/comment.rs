@@ -74,7 +74,7 @@ impl Connection<'_> {
         if failure.is_none() || !turn.thread.own(REPLY)?.iter().any(|(earlier, _)| *earlier == marker) {
             self.bot.act(&format!("reply:\n{reply}"), || turn.thread.post(&marker, &reply))?;
         }
-        if !turn.review.as_ref().is_some_and(|review| !review.pull.is_open()) {
+        if turn.review.as_ref().is_none_or(|review| review.pull.is_open()) {
             self.bot.try_to("react to the comment", || {
                 self.client.react(comment.id, if refused { "confused" } else { "+1" })
             });

@@ -33,7 +33,7 @@ pub(super) fn check(subject: &mut Subject) {
                 format!("`{key}` is before `created` ({created})"),
                 "correct whichever is wrong",
             );
-            subject.findings.push(if key == "updated" { finding } else { finding.as_warning() });
+            subject.findings.push(if key == "updated" { finding } else { finding.into_warning() });
         }
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn check(subject: &mut Subject) {
                 Unseen::Tooltip => ("a link's title or a picture's description is easy to miss", "say it in the text"),
             };
             let finding = subject.finding(Rule::HiddenMarkup, text.origin.of(span.clone()), message, help);
-            subject.findings.push(if *unseen == Unseen::Tooltip { finding.as_warning() } else { finding });
+            subject.findings.push(if *unseen == Unseen::Tooltip { finding.into_warning() } else { finding });
         }
     }
 }

@@ -84,7 +84,7 @@ pub(super) fn check(base: &Registry, head: &Registry, touched: &[&Arc<Entry>], t
                     format!("the count fell from {before} to {after}"),
                     help.into(),
                 )
-                .as_warning(),
+                .into_warning(),
             );
         }
         let is_dated = new.text("updated") != old.text("updated")

@@ -76,14 +76,14 @@ fn cut_by_hash(subject: &mut Subject, key: &str, node: &Node, text: &str, in_bra
     let help = "put quotes around the value, with the `#` inside them if it belongs to the text";
     let finding = subject.finding(Rule::YamlLostText, hash..hash + lost.len(), message, help);
     subject.findings.push(match () {
-        () if is_quoted => finding.as_warning(),
+        () if is_quoted => finding.into_warning(),
         () if is_glued && !in_brackets => {
             let whole = format!("{text}{}{lost}", &after[..gap]);
             let start = if text.is_empty() { hash } else { node.span.start };
             finding.fixed_by(start..hash + lost.len(), write::quoted(whole.trim_start()))
         }
         // Set well apart, it is laid out as a comment.
-        () if gap > 1 && !is_glued => finding.as_warning(),
+        () if gap > 1 && !is_glued => finding.into_warning(),
         () => finding,
     });
 }
@@ -140,7 +140,7 @@ fn escaped_path(subject: &mut Subject, node: &Node) {
                     return subject.findings.push(match (is_path, is_all_literal) {
                         (true, true) => finding.fixed_by(node.span.clone(), write::quoted(inner)),
                         (true, false) => finding,
-                        (false, _) => finding.as_warning(),
+                        (false, _) => finding.into_warning(),
                     });
                 }
                 at += 1;

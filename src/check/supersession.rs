@@ -51,7 +51,7 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
                     format!("write that entry's id, `{id}`")
                 });
                 let finding = at(index, Rule::Supersession, format!("no entry has the id {}", quote(target)), &help);
-                findings.push(if *has_unopened { finding.as_warning() } else { finding });
+                findings.push(if *has_unopened { finding.into_warning() } else { finding });
             }
             (Some(next), _) if next == index => {
                 findings.push(at(

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::transport::Effect;
-use super::{Client, Error, Label, RepoName, User, escaped};
+use super::{Client, Error, Label, RepoName, escaped};
 use crate::journal::{Ending, Evidence};
 use crate::marker::Marker;
 
@@ -20,7 +20,6 @@ pub struct Pull {
     pub draft: bool,
     pub merged_at: Option<String>,
     pub body: Option<String>,
-    pub user: Option<User>,
     #[serde(default)]
     pub labels: Vec<Label>,
     pub head: Branch,

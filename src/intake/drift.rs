@@ -33,6 +33,9 @@ struct Side {
     items: Vec<String>,
 }
 
+/// Gives what is lasting about a value, or nothing for noise.
+type Sieve<'a> = Box<dyn Fn(&str) -> Option<String> + 'a>;
+
 fn read(report: &Value) -> Result<Vec<Reading>, String> {
     if report["schema"] != VERSION {
         return Err(format!(
@@ -88,7 +91,7 @@ fn sides(report: &Value, row: &Value) -> Result<[Side; 2], &'static str> {
     let is_files = matches!(dimension, "filesystem_paths_touched" | "kernel_file_operations");
     let values = if is_files && row["projection"]["status"] == "applied" { &row["projection"] } else { row };
     let list = |key: &str| items_of(&values[key]).iter().map(text_of);
-    let (noise, kept): (&str, Box<dyn Fn(&str) -> Option<String>>) = match dimension {
+    let (noise, kept): (&str, Sieve) = match dimension {
         ORDER | "sdk_tool_events" | "mcp_tool_surface" => ("nothing differs", Box::new(|item| Some(item.to_owned()))),
         "process_execs" => {
             ("the same programs ran, from other folders", Box::new(|path| path.rsplit('/').next().map(str::to_owned)))
@@ -124,7 +127,7 @@ fn host_name(endpoint: &str) -> Option<String> {
     matches!(url::Host::parse(host), Ok(url::Host::Domain(_)) if host.contains('.')).then(|| host.to_lowercase())
 }
 
-fn lasting_files<'a>(report: &'a Value, row: &'a Value) -> Box<dyn Fn(&str) -> Option<String> + 'a> {
+fn lasting_files<'a>(report: &'a Value, row: &'a Value) -> Sieve<'a> {
     const PASSING: &str = "node_modules site-packages dist-packages .venv venv __pycache__ dist tmp _work work workdir workspace proc sys dev run lib lib64";
     let path = |value: &'a str| value.find('/').map_or(value, |at| &value[at..]);
     let runs: Vec<&str> = ["archive_a", "archive_b"]

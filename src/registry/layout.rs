@@ -82,7 +82,7 @@ pub(super) fn item(path: String, content: Content) -> Option<Item> {
             "agents do not see pictures, and this one is not published",
             "put what it shows into the entry as text",
         )
-        .as_warning(),
+        .into_warning(),
         _ => stray(
             Rule::StrayFile,
             "this file is not an entry, so nothing checks or publishes it",

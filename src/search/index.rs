@@ -156,8 +156,12 @@ impl Index {
         let parts: Vec<Part> =
             entries.par_chunks(size).enumerate().map(|(part, run)| Part::new(run, part * size, averages)).collect();
 
-        let mut index =
-            Self { ids: FxHashMap::default(), terms: Vec::new(), phrases: Vec::with_capacity(entries.len()), categories: Vec::new() };
+        let mut index = Self {
+            ids: FxHashMap::default(),
+            terms: Vec::new(),
+            phrases: Vec::with_capacity(entries.len()),
+            categories: Vec::new(),
+        };
         for mut part in parts {
             let mut renumbered = vec![0; part.ids.len()];
             for (text, own) in part.ids {
@@ -174,7 +178,9 @@ impl Index {
         index.terms.iter_mut().for_each(|term| term.rarity = rarity(term.postings.len(), entries.len()));
         for run in entries.chunk_by(|a, b| a.folder() == b.folder()) {
             let (start, mut name) = (index.categories.last().map_or(0, |(entries, _)| entries.end), Vec::new());
-            tokens::words(run[0].folder(), |word, _| name.extend(tokens::terms(word).iter().filter_map(|term| index.ids.get(term).copied())));
+            tokens::words(run[0].folder(), |word, _| {
+                name.extend(tokens::terms(word).iter().filter_map(|term| index.ids.get(term).copied()))
+            });
             index.categories.push((start..start + run.len(), name));
         }
         index
@@ -185,7 +191,8 @@ impl Index {
         let mut seen = FxHashMap::<u32, (usize, f32)>::default();
         tokens::query_words(text, |word, is_weak| {
             let terms = tokens::terms(word);
-            let weight = (SCORING.identifier / terms.len() as f32).min(1.0) * if is_weak { SCORING.weak_word } else { 1.0 };
+            let weight =
+                (SCORING.identifier / terms.len() as f32).min(1.0) * if is_weak { SCORING.weak_word } else { 1.0 };
             for term in &terms {
                 let id = self.ids.get(term).copied();
                 sequence.extend((!is_weak).then_some(id));
@@ -198,7 +205,8 @@ impl Index {
                 weights[*place].1 = weights[*place].1.max(weight);
             }
         });
-        seen.values().for_each(|&(place, count)| weights[place].1 *= 1.0 + SCORING.repetition * count.clamp(1.0, 8.0).ln());
+        seen.values()
+            .for_each(|&(place, count)| weights[place].1 *= 1.0 + SCORING.repetition * count.clamp(1.0, 8.0).ln());
         Query { weights, sequence }
     }
 
@@ -206,7 +214,8 @@ impl Index {
         let asked: rustc_hash::FxHashSet<u32> = query.weights.iter().map(|(id, ..)| *id).collect();
         for (entries, name) in self.categories.iter().filter(|(_, name)| !name.is_empty()) {
             let rarity = |id: &u32| self.terms[*id as usize].rarity;
-            let named = name.iter().filter(|id| asked.contains(id)).map(rarity).sum::<f32>() / name.iter().map(rarity).sum::<f32>();
+            let named = name.iter().filter(|id| asked.contains(id)).map(rarity).sum::<f32>()
+                / name.iter().map(rarity).sum::<f32>();
             scores[entries.clone()].iter_mut().for_each(|score| *score *= 1.0 + SCORING.category * named);
         }
     }
@@ -241,7 +250,8 @@ impl Index {
 
     /// A local alignment, in which leaving out a word of the phrase costs only that word.
     fn align(&self, phrase: usize, terms: &Phrase, sequence: &[Option<u32>]) -> Match {
-        let weights: Vec<f32> = terms.iter().map(|&(term, parts)| self.terms[term as usize].rarity / f32::from(parts)).collect();
+        let weights: Vec<f32> =
+            terms.iter().map(|&(term, parts)| self.terms[term as usize].rarity / f32::from(parts)).collect();
         let total: f32 = weights.iter().sum();
         let gap = SCORING.gap * total / terms.len().max(1) as f32;
         let (mut row, mut best) = (vec![0.0_f32; terms.len() + 1], 0.0_f32);
@@ -289,7 +299,9 @@ impl Part {
                 let mut terms = Vec::new();
                 tokens::words(text, |word, is_path| {
                     let own = vocabulary.terms(word);
-                    terms.extend(own.iter().filter(|_| !is_path).map(|&term| (term, u8::try_from(own.len()).unwrap_or(u8::MAX))));
+                    terms.extend(
+                        own.iter().filter(|_| !is_path).map(|&term| (term, u8::try_from(own.len()).unwrap_or(u8::MAX))),
+                    );
                 });
                 terms.truncate(LONGEST_PHRASE);
                 terms
