@@ -209,8 +209,11 @@ impl Blob {
 pub fn patch((old_path, old): (&str, &str), (new_path, new): (&str, &str)) -> Result<String> {
     let printed = git2::Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, None)?.to_buf()?;
     let printed = String::from_utf8_lossy(&printed);
-    let rename =
-        if old_path == new_path { String::new() } else { format!("rename from {old_path}\nrename to {new_path}\n") };
+    let rename = if old_path == new_path {
+        String::new()
+    } else {
+        format!("similarity index 90%\nrename from {old_path}\nrename to {new_path}\n")
+    };
     let hunks = printed.find("\n@@").map_or("", |at| &printed[at..]);
     Ok(format!("diff --git a/{old_path} b/{new_path}\n{rename}--- a/{old_path}\n+++ b/{new_path}{hunks}"))
 }

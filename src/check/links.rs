@@ -29,5 +29,9 @@ fn judge(subject: &mut Subject, span: Span, address: &str, is_listed: bool) {
         ),
     };
     let finding = subject.finding(Rule::Link, span, message, help);
-    subject.findings.push(if !is_listed && objection == Objection::NotPublic { finding.into_warning() } else { finding });
+    subject.findings.push(if !is_listed && objection == Objection::NotPublic {
+        finding.into_warning()
+    } else {
+        finding
+    });
 }

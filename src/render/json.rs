@@ -57,7 +57,10 @@ fn mask(value: &mut Value) {
     match value {
         Value::String(text) => *text = secret::mask(text),
         Value::Array(items) => items.iter_mut().for_each(mask),
-        Value::Object(fields) => fields.values_mut().for_each(mask),
+        Value::Object(fields) => {
+            fields.retain(|key, _| secret::find(key).is_empty());
+            fields.values_mut().for_each(mask);
+        }
         _ => {}
     }
 }

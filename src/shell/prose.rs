@@ -21,7 +21,7 @@ pub fn may_hold_command(text: &str) -> bool {
         || text.contains("()")
 }
 
-pub fn starts_command(word: &str) -> bool {
+fn starts_command(word: &str) -> bool {
     let name = program_name(word);
     word.starts_with("./")
         || among(&name, STARTERS)
@@ -39,9 +39,15 @@ fn unpunctuated(word: &str) -> (&str, bool) {
 }
 
 impl Session {
-    /// Judges each command in a run of words, and gives the output of one that reaches the run's end.
-    pub(super) fn sentence(&mut self, command: &Command, words: &[String], input: &str, start: &mut usize) -> String {
-        let (mut at, mut output) = (0, String::new());
+    /// Judges each command in a run of words. Gives the output of one that reaches the run's end, and where each ends.
+    pub(super) fn sentence(
+        &mut self,
+        command: &Command,
+        words: &[String],
+        input: &str,
+        start: &mut usize,
+    ) -> (String, Vec<usize>) {
+        let (mut at, mut output, mut ends) = (0, String::new(), Vec::new());
         while at < words.len() {
             let is_piped = at == 0 && !input.is_empty();
             // Scripts without spaces between words run straight into a command.
@@ -82,8 +88,9 @@ impl Session {
             }
             self.locate(*start..command.words[end - 1].span.end);
             output = self.call(&call, if is_piped { input } else { "" });
+            ends.push(command.words[end - 1].span.end);
             at = end;
         }
-        output
+        (output, ends)
     }
 }

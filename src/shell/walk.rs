@@ -123,16 +123,18 @@ impl Session {
                 Redirect::Write(word) => targets.push((word, self.expand(word, scope, ""))),
             }
         }
-        // In a sentence without a command, `>` compares or points.
-        if scope.mode == Mode::Prose && piped.is_empty() && !words.iter().any(|word| super::prose::starts_command(word))
-        {
-            targets.clear();
-        }
         let input = input.as_deref().unwrap_or(piped);
         self.locate(*start..command.span.end);
         self.dot_net(command, &words, scope);
         let output = match grouped {
-            _ if scope.mode == Mode::Prose => self.sentence(command, &words, input, start),
+            _ if scope.mode == Mode::Prose => {
+                let (output, ends) = self.sentence(command, &words, input, start);
+                // In a sentence, a `>` that follows no command compares or points.
+                let follows_command =
+                    |at: usize| ends[..ends.partition_point(|&end| end <= at)].last().is_some_and(|end| at - end <= 6);
+                targets.retain(|(word, _)| follows_command(word.span.start));
+                output
+            }
             Some(output) => output + &stream::marks(&words.concat()),
             None => self.statement(command, words, input),
         };

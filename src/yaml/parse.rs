@@ -82,7 +82,10 @@ pub(super) fn tree(file: &str, range: Span) -> Result<Node, Fault> {
                     return Err(Fault::SecondDocument(span.start));
                 }
             }
-            Event::Scalar { value, style, .. } => done.push(scalar(file, span, &value, style, done.last())),
+            Event::Scalar { value, style, .. } => {
+                let key = done.last().filter(|_| open.last().is_some_and(|parent| parent.is_map));
+                done.push(scalar(file, span, &value, style, key));
+            }
             Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
                 if open.len() == limits::YAML_DEPTH {
                     return Err(Fault::TooDeep(span.start));

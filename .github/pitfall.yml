@@ -1,0 +1,40 @@
+# Settings for pitfall. The commented values are the defaults.
+# A pull request is judged by this file as it stands on the base branch.
+version: 1
+
+# rules:                      # off, warning or error; `pitfall explain` lists the rules
+#   shell-contested: warning
+# takedowns: []               # ids of entries that may be deleted
+
+# stale:
+#   days: 180
+#   refutations: 2
+
+# intake:
+#   attributions: [external_interface_failure, website_compatibility_failure, repository_failure, unknown]
+#   min_confidence: 0.5
+#   origins: []               # empty accepts all
+#   max_new_drafts: 20        # in one run
+#   max_open_drafts: 50       # for the bot and the endpoint
+#   categories: {}            # host: category
+
+# labels:
+#   draft: pitfall-draft
+#   unsafe: fix-unsafe
+#   stale: pitfall-stale
+
+# bot:
+#   commands: {}              # command: anyone, triage, write, maintain or admin
+#   require_unsafe_ack: false
+#   merge_method: squash
+
+# github:
+#   draft_pull_requests: true
+#   write_pause_ms: 1000
+#   timeout_seconds: 30
+#   max_wait_seconds: 180     # for a rate limit to pass
+
+# serve:
+#   max_payload_bytes: 32768
+#   reports_per_minute: 20    # for each client
+#   events: [task_failed, task_degraded, task_succeeded_with_friction]

@@ -1,0 +1,24 @@
+//! Every test that drives the real binary, in one crate so that it links once.
+//!
+//! Ignored tests need the network, Node or the shared cases. `.ci/run` provides those and runs them.
+#![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
+
+mod bot;
+mod bot_commands;
+mod check;
+mod emulator;
+mod formats;
+mod history;
+mod ingest;
+mod layers;
+mod lifecycle;
+mod mcp;
+mod openapi;
+mod publish;
+mod robustness;
+mod rules;
+mod search;
+mod serve;
+mod shared;
+mod site;
+mod support;

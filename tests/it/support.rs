@@ -1,0 +1,232 @@
+//! A scratch registry, and the binary run inside it with a clean environment.
+
+pub mod fake_github;
+pub mod hub;
+mod routes;
+pub mod web;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub const TODAY: &str = "2026-06-01";
+pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+/// In two parts, so that no scanner takes this file for a leak.
+pub const TOKEN: &str = concat!("ghp_", "Zk3Qp9Lm2Xv7Rt5Bn8Wc4Yd6Hs1Jf0GaUe7K");
+
+pub fn id(number: usize) -> String {
+    format!("{number:08}-5d4a-4b6f-9a7c-1e2d3c4b5a60")
+}
+
+/// A clean entry. Each field in `changes` replaces the one of its name, or is added.
+pub fn entry(number: usize, changes: &str) -> String {
+    let fields = [
+        format!("id: {}", id(number)),
+        format!("title: Trap A{number:04} B{number:04} D{number:04} F{number:04}"),
+        "category: git".into(),
+        "tags: [git, ci]".into(),
+        format!("symptoms: [\"fatal: E{number:04} happened\"]"),
+        format!("root_cause: Cause C{number:04}."),
+        "fix: Fetch more history first.".into(),
+        "created: 2026-03-04".into(),
+    ];
+    let is_replaced = |field: &&String| changes.lines().any(|line| line.split(':').next() == field.split(':').next());
+    let lines: String = fields
+        .iter()
+        .filter(|field| !is_replaced(field))
+        .map(String::as_str)
+        .chain(changes.lines())
+        .map(|line| format!("{line}\n"))
+        .collect();
+    format!("---\n{lines}---\n")
+}
+
+pub fn example(name: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(format!("{PROJECT}/examples/{name}.json")).unwrap()).unwrap()
+}
+
+/// A Breadcrumb report whose fingerprint depends on `concept`.
+pub fn report(concept: &str) -> Value {
+    let mut report = example("breadcrumb");
+    report["friction"][0]["concept"] = concept.into();
+    report
+}
+
+/// A path that `.ci/run` provides. Without it the test fails, rather than passing unseen.
+pub fn provided(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable}, as .ci/run does")).into()
+}
+
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    pub variables: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"))
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.out.contains(words) || self.err.contains(words), "no {words:?} in {}{}", self.out, self.err);
+        self
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        sandbox.write("pitfalls/README.md", "Entries.\n");
+        sandbox
+    }
+
+    /// With `pitfalls/git/trap-N.md` for each of `changes`, numbered from 1.
+    pub fn with(changes: &[&str]) -> Self {
+        let sandbox = Self::new();
+        changes.iter().zip(1..).for_each(|(change, number)| sandbox.put(number, change));
+        sandbox
+    }
+
+    pub fn root(&self) -> PathBuf {
+        self.folder.path().join("registry")
+    }
+
+    /// A path beside the registry.
+    pub fn outside(&self, name: &str) -> String {
+        self.folder.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.root().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    pub fn put(&self, number: usize, changes: &str) {
+        self.write(&format!("pitfalls/git/trap-{number}.md"), entry(number, changes));
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.root().join(path)).unwrap()
+    }
+
+    pub fn remove(&self, path: &str) {
+        std::fs::remove_file(self.root().join(path)).unwrap();
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.variables.push((name.into(), value.into()));
+    }
+
+    pub fn git(&self) -> git2::Repository {
+        git2::Repository::init_opts(self.root(), git2::RepositoryInitOptions::new().initial_head("main")).unwrap()
+    }
+
+    pub fn commit(&self) -> String {
+        let repository = self.git();
+        let mut index = repository.index().unwrap();
+        index.add_all(["*"], git2::IndexAddOption::DEFAULT, None).unwrap();
+        index.update_all(["*"], None).unwrap();
+        index.write().unwrap();
+        let (tree, author) = (repository.find_tree(index.write_tree().unwrap()).unwrap(), hub::author());
+        let parent = repository.head().ok().map(|head| head.peel_to_commit().unwrap());
+        repository
+            .commit(Some("HEAD"), &author, &author, "work", &tree, &parent.iter().collect::<Vec<_>>())
+            .unwrap()
+            .to_string()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        self.prepare(Command::new(env!("CARGO_BIN_EXE_pitfall")), args)
+    }
+
+    /// The API's address is always set, so that no test can reach the real one.
+    pub fn prepare(&self, mut command: Command, args: &[&str]) -> Command {
+        command
+            .args(args)
+            .current_dir(self.root())
+            .env_clear()
+            .envs(std::env::vars().filter(|(name, _)| name == "SYSTEMROOT"));
+        command.env("HOME", self.folder.path()).env("PITFALL_TODAY", TODAY).env("PITFALL_WRITE_PAUSE_MS", "0");
+        command.env("GITHUB_API_URL", "http://127.0.0.1:9").envs(self.variables.iter().cloned());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Ran {
+        self.feed(args, "")
+    }
+
+    pub fn feed(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        finish(self.command(args), input.as_ref())
+    }
+
+    /// Each finding as `severity rule file:line`.
+    pub fn findings(&self, args: &[&str]) -> Vec<String> {
+        let output = self.run(&[&["check", "--format", "json"], args].concat()).json();
+        let line = |found: &Value| {
+            let file = Path::new(text(&found["path"])).file_name().unwrap().to_str().unwrap();
+            format!("{} {} {file}:{}", text(&found["severity"]), text(&found["rule"]), found["line"])
+        };
+        output["findings"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    pub fn ingest(&self, input: impl ToString, args: &[&str]) -> Vec<Value> {
+        self.feed(&[&["ingest", "-", "--format", "json"], args].concat(), input.to_string()).json()["results"]
+            .as_array()
+            .unwrap()
+            .clone()
+    }
+}
+
+pub fn finish(mut command: Command, input: &[u8]) -> Ran {
+    let mut child = command.spawn().unwrap();
+    // The binary may refuse and exit before it has read everything.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+}
+
+pub fn outcomes(results: &[Value]) -> Vec<&str> {
+    results.iter().map(|result| text(&result["outcome"])).collect()
+}
+
+/// Waits for another process. The bound only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    for _ in 0..1200 {
+        if holds() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    panic!("it never happened");
+}
+
+/// Commit ids differ from run to run.
+pub fn without_commits(text: &str) -> String {
+    let long = regex::Regex::new(r"\b[0-9a-f]{40}\b").unwrap().replace_all(text, "COMMIT");
+    regex::Regex::new(r"`[0-9a-f]{7}`").unwrap().replace_all(&long, "`COMMIT`").into_owned()
+}
