@@ -71,7 +71,7 @@ pub fn code_span(text: &str) -> String {
 pub fn code_block(text: &str, language: &str) -> String {
     let text = harmless(text);
     let fence = backticks_around(&text, 3);
-    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
+    format!("{fence}{language}\n{}\n{fence}", text.trim_end_matches(['\r', '\n']))
 }
 
 /// Breaks the phrases that GitHub obeys in a commit message, where code spans do not protect.

@@ -72,3 +72,8 @@ fn nearly_any_valid_report_gives_a_draft() {
     let drafted = (0..300).filter(|_| report(&text().new_tree(&mut runner).unwrap().current())).count();
     assert!(drafted >= 295, "{drafted} of 300");
 }
+
+#[test]
+fn inputs_that_fuzzing_found() {
+    shell("s>\u{fdd9}");
+}

@@ -144,8 +144,8 @@ impl Session {
         }
         for (word, target) in &targets {
             // `> >(sh)` feeds a command, not a file.
-            if word.text.starts_with(FILE_HOLE) {
-                self.deeper(word.span.len(), |session| session.script(&word.inner[0], scope, &output));
+            if let Some(script) = word.inner.first().filter(|_| word.text.starts_with(FILE_HOLE)) {
+                self.deeper(word.span.len(), |session| session.script(script, scope, &output));
             }
             self.write(if scope.mode == Mode::Prose { target.trim_end_matches(['.', ',']) } else { target }, &output);
         }

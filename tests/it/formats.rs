@@ -21,7 +21,7 @@ pub fn receipts() -> Vec<Value> {
         github.clone.ingest(report("a"), &["--repo", REPO, "--receipt", &path]);
         kept()
     };
-    let mut receipts = vec![ingest(Fault::new(403, "Forbidden")), ingest(Fault::new(502, "Bad Gateway"))];
+    let mut receipts: Vec<Value> = vec![ingest(Fault::new(403, "Forbidden")), ingest(Fault::new(502, "Bad Gateway"))];
     let pull = github.hub().open_pull(REPO, "topic", &[("pitfalls/git/new.md", Some(&entry(2, "")))]);
     github.review(pull);
     github.event("issue_comment", github.comment(pull, "maintainer", "/pitfall merge"), &["--receipt", &path]).exits(0);

@@ -1,0 +1,174 @@
+#!/usr/bin/env python3
+"""Benchmarks of a release build, through its command line and protocols. Linux or macOS; Python's library only.
+
+`check` also times Sourcemeta's `jsonschema` when it is on PATH (pip install sourcemeta-jsonschema).
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import random
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+Command = list[str]
+
+
+def make_registry(root: Path, count: int) -> None:
+    """Entries with the bodies and the vocabulary of this project's own, and the same bytes every time."""
+    rng = random.Random(1)
+    texts = [path.read_text(encoding="utf-8") for path in sorted(PROJECT.glob("pitfalls/*/*.md"))]
+    words = re.findall(r"[a-z]{3,}", " ".join(texts).lower())
+
+    def phrase(length: int) -> str:
+        return " ".join(rng.choices(words, k=length)) + f" {rng.choice(words)}_{rng.choice(words)}"
+
+    for number in range(count):
+        path = root / f"pitfalls/area-{number % 100:02}/entry-{number}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(
+            f'---\nid: {uuid.UUID(int=rng.getrandbits(128), version=4)}\ntitle: "{phrase(6)[:110]}"\ncategory: {path.parent.name}\n'
+            f'tags:\n  - topic-{rng.randrange(300)}\nsymptoms:\n  - "{phrase(7)}"\n  - "{phrase(7)}"\nroot_cause: "{phrase(24)}."\n'
+            f'fix: "{phrase(20)}."\ncreated: 2026-03-04\n---\n' + rng.choice(texts).split("\n---\n", 1)[1],
+            encoding="utf-8",
+        )
+
+
+def mebibytes(maxrss: int) -> float:
+    return maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+
+
+def once(command: Command, folder: Path) -> tuple[float, float]:
+    start = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - start, mebibytes(usage.ru_maxrss)
+
+
+def compare(commands: dict[str, Command], folder: Path, runs: int, before: Callable[[], None] = lambda: None) -> None:
+    """Interleaved, after one warm-up. Peak memory cannot read lower than this script's own."""
+    samples: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
+    for _ in range(runs + 1):
+        for name, command in commands.items():
+            before()
+            samples[name].append(once(command, folder))
+    medians = {name: statistics.median(seconds for seconds, _ in runs[1:]) for name, runs in samples.items()}
+    for name, median in medians.items():
+        memory = max(peak for _, peak in samples[name])
+        print(f"{name:28} {median * 1000:8.1f} ms {median / next(iter(medians.values())):6.2f}x {memory:6.0f} MiB")
+
+
+def check(binary: str, root: Path, scratch: Path) -> None:
+    commands = {"cat": ["sh", "-c", "find pitfalls -name '*.md' -exec cat {} +"], "pitfall check": [binary, "check"]}
+    if shutil.which("jsonschema"):
+        (scratch / "frontmatter").mkdir()
+        for path in root.glob("pitfalls/*/*.md"):
+            (scratch / "frontmatter" / f"{path.stem}.yaml").write_bytes(path.read_bytes().split(b"---\n")[1])
+        commands["jsonschema validate"] = ["jsonschema", "validate", str(PROJECT / "schemas/pitfall.schema.json"), str(scratch / "frontmatter")]
+    else:
+        print("jsonschema is not on PATH, so it is not timed")
+    compare(commands, root, 11)
+
+
+def base(binary: str, root: Path, scratch: Path) -> None:
+    clone = Path(shutil.copytree(root, scratch / "clone"))
+    # Git reads every file again that is not older than its index.
+    time.sleep(1.1)
+    for words in (["init", "-qb", "main"], ["add", "-A"], ["commit", "-qm", "base"]):
+        subprocess.run(["git", "-c", "gc.auto=0", "-c", "user.name=bench", "-c", "user.email=bench@example.com", *words], cwd=clone, check=True)
+    subprocess.run([binary, "new", "--title", "One more entry", "--category", "area-00"], cwd=clone, check=True, capture_output=True)
+    compare({"pitfall check": [binary, "check", "--draft"], "with --base, one new entry": [binary, "check", "--draft", "--base", "main"]}, clone, 11)
+
+
+def build(binary: str, root: Path, scratch: Path) -> None:
+    out = scratch / "site"
+    compare({"pitfall build": [binary, "build", "--out", str(out)]}, root, 3, lambda: shutil.rmtree(out, ignore_errors=True))
+    print(f"largest page: {max(page.stat().st_size for page in out.rglob('*.html')) / 1024:.0f} KiB")
+
+
+def search(binary: str, root: Path, _: Path) -> None:
+    symptoms = [re.search(r"symptoms:\n  - (.*)", path.read_text(encoding="utf-8"))[1] for path in sorted(root.glob("pitfalls/*/*.md"))[:300]]
+    frames = 'Traceback (most recent call last):\n  File "/srv/app/main.py", line 12, in run\n    client.send(request)\n'
+    compare({"pitfall search": [binary, "search", frames + symptoms[0]]}, root, 5)
+    with subprocess.Popen([binary, "mcp"], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+
+        def ask(method: str, params: dict[str, object]) -> float:
+            start = time.perf_counter()
+            print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True)
+            assert '"isError":true' not in server.stdout.readline()
+            return time.perf_counter() - start
+
+        ask("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}})
+        print('{"jsonrpc": "2.0", "method": "notifications/initialized"}', file=server.stdin, flush=True)
+        times = [ask("tools/call", {"name": "search_pitfalls", "arguments": {"query": frames + symptom}}) for symptom in symptoms]
+    print(f"warm query, whole MCP round trip: median {statistics.median(times) * 1000:.2f} ms")
+
+
+async def flood(port: int, connections: int, each: int) -> list[float]:
+    body = json.dumps(json.loads((PROJECT / "examples/breadcrumb.json").read_text())).encode()
+    request = b"POST /reports HTTP/1.1\r\nHost: bench\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+
+    async def lane() -> list[float]:
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        times = []
+        for _ in range(each):
+            start = time.perf_counter()
+            writer.write(request)
+            assert (await reader.readuntil(b"}")).startswith(b"HTTP/1.1 202")
+            times.append(time.perf_counter() - start)
+        writer.close()
+        return times
+
+    return sum(await asyncio.wait_for(asyncio.gather(*(lane() for _ in range(connections))), 120), [])
+
+
+def serve(binary: str, _: Path, scratch: Path) -> None:
+    root, log = scratch / "served", scratch / "serve.log"
+    make_registry(root, 50)
+    (root / ".github").mkdir()
+    (root / ".github/pitfall.yml").write_text("serve: {reports_per_minute: 100000000}")
+    for words in (["init", "-q"], ["commit", "-qm", "base", "--allow-empty"]):
+        subprocess.run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", *words], cwd=root, check=True)
+    server = subprocess.Popen([binary, "serve", "--listen", "127.0.0.1:0", "--spool", "../spool.db"], cwd=root, stderr=log.open("w"))
+    try:
+        time.sleep(1)
+        start = time.perf_counter()
+        times = sorted(asyncio.run(flood(int(re.search(r"127.0.0.1:(\d+)", log.read_text())[1]), 32, 625)))
+        rate = len(times) / (time.perf_counter() - start)
+    finally:
+        server.terminate()
+    memory = mebibytes(os.wait4(server.pid, 0)[2].ru_maxrss)
+    print(f"{len(times)} reports: {rate:.0f} a second, p99 {times[len(times) * 99 // 100] * 1000:.1f} ms, {memory:.0f} MiB")
+
+
+def main() -> None:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, build, serve)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; all by default")
+    parser.add_argument("--bin", type=Path, default=PROJECT / "target/release/pitfall")
+    parser.add_argument("--entries", type=int, default=10_000)
+    parser.add_argument("--registry", type=Path, help="use this registry instead of making one")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        root = args.registry or Path(folder, "registry")
+        if not args.registry:
+            make_registry(root, args.entries)
+        for name in args.names or benchmarks:
+            print(f"== {name}", flush=True)
+            benchmarks[name](str(args.bin.resolve()), root, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
