@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Benchmarks of a release build, through its command line and protocols. Linux or macOS; Python's library only.
 
-`check` also times Sourcemeta's `jsonschema` when it is on PATH (pip install sourcemeta-jsonschema).
+`check` also times Sourcemeta's `jsonschema` (pip install sourcemeta-jsonschema) when PEER is the path to its binary.
+Python's own jsonschema package installs a command of the same name, so PATH is not searched.
 """
 
 import argparse
@@ -72,13 +73,13 @@ def compare(commands: dict[str, Command], folder: Path, runs: int, before: Calla
 
 def check(binary: str, root: Path, scratch: Path) -> None:
     commands = {"cat": ["sh", "-c", "find pitfalls -name '*.md' -exec cat {} +"], "pitfall check": [binary, "check"]}
-    if shutil.which("jsonschema"):
+    if peer := os.environ.get("PEER"):
         (scratch / "frontmatter").mkdir()
         for path in root.glob("pitfalls/*/*.md"):
             (scratch / "frontmatter" / f"{path.stem}.yaml").write_bytes(path.read_bytes().split(b"---\n")[1])
-        commands["jsonschema validate"] = ["jsonschema", "validate", str(PROJECT / "schemas/pitfall.schema.json"), str(scratch / "frontmatter")]
+        commands["jsonschema validate"] = [peer, "validate", str(PROJECT / "schemas/pitfall.schema.json"), str(scratch / "frontmatter")]
     else:
-        print("jsonschema is not on PATH, so it is not timed")
+        print("PEER is not set, so jsonschema is not timed")
     compare(commands, root, 11)
 
 

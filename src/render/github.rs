@@ -60,10 +60,14 @@ pub fn markdown(findings: &[Finding], files: Option<&str>, budget: usize) -> Str
     let mut list = String::new();
     for (shown, finding) in errors_first(findings).enumerate() {
         let line = finding.position().line;
-        let mut place = text::code_span(&format!("{}:{line}", text::excerpt(finding.path(), 200)));
-        if let Some(base) = files {
-            place = format!("[{place}]({}?plain=1#L{line})", file_url(base, finding.path()));
-        }
+        let place = match files {
+            // The link holds the whole path, so its text can be short.
+            Some(base) => {
+                let name = text::excerpt(finding.path().rsplit('/').next().unwrap_or_default(), 32);
+                format!("[{}]({}?plain=1#L{line})", text::code_span(&format!("{name}:{line}")), file_url(base, finding.path()))
+            }
+            None => text::code_span(&format!("{}:{line}", text::excerpt(finding.path(), 200))),
+        };
         let level = if finding.is_error() { "**Error**" } else { "Warning" };
         let message = inert(&text::shorten(&finding.message, 500));
         let mut item =
