@@ -7,6 +7,7 @@ mod event;
 mod reports;
 mod review;
 mod sweep;
+mod turn;
 
 use std::cell::RefCell;
 use std::path::PathBuf;

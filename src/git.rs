@@ -216,7 +216,9 @@ pub fn patch((old_path, old): (&str, &str), (new_path, new): (&str, &str)) -> Re
     };
     let hunks = printed.find("\n@@").map_or("", |at| &printed[at..]);
     let [from, to] = [old, new].map(|text| blob_id(text.as_bytes()).unwrap_or_default());
-    Ok(format!("diff --git a/{old_path} b/{new_path}\n{rename}index {from:.7}..{to:.7} 100644\n--- a/{old_path}\n+++ b/{new_path}{hunks}"))
+    Ok(format!(
+        "diff --git a/{old_path} b/{new_path}\n{rename}index {from:.7}..{to:.7} 100644\n--- a/{old_path}\n+++ b/{new_path}{hunks}"
+    ))
 }
 
 /// The id that Git gives these bytes.

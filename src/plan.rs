@@ -53,7 +53,9 @@ impl Plan {
     pub fn message(&self) -> String {
         let asker =
             self.marker.get("by").map(|by| format!("Requested-by: {}\n", text::without_directives(&text::plain(by))));
-        format!("{}\n\n{}{TRAILER}\n", self.title, asker.unwrap_or_default())
+        let blob = crate::git::blob_id(self.entry().1.as_bytes()).filter(|_| !self.draft);
+        let blob = blob.map(|id| format!("Planned-blob: {id}\n"));
+        format!("{}\n\n{}{}{TRAILER}\n", self.title, asker.unwrap_or_default(), blob.unwrap_or_default())
     }
 
     /// The entry that the plan is about, and its new text.

@@ -233,7 +233,7 @@ impl Publisher {
     }
 
     fn existing(&self, remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Result<Delivery> {
-        let marker = pull.marker(&remote.writer.repo).unwrap_or_default();
+        let marker = remote.marker_of(pull);
         let delivery = match marker.get("duplicate").and_then(|id| remote.registry.index_of(id)) {
             _ if pull.is_open() && self.dry_run => Delivery::new(Outcome::Duplicate, "its draft is open"),
             _ if pull.is_open() => {

@@ -10,6 +10,7 @@ use crate::files::Content;
 use crate::git::{self, Blob, Git};
 use crate::github::{Client, NewPull, Pull};
 use crate::limits::{self, Limit};
+use crate::marker::Marker;
 use crate::plan::{FileChange, Plan};
 use crate::policy::Policy;
 use crate::registry::{self, Registry};
@@ -178,8 +179,16 @@ impl Remote {
         Ok(self.writer.create_commit(parents, &self.tree, message, files.iter().map(FileChange::parts))?)
     }
 
+    /// The repository's own comes first, so a fork does not propose again what was drafted or rejected there.
     pub fn pull_for(&self, branch: &str) -> Result<Option<Pull>> {
-        Ok(self.client.pull_for(&self.writer.repo, branch)?)
+        match self.client.pull_for(&self.client.repo, branch)? {
+            None if self.writer.repo != self.client.repo => Ok(self.client.pull_for(&self.writer.repo, branch)?),
+            own => Ok(own),
+        }
+    }
+
+    pub fn marker_of(&self, pull: &Pull) -> Marker {
+        pull.marker(&self.client.repo).or_else(|| pull.marker(&self.writer.repo)).unwrap_or_default()
     }
 
     /// Opens the plan's pull request, picking up from wherever an earlier run stopped. The caller found none.

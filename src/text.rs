@@ -80,8 +80,7 @@ pub fn code_block(text: &str, language: &str) -> String {
 pub fn without_directives(text: &str) -> String {
     static DIRECTIVE: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
         let phrases = r"\[(?:skip[ -](?:ci|actions)|(?:ci|actions) skip|no ci)\]|skip-checks:|co-authored-by:";
-        let references =
-            r"#[0-9]|gh-[0-9]|@[a-z0-9]|(?:www\.|redirect\.)?github\.com/[^\s/]+/[^\s/]+/(?:issues|pull|discussions|commit)/";
+        let references = r"#[0-9]|gh-[0-9]|@[a-z0-9]|(?:www\.|redirect\.)?github\.com/[^\s/]+/[^\s/]+/(?:issues|pull|discussions|commit)/";
         regex::Regex::new(&format!("(?i){phrases}|{references}")).expect("a valid pattern")
     });
     let defuse = |found: &regex::Captures| match &found[0] {

@@ -81,6 +81,8 @@ pub fn parse(comment: &str) -> Vec<Line> {
     // Each command's line, and the fenced block right under it.
     let mut found: Vec<(&str, Option<(String, String)>)> = Vec::new();
     let (mut quoted, mut elements, mut last_end, mut in_value) = (0_usize, 0_usize, None::<usize>, false);
+    // An element that a command's own line leaves open is a slip, so the commands it hides get an answer.
+    let (mut is_unclosed, mut hidden) = (false, Vec::new());
     for (event, span) in Parser::new_ext(comment, markdown::DIALECT).into_offset_iter() {
         match event {
             Event::Start(
@@ -111,20 +113,27 @@ pub fn parse(comment: &str) -> Vec<Line> {
                 quoted = quoted.saturating_sub(1);
                 in_value = false;
             }
-            Event::Html(html) | Event::InlineHtml(html) => elements = open_elements(&html, elements),
+            Event::Html(html) | Event::InlineHtml(html) => {
+                elements = open_elements(&html, elements);
+                let is_in_command = last_end.is_some_and(|end| span.start < end);
+                is_unclosed = elements > 0 && (is_unclosed || is_in_command);
+            }
             Event::Text(text) if in_value => found
                 .last_mut()
                 .and_then(|last| last.1.as_mut())
                 .into_iter()
                 .for_each(|(value, _)| value.push_str(&text)),
             Event::Text(_)
-                if quoted == 0 && elements == 0 && (span.start == 0 || comment[..span.start].ends_with('\n')) =>
+                if quoted == 0
+                    && (elements == 0 || is_unclosed)
+                    && (span.start == 0 || comment[..span.start].ends_with('\n')) =>
             {
                 let end = source::line_end(comment, span.start);
                 if let Some(rest) = comment[span.start..end]
                     .strip_prefix(PREFIX)
                     .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
                 {
+                    hidden.push(is_unclosed);
                     found.push((rest.trim(), None));
                     last_end = Some(end);
                 }
@@ -132,7 +141,9 @@ pub fn parse(comment: &str) -> Vec<Line> {
             _ => {}
         }
     }
-    found.into_iter().map(|(text, block)| line(text, block)).collect()
+    let slip = "an HTML tag in the command above hides this one from readers; put that tag in backticks";
+    let lines = found.into_iter().map(|(text, block)| line(text, block)).zip(hidden);
+    lines.map(|(line, is_hidden)| if is_hidden { Line { command: Err(slip.into()), ..line } } else { line }).collect()
 }
 
 /// Markdown ends an HTML block at a blank line, but a browser keeps what follows inside the element.
@@ -165,6 +176,10 @@ fn line(text: &str, block: Option<(String, String)>) -> Line {
             command: Err(format!("there is no command {}; {advice}", quote(word))),
         };
     };
+    if matches!(usage.name, "set" | "add" | "remove") && block.is_some() && !first_word(rest).1.is_empty() {
+        let slip = "the value is both on the command's line and in the code block under it; put all of it in one";
+        return Line { name: usage.name, text: text.into(), command: Err(slip.into()) };
+    }
     let command = command(usage.name, rest, block)
         .ok_or_else(|| format!("write it as `{}`", format!("{PREFIX} {} {}", usage.name, usage.arguments).trim_end()));
     Line { name: usage.name, text: if text.is_empty() { usage.name.into() } else { text.into() }, command }

@@ -107,13 +107,16 @@ impl Connection<'_> {
         let items = self.read(json);
         let reports: Vec<Option<Observation>> =
             items.iter().map(|item| Delivery::unpublished(item).err().cloned()).collect();
-        let results = self.submit(&mut self.publisher()?, items)?;
-        for (delivery, report) in results.iter().zip(reports) {
-            if let Some(report) = report.filter(|_| delivery.deferred) {
-                self.queue(report)?;
-            }
-        }
-        first_failure(&results)?;
+        let results = self.publisher().and_then(|mut publisher| self.submit(&mut publisher, items));
+        let is_unsettled = |at: usize| {
+            let delivery = results.as_ref().ok().and_then(|results| results.get(at));
+            delivery.is_none_or(|delivery| delivery.deferred || delivery.outcome == Outcome::Failed)
+        };
+        let mut unsettled =
+            reports.into_iter().enumerate().filter_map(|(at, report)| report.filter(|_| is_unsettled(at)));
+        let queued = unsettled.try_for_each(|report| self.queue(report));
+        let results = results?;
+        first_failure(&results).and(queued)?;
         Ok(if results.iter().any(|delivery| delivery.outcome == Outcome::Invalid) {
             Handled::Refused
         } else {
@@ -193,7 +196,7 @@ impl Connection<'_> {
             }
         }
         let body = format!(
-            "This report waits here until there is room for another draft.\n\n{}",
+            "This report waits here until a draft can be opened for it.\n\n{}",
             text::code_block(&serde_json::to_string(&report)?, "json")
         );
         let title =

@@ -28,6 +28,7 @@ pub const MARKER: &str = "review";
 /// GitHub's comparison stops at this many files without saying so.
 const MOST_FILES: usize = 300;
 const MOST_LISTED: usize = 20;
+const OPERATORS: [char; 10] = ['/', '|', '$', '=', '\\', '~', '&', ';', '<', '>'];
 
 pub struct Review<'a> {
     pub bot: &'a Bot,
@@ -39,6 +40,7 @@ pub struct Review<'a> {
     others: Vec<String>,
     is_too_large: bool,
     is_behind: bool,
+    merge_base: String,
     /// Every commit is a plan of the bot's, so nobody's work is lost by planning again.
     is_all_planned: bool,
     /// Acknowledgements given in the comment that is being handled.
@@ -84,6 +86,11 @@ impl<'a> Review<'a> {
             )
         });
         let head = comparison.commits.iter().find(|commit| commit.sha == pull.head.sha);
+        // An amended commit keeps its message, so the file is compared with the one that the message names.
+        let is_as_planned = match (head, &comparison.files[..]) {
+            (Some(head), [file]) => file.sha.as_ref().is_some_and(|id| head.commit.message.contains(id)),
+            _ => false,
+        };
         Ok(Self {
             bot,
             versions: Baseline {
@@ -95,10 +102,9 @@ impl<'a> Review<'a> {
             others,
             is_too_large,
             is_behind: comparison.merge_base_commit.sha != remote.commit,
-            is_all_planned: comparison
-                .commits
-                .iter()
-                .all(|commit| commit.commit.message.trim_end().ends_with(plan::TRAILER)),
+            is_all_planned: is_as_planned
+                && comparison.commits.iter().all(|commit| commit.commit.message.trim_end().ends_with(plan::TRAILER)),
+            merge_base: comparison.merge_base_commit.sha,
             acknowledged: Vec::new(),
             pull,
         })
@@ -115,6 +121,7 @@ impl<'a> Review<'a> {
             others: Vec::new(),
             is_too_large: false,
             is_behind: false,
+            merge_base: remote.commit.clone(),
             is_all_planned: true,
             acknowledged: Vec::new(),
         }
@@ -180,6 +187,7 @@ impl<'a> Review<'a> {
         };
         let (path, text) = plan.entry();
         if !(self.is_behind || lacks_record)
+            || plan.branch != self.pull.head.name
             || self.versions.head.by_path(path).is_some_and(|entry| entry.source.text == text)
         {
             return Ok(());
@@ -226,9 +234,17 @@ impl<'a> Review<'a> {
     pub fn unsafe_digests(&self) -> Vec<String> {
         let digest = |entry: &Entry| {
             let code = entry.fix_code().and_then(|node| node.text()).unwrap_or_default();
-            let parts = [entry.text("root_cause"), entry.text("fix"), code, entry.advice_and_log().0.trim()];
-            let commands: Vec<&str> =
-                parts.into_iter().filter(|part| part.contains(['`', '/', '|', '$', '=', '\\', '~', '-'])).collect();
+            let (advice, log) = entry.advice_and_log();
+            // A confirmation needs no new word from a maintainer, but anything else under that heading does.
+            let is_confirmation = |line: &&str| {
+                let is_dated = line.starts_with("- ") && line.get(2..12).and_then(crate::date::parse).is_some();
+                is_dated && !line.contains(OPERATORS) && !line.contains(" -")
+            };
+            let commands: Vec<&str> = [entry.text("root_cause"), entry.text("fix"), code, advice.trim()]
+                .into_iter()
+                .chain(log.lines().filter(|line| !is_confirmation(line)))
+                .filter(|part| part.contains(OPERATORS) || part.contains(['`', '-']))
+                .collect();
             entry.is_unsafe().then(|| digest::of_json(&json!([entry.id(), commands]))[..32].to_owned())
         };
         self.touched()
@@ -254,6 +270,23 @@ impl<'a> Review<'a> {
             refuse!("the check finds {}: {}", text::count(verdict.errors, "problem"), errors.join("; "));
         }
         Ok(verdict)
+    }
+
+    /// Git would blend two edits of one entry into a text that nobody has checked.
+    pub fn require_unblended(&self, remote: &Remote) -> Result<()> {
+        let edited: Vec<&str> = self
+            .touched()
+            .map(|entry| entry.path())
+            .filter(|path| self.versions.base.by_path(path).is_some())
+            .collect();
+        if !self.is_behind || edited.is_empty() || self.pull.base.name != remote.branch {
+            return Ok(());
+        }
+        let since = remote.client.compare(&self.merge_base, &remote.commit)?.files;
+        if since.len() >= MOST_FILES || since.iter().any(|file| edited.contains(&&*file.filename)) {
+            refuse!("the default branch has changed under this edit; update the branch, then comment again");
+        }
+        Ok(())
     }
 
     /// The commit status, the label and the one comment.

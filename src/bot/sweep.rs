@@ -33,7 +33,8 @@ impl Connection<'_> {
             }
             Ok(()) => Ok(()),
         };
-        attempt(self.missed_commands())?;
+        let listed = self.missed_commands(&mut attempt);
+        attempt(listed)?;
         let (mut publisher, issues) = (self.publisher()?, self.client.open_issues()?);
         for issue in issues.iter().filter(|issue| reports::in_issue(issue).is_some()) {
             // With no room, one that has its answer would only get the same again.
@@ -48,7 +49,7 @@ impl Connection<'_> {
         first_error.map_or(Ok(()), Err)
     }
 
-    fn missed_commands(&self) -> Result<()> {
+    fn missed_commands(&self, attempt: &mut impl FnMut(Result<()>) -> Result<()>) -> Result<()> {
         let now = Timestamp::now();
         let comments = self.client.comments_since(now - COMMAND_AGES.end)?;
         let mut answered = Vec::new();
@@ -56,7 +57,8 @@ impl Connection<'_> {
             if let Some((marker, _)) = Marker::split(comment.text()).filter(|(marker, _)| marker.kind == comment::REPLY)
                 && self.client.is_self(comment.user.as_ref())?
             {
-                answered.extend(marker.get("to").map(str::to_owned));
+                // Whoever was told of a failure may have moved on, so the sweep leaves it alone.
+                answered.extend(marker.get("to").or(marker.get("failed")).map(str::to_owned));
             }
         }
         for comment in comments
@@ -69,7 +71,7 @@ impl Connection<'_> {
             let number = comment.issue_url.rsplit('/').next().and_then(|number| number.parse().ok());
             let lines = command::parse(comment.text());
             if let Some(number) = number.filter(|_| is_due && !lines.is_empty()) {
-                self.obey(number, comment.html_url.contains("/pull/"), comment, lines)?;
+                attempt(self.obey(number, comment.html_url.contains("/pull/"), comment, lines))?;
             }
         }
         Ok(())

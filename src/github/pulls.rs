@@ -87,7 +87,8 @@ impl Client {
         let pulls: Vec<Pull> = self.transport.list("look for the pull request", &route)?;
         // GitHub ignores a filter that it does not like, so the answer is checked again.
         let matching = pulls.into_iter().filter(|pull| pull.head.name == branch && pull.is_from(from));
-        Ok(matching.max_by_key(|pull| (pull.is_open(), pull.merged_at.is_some(), pull.number)))
+        // Anybody can open another from an old branch, so among equals the first one holds the decision.
+        Ok(matching.max_by_key(|pull| (pull.is_open(), pull.merged_at.is_some(), std::cmp::Reverse(pull.number))))
     }
 
     /// The pull request, and whether this call opened it.
@@ -147,7 +148,23 @@ impl Client {
                 self.transport.get("read the pull request", &self.route(format!("/pulls/{}", pull.number)))?;
             Ok(now["merged_at"].is_string().then(|| json!({"sha": now["merge_commit_sha"]})))
         };
-        let merged: Value = self.transport.once(send, landed)?;
+        let mut attempt = 1;
+        let merged: Value = loop {
+            match self.transport.once(send, landed) {
+                // Just after a push, GitHub's record of the pull request can lag behind the branch.
+                Err(error)
+                    if attempt < 4
+                        && error.to_string().contains("branch was modified")
+                        && pull.is_from(&self.repo)
+                        && self.tip(&pull.head.name)?.as_deref() == Some(commit) =>
+                {
+                    self.transport.back_off(attempt);
+                    self.journal().retry();
+                    attempt += 1;
+                }
+                other => break other?,
+            }
+        };
         let sha = merged["sha"].as_str().unwrap_or_default().to_owned();
         self.journal().amend(Ending::Done(Evidence::Merge { sha, number: pull.number, url: pull.html_url.clone() }));
         Ok(())

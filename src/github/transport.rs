@@ -19,6 +19,8 @@ use crate::{config, text};
 
 const MOST_ATTEMPTS: u32 = 4;
 const MOST_PAGES: usize = 200;
+/// The limit on creating content arrives as a validation error with these words.
+const TOO_QUICKLY: &str = "submitted too quickly";
 const LARGEST_ANSWER: usize = 64 << 20;
 
 pub(super) struct Transport {
@@ -154,6 +156,7 @@ impl Transport {
         let message = text::excerpt(problem["message"].as_str().unwrap_or_default(), 300);
         let cause = match problem["type"].as_str() {
             Some("RATE_LIMITED") => Cause::RateLimited { wait: Duration::from_secs(60) },
+            _ if message.contains(TOO_QUICKLY) => Cause::RateLimited { wait: Duration::from_secs(60) },
             Some("FORBIDDEN") => Cause::Refused { status: 403, message, needs: "contents: write" },
             _ => Cause::Refused { status: 422, message, needs: "" },
         };
@@ -327,6 +330,7 @@ fn failure(error: &Error) -> Ending {
 fn rate_limit(status: u16, headers: &HeaderMap, message: &str, attempt: u32) -> Option<Duration> {
     let number = |name: &str| headers.get(name)?.to_str().ok()?.trim().parse::<i64>().ok();
     let seconds = match (number("retry-after"), number("x-ratelimit-remaining"), number("x-ratelimit-reset")) {
+        _ if message.contains(TOO_QUICKLY) => 60 << (attempt - 1),
         _ if status != 403 && status != 429 => return None,
         (Some(seconds), ..) => seconds,
         (_, Some(0), Some(reset)) => reset.saturating_sub(Timestamp::now().as_second()).saturating_add(1),

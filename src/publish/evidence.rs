@@ -15,7 +15,7 @@ const LONGEST_ACCOUNT: usize = 6000;
 
 /// Says whether any of the reports was new.
 pub(super) fn add(remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Result<bool> {
-    let opening = pull.marker(&remote.writer.repo).unwrap_or_default();
+    let opening = remote.marker_of(pull);
     let reports: Vec<_> = reports
         .iter()
         .map(|report| (report.wording_key(), report))

@@ -64,7 +64,11 @@ pub fn markdown(findings: &[Finding], files: Option<&str>, budget: usize) -> Str
             // The link holds the whole path, so its text can be short.
             Some(base) => {
                 let name = text::excerpt(finding.path().rsplit('/').next().unwrap_or_default(), 32);
-                format!("[{}]({}?plain=1#L{line})", text::code_span(&format!("{name}:{line}")), file_url(base, finding.path()))
+                format!(
+                    "[{}]({}?plain=1#L{line})",
+                    text::code_span(&format!("{name}:{line}")),
+                    file_url(base, finding.path())
+                )
             }
             None => text::code_span(&format!("{}:{line}", text::excerpt(finding.path(), 200))),
         };

@@ -4,7 +4,8 @@ name: pitfall bot
 on:
   issues:
     types: [opened, edited, reopened]
-  issue_comment:
+  # Safe: only the default branch is checked out, and a comment is read as data from the event file.
+  issue_comment: # zizmor: ignore[dangerous-triggers]
     types: [created]
   repository_dispatch:
     types: [pitfall-report]

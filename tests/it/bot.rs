@@ -285,3 +285,14 @@ fn init_never_overwrites_and_our_own_files_are_its_files() {
     assert_eq!(sandbox.ingest(report("a"), &["--dry-run"]), before);
     Sandbox::new().run(&["init"]).exits(0).says("replace OWNER/pitfall@");
 }
+
+#[test]
+fn a_dispatched_report_that_cannot_be_published_is_kept() {
+    let github = start();
+    github.fail("POST /pulls", 1, Fault::new(403, "GitHub Actions is not permitted to create pull requests"));
+    let event = json!({"action": "pitfall-report", "client_payload": {"report": report("kept")}});
+    github.event("repository_dispatch", event, &[]).exits(2);
+    assert_eq!(github.hub().pulls(), 0);
+    github.event("schedule", json!({}), &[]).exits(0);
+    assert_eq!(github.hub().pulls(), 1);
+}

@@ -179,12 +179,10 @@ fn their_samples_get_the_right_outcomes() {
     healthy["rows"][2]["only_in_b"][0] = "telemetry.example.com:443".into();
     assert_eq!(outcomes(&github.ingest(healthy)).iter().filter(|outcome| **outcome == "drafted").count(), 1);
 
+    let decisions = regex::Regex::new(r#""(verdict|recommendation)":"\w+""#).unwrap();
     for file in std::fs::read_dir(shared("samples/replay")).unwrap() {
         let theirs = read(file.unwrap().path().to_str().unwrap());
-        let blanked = regex::Regex::new(r#""(verdict|recommendation)":"\w+""#)
-            .unwrap()
-            .replace_all(&theirs.to_string(), r#""$1":"""#)
-            .into_owned();
+        let blanked = decisions.replace_all(&theirs.to_string(), r#""$1":"""#).into_owned();
         github.clone.write("../replay.json", blanked);
         assert_eq!(github.clone.run(&["replay", "../replay.json", "--format", "json"]).json(), theirs);
     }
