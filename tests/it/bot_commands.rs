@@ -298,3 +298,22 @@ fn an_entry_that_changed_on_both_sides_is_not_blended() {
     github.review(pull);
     assert!(github.say(pull, "/pitfall merge").contains("update the branch"));
 }
+
+#[test]
+fn an_amended_commit_of_the_bot_s_is_not_planned_again() {
+    let github = start("", "");
+    github.say(2, "/pitfall retire trap-1");
+    let amended = {
+        let mut hub = github.hub();
+        let (head, path) = (hub.head(3), "pitfalls/git/trap-1.md");
+        let text = hub.entries(head)[path].clone() + "\nRetired because version 4 mended it.\n";
+        let tree = hub.tree_with(hub.git.find_commit(head).unwrap().tree_id(), &[(path, Some(&text))]).unwrap();
+        let amended = hub.commit(tree, &[hub.main()], hub.git.find_commit(head).unwrap().message().unwrap());
+        let branch = hub.pull(3).branch.clone();
+        hub.branches.insert((REPO.into(), branch), amended);
+        hub.push(REPO, "main", &[("README.md", Some("Main has moved."))]);
+        amended
+    };
+    github.say(3, "/pitfall check");
+    assert_eq!(github.hub().head(3), amended);
+}

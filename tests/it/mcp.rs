@@ -166,3 +166,13 @@ fn the_official_client_calls_every_tool() {
             .success()
     );
 }
+
+#[test]
+fn a_fork_does_not_draft_what_the_registry_has_drafted() {
+    let mut github = GitHub::start(Sandbox::with(&[""]));
+    github.ingest(report("a"));
+    github.clone.set("GITHUB_TOKEN", "outsider-token");
+    let mut client = Client::start(&github.clone, &["--repo", REPO, "--allow-writes"]);
+    assert_eq!(client.call("report_friction", json!({"report": report("a")})).unwrap()["outcome"], "duplicate");
+    assert_eq!(github.hub().pulls(), 1);
+}

@@ -206,3 +206,11 @@ fn an_app_signs_in_and_renews_its_token() {
     let hub = github.hub();
     assert_eq!((&*hub.issues[0].user, hub.grants), ("app[bot]", 3));
 }
+
+#[test]
+fn the_limit_on_creating_content_counts_as_a_rate_limit() {
+    let github = start();
+    github.clone.write(".github/pitfall.yml", "github: {max_wait_seconds: 5}");
+    github.fail("POST /pulls", 1, Fault::new(422, "Validation Failed: was submitted too quickly"));
+    assert!(text(&github.ingest(report("a"))[0]["reason"]).contains("rate limit is used up"));
+}
