@@ -24,9 +24,7 @@ impl Baseline {
     pub fn load(root: &Path, revision: &str) -> Result<Self> {
         let git = Git::open(root)?;
         let base = git.merge_base(revision)?;
-        let policy = Policy::load(|path| git.read(base, path, limits::DOCUMENT))
-            .map_err(|error| error.context(format!("in {revision}")))?;
-        let policy = Arc::new(policy);
+        let policy = Arc::new(policy_at(&git, revision, root)?);
         let old_files = move || -> Result<Vec<_>> {
             let watched = [&[registry::FOLDER, schema::ENTRY_PATH], &config::PATHS[..]].concat();
             let old = |path: String| git.read(base, &path, limits::ENTRY).map(|content| (path, content));
@@ -53,4 +51,19 @@ impl Baseline {
         finding::sort(&mut findings);
         findings
     }
+}
+
+/// From the tip, so that branching from an old commit does not bring back its looser rules.
+///
+/// A change that mends a broken policy has to be able to pass, so the defaults stand in for the file that is broken.
+fn policy_at(git: &Git, revision: &str, root: &Path) -> Result<Policy> {
+    let tip = git.revision(revision)?;
+    let without = |left_out: &[&str]| {
+        Policy::load(|path| if left_out.contains(&path) { Ok(None) } else { git.read(tip, path, limits::DOCUMENT) })
+    };
+    without(&[]).or_else(|error| {
+        let mended =
+            Policy::from_folder(root).and_then(|_| without(&config::PATHS).or_else(|_| without(&[schema::ENTRY_PATH])));
+        mended.map_err(|_| error.context(format!("in {revision}")))
+    })
 }

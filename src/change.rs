@@ -121,19 +121,31 @@ impl Editor<'_> {
     }
 
     fn require_live(&self) -> Result<()> {
-        match (self.entry.status(), self.entry.successor_id()) {
-            (_, Some(successor)) => {
-                refuse!("{} is already superseded by `{successor}`; use that entry", quote(self.entry.slug()))
+        let name = quote(self.entry.slug());
+        match (self.entry.status(), self.live_end()) {
+            (Status::Superseded, Some(live)) => {
+                refuse!("{name} is already superseded by {}; use that entry", quote(live.slug()))
             }
-            (Status::Retired, _) => refuse!("{} is already retired", quote(self.entry.slug())),
+            (Status::Superseded, None) => {
+                refuse!("{name} is superseded, but by no live entry; supersede it again, or remove its `superseded_by`")
+            }
+            (Status::Retired, _) => refuse!("{name} is already retired"),
             _ => Ok(()),
         }
     }
 
+    fn live_end(&self) -> Option<&Entry> {
+        let end = &self.registry.entries[self.registry.live(self.registry.index_of(self.entry.id())?)];
+        (!matches!(end.status(), Status::Superseded | Status::Retired)).then_some(end)
+    }
+
     fn supersede(&self, successor: &Entry) -> Result<Vec<Edit>> {
         self.require("superseded_by")?;
-        if self.entry.status() != Status::Retired {
+        if self.live_end().is_some() {
             self.require_live()?;
+        }
+        if let Some(problem) = successor.problems.first() {
+            refuse!("the newer entry has to be mended first: {}", problem.sentence());
         }
         if successor.status() == Status::Retired {
             refuse!("{} is retired, so it cannot replace anything", quote(successor.slug()));

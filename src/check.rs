@@ -60,15 +60,22 @@ const REGISTRY_RULES: &[RegistryRule] = &[identity::ids, identity::copies, locat
 
 /// Every problem in the registry, in order.
 pub fn registry(registry: &Registry, options: Options) -> Vec<Finding> {
+    selection(registry, &|_| true, options)
+}
+
+/// The problems of the files whose paths are selected, those that they share with other files included.
+pub fn selection(registry: &Registry, is_selected: &(dyn Fn(&str) -> bool + Sync), options: Options) -> Vec<Finding> {
     let each = || {
         registry
             .entries
             .par_iter()
+            .filter(|entry| is_selected(entry.path()))
             .flat_map_iter(|entry| raw(entry, &registry.policy, options.today))
             .collect::<Vec<_>>()
     };
-    let (mut findings, together) = rayon::join(each, || whole(registry, &|_| false));
-    findings.extend(together);
+    let (mut findings, together) =
+        rayon::join(each, || whole(registry, &|index| is_selected(registry.entries[index].path())));
+    findings.extend(together.into_iter().filter(|finding| is_selected(finding.path())));
     grade(findings, &registry.policy, options)
 }
 

@@ -25,9 +25,11 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 use clap::{Parser, Subcommand, ValueEnum};
 
+use crate::limits::{self, Limit};
 use crate::policy::Policy;
 use crate::refusal::Refusal;
 use crate::registry::{self, Registry};
+use crate::{encoding, files, secret};
 use console::Console;
 
 /// Keeps a Git registry of pitfalls trustworthy and growing.
@@ -144,6 +146,21 @@ impl Context {
     }
 }
 
+/// A file that the user named, where `-` is standard input. `None` when it is over the limit.
+fn read_named(path: &Path, limit: Limit) -> Result<Option<Vec<u8>>> {
+    if path == Path::new("-") {
+        return files::read_within(std::io::stdin().lock(), limit).context("cannot read standard input");
+    }
+    let bytes = std::fs::File::open(path).and_then(|file| files::read_within(file, limit));
+    bytes.with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// As `read_named`, for JSON. The inner error is why the file is invalid.
+fn read_document(path: &Path) -> Result<Result<String, String>> {
+    let too_large = || format!("the file is larger than {}; split it", limits::DOCUMENT);
+    Ok(read_named(path, limits::DOCUMENT)?.ok_or_else(too_large).and_then(encoding::decode_document))
+}
+
 fn web_address(text: &str) -> Result<url::Url, String> {
     let url = url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| "write the whole address, from `https://` on".to_owned())
@@ -154,7 +171,14 @@ fn holds_registry(folder: &Path) -> bool {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if secret::find(&error.to_string()).is_empty() => error.exit(),
+        Err(error) => {
+            Console::new(clap::ColorChoice::Never).note(error.to_string().trim_end());
+            return ExitCode::from(Exit::Failed as u8);
+        }
+    };
     let context = Context { root: cli.root, console: Console::new(cli.color) };
     let result = match cli.command {
         Command::Check(args) => args.run(&context),

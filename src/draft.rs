@@ -50,11 +50,8 @@ impl Covered {
 pub fn plan(report: &Observation, registry: &Registry, closest: &[Reference], today: Date) -> Result<Plan> {
     let mut withheld = false;
     let mut safe = |text: &str| {
-        let is_dangerous = [Session::prose, Session::code]
-            .iter()
-            .any(|scan| scan(&mut Session::default(), text).iter().any(|hazard| hazard.rule.is_dangerous_shell()));
-        withheld |= is_dangerous;
-        (!is_dangerous).then(|| text.to_owned())
+        withheld |= is_dangerous(text);
+        without_dangers(text)
     };
     let title = text::shorten(
         &safe(&report.title).unwrap_or_else(|| format!("Reported problem {}", short(&report.fingerprint, 8))),
@@ -111,12 +108,27 @@ pub fn plan(report: &Observation, registry: &Registry, closest: &[Reference], to
     })
 }
 
+fn is_dangerous(text: &str) -> bool {
+    [Session::prose, Session::code]
+        .iter()
+        .any(|scan| scan(&mut Session::default(), text).iter().any(|hazard| hazard.rule.is_dangerous_shell()))
+}
+
+/// The sentences that hold no dangerous command, since one of them may be the error itself.
+fn without_dangers(text: &str) -> Option<String> {
+    if !is_dangerous(text) {
+        return Some(text.to_owned());
+    }
+    let kept: String = text.split_inclusive(". ").filter(|sentence| !is_dangerous(sentence)).collect();
+    Some(kept.trim_end().to_owned()).filter(|kept| kept.len() >= 20 && !is_dangerous(kept))
+}
+
 /// The same for every retry of one submission.
 pub fn submission_id(given: &Value) -> String {
     plan::id_from(&json!([given["category"], given["title"], given["symptoms"]]).to_string())
 }
 
-/// A whole entry that an agent offers. Nothing in it is changed: what fails the check is refused.
+/// A whole entry that an agent offers. What fails the check is refused rather than changed.
 pub fn submission(given: &Value, registry: &Registry, today: Date) -> Result<Plan> {
     let (id, text) = (submission_id(given), |key: &str| given[key].as_str().unwrap_or_default());
     let mut fields = json!({"id": id});
@@ -137,12 +149,14 @@ pub fn submission(given: &Value, registry: &Registry, today: Date) -> Result<Pla
     ] {
         fields[key] = given[key].clone();
     }
+    // Symptoms are pasted from somebody's terminal.
+    for symptom in fields["symptoms"].as_array_mut().into_iter().flatten() {
+        *symptom = secret::anonymise(symptom.as_str().unwrap_or_default()).into();
+    }
     (fields["_aliases"], fields["verified_count"], fields["created"]) =
         (given["aliases"].clone(), 0.into(), today.to_string().into());
     let named = |key: &str| {
-        Some(text::slug(&secret::mask(text(key)), 60))
-            .filter(|slug| !slug.is_empty())
-            .unwrap_or_else(|| "entry".to_owned())
+        Some(text::slug(text(key), 60)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| "entry".to_owned())
     };
     let path = format!("pitfalls/{}/{}-{}.md", named("category"), named("title"), &id[..6]);
     let files = vec![FileChange::write(path, plan::compose(&fields, text("body"), &registry.policy.schema))];
@@ -203,7 +217,7 @@ fn category(report: &Observation, registry: &Registry) -> String {
             .collect();
         let is_named = !parts.is_empty() && parts.iter().all(|part| subjects.contains(*part) || hints.contains(*part));
         let in_subject = parts.iter().filter(|part| subjects.contains(**part)).count();
-        (is_named && crate::registry::is_slug(name)).then_some((in_subject.min(1), parts.len()))
+        (is_named && crate::registry::is_slug(name)).then_some((parts.len(), in_subject))
     };
     let existing = registry.categories().into_iter().filter_map(|(name, count)| Some((fit(name)?, count, name))).max();
     let own = report

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use crate::entry::{CONFIRMATIONS, Entry};
+use crate::markdown;
 use crate::refusal::refuse;
 use crate::source::{self, Span};
 use crate::text::quote;
@@ -39,7 +40,14 @@ pub fn apply(entry: &Entry, edits: &[Edit]) -> Result<String> {
 fn apply_one(entry: &Entry, edit: &Edit) -> Result<Entry> {
     let (text, root) = (entry.source.text.as_str(), &entry.front.root);
     let (key, wanted, (span, replacement)) = match edit {
-        Edit::Log(line) => return Ok(splice(entry, log(entry, line))),
+        Edit::Log(line) => {
+            let edited = splice(entry, log(entry, line));
+            let is_swallowed = |passage: &markdown::Passage| passage.is_code && passage.text.contains(line);
+            if markdown::outline(edited.body()).passages.last().is_some_and(is_swallowed) {
+                refuse!("{} ends inside a code block; close that first", entry.path());
+            }
+            return Ok(edited);
+        }
         Edit::Set(key, value) => (key, node_of(value), set(entry, key, value)),
         Edit::Add(key, item) => {
             let items = root.get(key).map(Node::items).unwrap_or_default();

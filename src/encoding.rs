@@ -1,5 +1,6 @@
 //! Bytes to text, however an editor saved them.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,18 +67,32 @@ fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> (String, Encoding) {
 
 /// Valid UTF-8 is kept, since a file edited on two machines can mix both.
 fn code_page(bytes: &[u8], at: usize) -> (String, Encoding) {
-    let mut text = String::new();
+    let (mut text, mut legacy) = (String::new(), Vec::new());
     let (mut run, mut longest, mut foreign) = (0, 0, false);
     for chunk in bytes.utf8_chunks() {
         run = if chunk.valid().is_empty() { run } else { 0 } + chunk.invalid().len();
         longest = longest.max(run);
         let guess = WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-        // Lead bytes of Shift JIS, and Central European letters, land on signs that Western prose hardly uses.
-        foreign |= guess.chars().any(|c| c.is_control() || "ƒ‚ˆ‰‹†‡³¹¾¥¤¦¨¯".contains(c));
+        // Letters of Shift JIS, Mac Roman and other code pages land on signs that Western prose hardly uses.
+        foreign |= guess.chars().any(|c| c.is_control() || "ƒ‚ˆ‰‹†‡³¹¾¥¤¦¨¯ŽšŸýðþ".contains(c));
         text.push_str(chunk.valid());
         text.push_str(&guess);
+        legacy.extend(chunk.valid().bytes().filter(u8::is_ascii).chain(chunk.invalid().iter().copied()));
     }
-    (text, if longest <= 2 && !foreign { Encoding::Latin1 { at } } else { Encoding::Legacy { at } })
+    let is_latin = longest <= 2 && !foreign && !reads_better_otherwise(&legacy);
+    (text, if is_latin { Encoding::Latin1 { at } } else { Encoding::Legacy { at } })
+}
+
+/// Whether a browser would take the bytes for another Latin alphabet, in which they are other letters.
+fn reads_better_otherwise(bytes: &[u8]) -> bool {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    let read = |encoding: &'static encoding_rs::Encoding| encoding.decode_without_bom_handling(bytes).0;
+    // On a letter or two, its guess is little better than chance.
+    bytes.iter().filter(|&&byte| byte >= 0xC0).count() > 3
+        && guess.is_single_byte()
+        && read(guess) != read(WINDOWS_1252)
 }
 
 #[cfg(test)]
@@ -97,8 +112,52 @@ mod tests {
     }
 
     #[test]
+    fn western_text_is_read() {
+        let words = [
+            "Größe",
+            "très",
+            "à la",
+            "naïve",
+            "señor",
+            "não",
+            "£5",
+            "€5",
+            "20 °C",
+            "±1 µs",
+            "© Søren",
+            "på",
+            "città",
+            "ça",
+            "fenêtre",
+            "“it’s” – so…",
+            "a\u{a0}b",
+            "perché",
+            "§ 3",
+            "½",
+            "crème brûlée",
+            "¿qué?",
+            "La fenêtre a été fermée à côté, très tôt",
+            "Größere Änderungen müssen geprüft werden",
+            "A configuração não é válida após a atualização",
+            "“naïve” costs £5 – or ±1 °C",
+        ];
+        let misread = |word: &&str| {
+            let text = format!("title: The {word} path breaks the checkout\n");
+            decode_document(WINDOWS_1252.encode(&text).0.into_owned()) != Ok(text)
+        };
+        assert_eq!(words.into_iter().filter(misread).collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
     fn other_code_pages_are_not_guessed() {
-        for (encoding, word) in [(encoding_rs::WINDOWS_1251, "ошибка"), (encoding_rs::SHIFT_JIS, "エラー")] {
+        use encoding_rs::{MACINTOSH, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1254};
+        for (encoding, word) in [
+            (WINDOWS_1251, "ошибка"),
+            (SHIFT_JIS, "エラー"),
+            (WINDOWS_1250, "Příkaz čeká, než se soubor načte"),
+            (WINDOWS_1254, "dosya bulunamadı"),
+            (MACINTOSH, "café"),
+        ] {
             let bytes = encoding.encode(&format!("a\n{word}")).0.into_owned();
             assert!(decode_document(bytes).unwrap_err().starts_with("line 2 is saved in a legacy"));
         }

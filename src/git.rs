@@ -42,6 +42,11 @@ impl Git {
         Ok(Self { prefix: parts.map(|part| format!("{}/", part.to_string_lossy())).collect(), repository })
     }
 
+    /// The way from the top of the repository to `root`, ending in `/`. Empty at the top, and outside any repository.
+    pub fn folder_of(root: &Path) -> String {
+        Self::open(root).map(|git| git.prefix).unwrap_or_default()
+    }
+
     pub fn head(&self) -> Result<Revision> {
         let commit = self.repository.head().and_then(|head| head.peel_to_commit());
         commit
@@ -53,20 +58,32 @@ impl Git {
         match self.repository.revparse_single(name).and_then(|object| object.peel_to_commit()) {
             Ok(commit) => Ok(Revision(commit.id())),
             Err(_) if self.repository.is_shallow() => {
-                bail!("{} is not in this shallow clone; {UNSHALLOW}", quote(name))
+                bail!(
+                    "{} is not in this shallow clone; run `git fetch --unshallow {ALL_BRANCHES}`, {IN_ACTIONS}",
+                    quote(name)
+                )
             }
+            Err(_) if name.contains('/') => bail!(
+                "there is no commit called {}; check the spelling, or run `git fetch {ALL_BRANCHES}`",
+                quote(name)
+            ),
             Err(_) => {
                 bail!("there is no commit called {}; check the spelling, fetch it, or try `origin/main`", quote(name))
             }
         }
     }
 
-    /// Where the current branch left `name`.
+    /// Where the current branch left `name`. A merge that is not committed yet counts as done.
     pub fn merge_base(&self, name: &str) -> Result<Revision> {
-        match self.repository.merge_base(self.head()?.0, self.revision(name)?.0) {
+        let mut commits = vec![self.revision(name)?.0, self.head()?.0];
+        commits.extend(self.revision("MERGE_HEAD").map(|merging| merging.0));
+        match self.repository.merge_base_many(&commits) {
             Ok(base) => Ok(Revision(base)),
             Err(_) if self.repository.is_shallow() => {
-                bail!("this shallow clone does not reach back to where HEAD left {}; {UNSHALLOW}", quote(name))
+                bail!(
+                    "this shallow clone does not reach back to where HEAD left {}; run `git fetch --unshallow`, {IN_ACTIONS}",
+                    quote(name)
+                )
             }
             Err(_) => {
                 bail!("HEAD and {} have no commit in common; name the branch that this one started from", quote(name))
@@ -140,13 +157,16 @@ impl Git {
         Some(Content::Bytes(objects.read(id).ok()?.data().to_vec()))
     }
 
-    /// The remote's default branch if it is known, else the current one.
+    /// The remote's default branch if it is known, else one with a usual name, else the current one.
     pub fn default_branch(&self) -> Option<String> {
         let target = |name: &str, prefix: &str| {
             let reference = self.repository.find_reference(name).ok()?;
             Some(std::str::from_utf8(reference.symbolic_target_bytes()?).ok()?.strip_prefix(prefix)?.to_owned())
         };
-        target("refs/remotes/origin/HEAD", "refs/remotes/origin/").or_else(|| target("HEAD", "refs/heads/"))
+        let usual = || ["main", "master"].into_iter().find(|name| self.has_branch(name)).map(str::to_owned);
+        target("refs/remotes/origin/HEAD", "refs/remotes/origin/")
+            .or_else(usual)
+            .or_else(|| target("HEAD", "refs/heads/"))
     }
 
     pub fn user(&self) -> Option<String> {
@@ -165,6 +185,11 @@ impl Git {
         message: &str,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Option<String>> {
+        if let Some(clash) = branch.match_indices('/').map(|(at, _)| &branch[..at]).find(|name| self.has_branch(name)) {
+            bail!(
+                "Git cannot have {branch} beside a branch called {clash}; rename that with `git branch -m {clash} NEW`"
+            );
+        }
         let parent = self.repository.find_commit(self.head()?.0)?;
         let mut update = git2::build::TreeUpdateBuilder::new();
         for (path, text) in files {
@@ -188,7 +213,9 @@ impl Git {
     }
 }
 
-const UNSHALLOW: &str = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
+/// A shallow clone fetches only its own branch unless it is told otherwise.
+const ALL_BRANCHES: &str = "origin '+refs/heads/*:refs/remotes/origin/*'";
+const IN_ACTIONS: &str = "or give actions/checkout `fetch-depth: 0`";
 
 impl Blob {
     pub fn is_folder(&self) -> bool {

@@ -131,8 +131,12 @@ pub fn read_all(text: &str, policy: &Intake) -> Vec<(usize, Result<Reading, Stri
     items
 }
 
+fn format_of(value: &Value) -> Option<&'static Format> {
+    FORMATS.iter().find(|format| (format.recognises)(value))
+}
+
 fn read(document: &Document, policy: &Intake) -> Result<Vec<Reading>, String> {
-    let Some(format) = FORMATS.iter().find(|format| (format.recognises)(&document.value)) else {
+    let Some(format) = format_of(&document.value) else {
         let known: Vec<&str> = FORMATS.iter().map(|format| format.name).collect();
         let claim = ["schema", "$schema", "schemaVersion", "schema_version"]
             .iter()

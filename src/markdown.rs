@@ -3,8 +3,8 @@
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashSet;
 
-use crate::limits;
 use crate::source::{self, Span};
+use crate::{invisible, limits};
 
 /// The extensions that GitHub has and that change what is code, text or hidden.
 pub const DIALECT: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES);
@@ -28,6 +28,8 @@ pub enum Unseen {
     ExtraCells,
     EmptyLink,
     Tooltip,
+    /// Such as `&#x202E;`.
+    Entity,
 }
 
 /// A code block, a code span or a paragraph, as a reader would copy it.
@@ -111,7 +113,12 @@ impl Walk<'_> {
                 self.depth -= 1;
                 self.end(tag, span);
             }
-            Event::Text(text) => self.current.push(&text, span),
+            Event::Text(text) => {
+                if self.text[span.clone()].starts_with('&') && text.chars().all(|c| invisible::kind(c).is_some()) {
+                    self.outline.unseen.push((span.clone(), Unseen::Entity));
+                }
+                self.current.push(&text, span);
+            }
             Event::Code(code) => {
                 self.flush();
                 let start = span.start + self.text[span.clone()].find(|c| c != '`' && c != ' ').unwrap_or(0);

@@ -73,7 +73,7 @@ fn places(judgment: &Judgment, ranker: &Ranker, depth: usize) -> Result<(Places,
     let expected: Vec<Result<usize, &String>> = judgment
         .expected_ids
         .iter()
-        .map(|id| registry.index_of(id).map(|index| registry.live(index)).ok_or(id))
+        .map(|id| registry.find(id).map(|index| registry.live(index)).or(Err(id)))
         .collect();
     let place = |entry: &Result<usize, _>| hits.iter().position(|hit| Ok(hit.entry) == *entry).map(|at| at + 1);
     // Two ids that lead to one entry are one answer.
@@ -85,12 +85,12 @@ fn places(judgment: &Judgment, ranker: &Ranker, depth: usize) -> Result<(Places,
 
 impl Case {
     /// An id that neither side has is a slip in the judgments, and says nothing about search.
-    pub fn is_unreplayable(&self) -> bool {
-        self.answers.iter().any(|answer| !answer.before.0 && !answer.after.0)
+    pub fn unknown_id(&self) -> Option<&str> {
+        self.answers.iter().find(|answer| !answer.before.0 && !answer.after.0).map(|answer| &*answer.id)
     }
 
     pub fn verdict(&self) -> Verdict {
-        if self.is_unreplayable() { Verdict::Unreplayable } else { self.baseline.compare(&self.candidate) }
+        if self.unknown_id().is_some() { Verdict::Unreplayable } else { self.baseline.compare(&self.candidate) }
     }
 
     /// Completes "its answer …", for the answer that fell furthest.

@@ -21,7 +21,7 @@ const FILES: &[(&str, &str)] = &[
 pub const SETTINGS: &[&str] = &[
     "Settings > Actions > General: switch on \"Allow GitHub Actions to create and approve pull requests\".",
     "Settings > General: keep Issues on, and allow squash merging.",
-    "Settings > Rules: require the `pitfall` status on the default branch. A pull request cannot forge it.",
+    "Settings > Rules: once these files are on the default branch, require the `pitfall` status there.",
     "Settings > Pages: set the source to GitHub Actions, or delete pitfall-pages.yml.",
 ];
 
@@ -33,10 +33,9 @@ pub fn files(action: &str, branch: &str) -> Vec<(&'static str, String)> {
 
 /// `.breadcrumb.json`, which tells agents where to send reports about each origin.
 pub fn breadcrumb_pointer(endpoint: &Url, origins: &[Url]) -> String {
-    let manifest = format!(
-        "{}/.well-known/breadcrumb",
-        endpoint.as_str().trim_end_matches("/.well-known/breadcrumb").trim_end_matches('/')
-    );
+    let base =
+        endpoint.path().trim_end_matches('/').trim_end_matches("/.well-known/breadcrumb").trim_end_matches("/reports");
+    let manifest = format!("{}{base}/.well-known/breadcrumb", endpoint.origin().ascii_serialization());
     let origins = if origins.is_empty() { std::slice::from_ref(endpoint) } else { origins };
     let targets: Vec<_> = origins
         .iter()

@@ -124,6 +124,8 @@ impl Spool {
             batch.prepare_cached(used)?.query_row([], |row| row.get::<_, i64>(0))? < most_bytes,
             "the spool is full; run `pitfall spool prune`"
         );
+        // Rewrites one page, so that storing nothing still tries the disk.
+        batch.pragma_update(None, "user_version", VERSION)?;
         for Arrival { id, fingerprint, wording, json, result } in arrivals {
             let state = if result.is_some() { "done" } else { "pending" };
             let insert =

@@ -100,8 +100,10 @@ pub fn without_workflow_commands(text: &str) -> String {
 }
 
 /// Lower-case words joined by hyphens, cut at a word's end. Other scripts are transliterated.
+///
+/// Secrets are left out, since they would not be recognised afterwards.
 pub fn slug(text: &str, most: usize) -> String {
-    let ascii = deunicode::deunicode_with_tofu(text, " ").to_ascii_lowercase().replace('\'', "");
+    let ascii = deunicode::deunicode_with_tofu(&secret::mask(text), " ").to_ascii_lowercase().replace('\'', "");
     let mut slug = String::new();
     for word in ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
         if slug.is_empty() {

@@ -5,6 +5,7 @@ mod syntax;
 pub mod write;
 
 pub use parse::parse;
+pub use syntax::{is_drive, key_length};
 
 use crate::source::Span;
 

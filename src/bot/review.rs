@@ -192,6 +192,11 @@ impl<'a> Review<'a> {
         {
             return Ok(());
         }
+        // The commit names who asked, and people may speak only for themselves.
+        let author = self.pull.user.as_ref();
+        if !author.is_some_and(|user| user.login.eq_ignore_ascii_case(&request.by)) && !remote.client.is_self(author)? {
+            return Ok(());
+        }
         remote.client.journal().plan(&plan);
         let parents = [&*self.pull.head.sha, &*remote.commit];
         let parents = &parents[..if self.is_behind { 2 } else { 1 }];

@@ -143,7 +143,10 @@ impl<'a> Turn<'a> {
                     .filter(|(_, shown)| shown.updated_at <= self.comment.created_at)
                     .map(|(marker, _)| marker);
                 let is_untouched = self.thread.own(review::MARKER)?.is_empty();
-                let opened = pull.marker(&remote.client.repo).filter(|_| is_untouched);
+                let mut opened = pull.marker(&remote.client.repo).filter(|_| is_untouched);
+                if opened.is_some() && !remote.client.is_self(pull.user.as_ref())? {
+                    opened = None;
+                }
                 self.seen = shown.chain(opened).find_map(|marker| marker.get("head").map(str::to_owned));
                 Review::load(self.connection.bot, remote, pull)?
             }

@@ -36,6 +36,7 @@ pub(super) fn check(subject: &mut Subject) {
                     "write a `|` inside a cell as `\\|`",
                 ),
                 Unseen::EmptyLink => ("a link without text is never shown", "give it a text, or delete it"),
+                Unseen::Entity => ("this is shown as an invisible character", "delete it, or put it in backticks"),
                 Unseen::Tooltip => ("a link's title or a picture's description is easy to miss", "say it in the text"),
             };
             let finding = subject.finding(Rule::HiddenMarkup, text.origin.of(span.clone()), message, help);
@@ -130,7 +131,8 @@ fn html(subject: &mut Subject, text: &Text, block: Span) {
                 in_code,
             );
         } else if hides_text(name, attributes) {
-            subject.report(Rule::HiddenMarkup, span, "this tag hides text, or carries text that is not shown", in_code);
+            let message = format!("people do not see {}, and it can hide or carry text", quote(attributes));
+            subject.report(Rule::HiddenMarkup, span, message, in_code);
         } else if !is_closing && !markdown::is_visible_element(name) && text.origin.field.is_none() {
             let message = format!("GitHub takes {} for HTML and drops it", quote(&text.text[start..at]));
             subject.warn(Rule::HiddenMarkup, span, message, "put it in backticks");
@@ -146,7 +148,7 @@ fn hides_contents(name: &str) -> bool {
 /// Only layout and link attributes are harmless. In an unknown tag, a few words are a placeholder and more are a message.
 fn hides_text(name: &str, attributes: &str) -> bool {
     const HARMLESS: &str =
-        "href src srcset media width height align valign colspan rowspan open start id name lang alt border";
+        "href src srcset media width height align valign colspan rowspan open start id name lang alt border rel target";
     let words = attributes.split_whitespace();
     if !markdown::is_visible_element(name) {
         return attributes.contains('=') || attributes.eq_ignore_ascii_case("hidden") || words.count() > 2;

@@ -1,6 +1,6 @@
 //! One id for each entry, and one entry for each pitfall.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hasher;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHasher};
@@ -33,13 +33,13 @@ pub(super) fn ids(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Fi
         let first = registry.index_of(entry.id()).unwrap_or_else(|| *seen.entry(entry.id()).or_insert(index));
         if first != index {
             let (blamed, other) = blame(registry, first, index, is_new);
-            let message = format!("{} already has this id", other.path());
+            let message = format!("{} has this id too", other.path());
             findings.push(at(
                 blamed,
                 "id",
                 Rule::DuplicateId,
                 message,
-                "a new entry needs a new id; `pitfall new` makes one",
+                "give the newer of the two an id of its own; `pitfall new` makes one",
             ));
         }
     }
@@ -57,10 +57,7 @@ pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec
             && !entry.text("fix").is_empty()
             && !entry.text("fix").starts_with("TODO");
         let mut hasher = FxHasher::default();
-        entry
-            .list("symptoms")
-            .chain([entry.text("root_cause"), entry.text("fix")])
-            .for_each(|text| text.trim().hash(&mut hasher));
+        substance(entry).for_each(|word| hasher.write(word.as_bytes()));
         is_advice.then(|| hasher.finish())
     };
     let digests: Vec<Option<u64>> = registry.entries.par_iter().map(digest).collect();

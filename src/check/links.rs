@@ -19,7 +19,13 @@ pub(super) fn check(subject: &mut Subject) {
 
 /// In running text, a link to the reader's own machine can be the very subject, so there it only warns.
 fn judge(subject: &mut Subject, span: Span, address: &str, is_listed: bool) {
-    let Some(objection) = url::Url::parse(address).ok().and_then(|url| link::objection(&url)) else { return };
+    let Ok(url) = url::Url::parse(address) else { return };
+    let Some(objection) = link::objection(&url) else {
+        if !address.contains("://") {
+            subject.report(Rule::Link, span, "this link lacks the `//` before its host", "start it with `https://`");
+        }
+        return;
+    };
     let (message, help) = match objection {
         Objection::NotWeb => ("this link is not http or https", "link to a public web page, or remove it"),
         Objection::HasLogin => ("this link carries a user name or password", "remove everything between `//` and `@`"),

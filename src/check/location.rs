@@ -6,16 +6,14 @@ use super::Subject;
 use crate::finding::Finding;
 use crate::registry::{Registry, is_slug};
 use crate::rule::Rule;
-use crate::secret;
 use crate::text::{self, quote};
 
 pub(super) fn check(subject: &mut Subject) {
     let entry = subject.entry;
     let (folder, slug) = (entry.folder(), entry.slug());
     if !is_slug(slug) || entry.path().ends_with(".md.md") {
-        let better = Some(text::slug(&secret::mask(slug), 60))
-            .filter(|slug| !slug.is_empty())
-            .unwrap_or_else(|| text::slug(&secret::mask(entry.title()), 60));
+        let better =
+            Some(text::slug(slug, 60)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| text::slug(entry.title(), 60));
         let help = format!("rename it to `{better}.md`: lower-case letters, digits and hyphens");
         subject.report(Rule::FileName, 0..0, "the file's name is not a slug", help);
     }

@@ -5,7 +5,7 @@ use crate::finding::Finding;
 use crate::rule::Rule;
 use crate::source;
 use crate::text::quote;
-use crate::yaml::{Node, Style, write};
+use crate::yaml::{self, Node, Style, write};
 
 /// Fields where a `#` can as well be part of the sentence as start a comment.
 const SENTENCES: &[&str] = &["title", "symptoms", "root_cause", "fix", "fix_code", "_aliases"];
@@ -24,6 +24,18 @@ pub(super) fn check(subject: &mut Subject) {
                 escaped_path(subject, node);
             }
         });
+    }
+    field_below_the_fence(subject);
+}
+
+/// A `---` typed too early leaves the fields after it in the body, where nothing reads them.
+fn field_below_the_fence(subject: &mut Subject) {
+    let (entry, body) = (subject.entry, subject.entry.body().trim_start());
+    let Some(key) = yaml::key_length(&body[..source::line_end(body, 0)]).map(|length| &body[..length]) else { return };
+    if subject.policy.schema.has(key) && entry.node(key).is_none() {
+        let start = entry.source.text.len() - body.len();
+        let message = format!("`{key}` is below the closing `---`, so it is read as part of the body");
+        subject.report(Rule::YamlLostText, start..start + key.len(), message, "move the `---` below the last field");
     }
 }
 
@@ -96,7 +108,12 @@ pub(super) fn mapping(subject: &Subject, node: &Node) -> Finding {
         node.span.start..node.span.end + if rest.trim_start().starts_with('#') { rest.trim_end().len() } else { 0 };
     let message = "YAML reads the colon here as a key and a value, not as part of the text";
     let finding = subject.finding(Rule::YamlLostText, span.clone(), message, "put the whole text in quotes");
-    if rest.contains("# ") { finding } else { finding.fixed_by(span.clone(), write::quoted(&file[span])) }
+    // In brackets, what follows a comma may be the rest of the text or the next item.
+    if rest.contains("# ") || rest.starts_with(',') {
+        finding
+    } else {
+        finding.fixed_by(span.clone(), write::quoted(&file[span]))
+    }
 }
 
 /// `"C:\temp\new"`, which holds a tab and a line break.
@@ -105,19 +122,19 @@ fn escaped_path(subject: &mut Subject, node: &Node) {
     let Some(inner) = written.get(1..written.len().saturating_sub(1)).filter(|inner| inner.contains('\\')) else {
         return;
     };
-    let bytes = inner.as_bytes();
+    let (bytes, has_doubled_path) = (inner.as_bytes(), inner.contains(r":\\"));
     let (mut at, mut word) = (0, 0);
     while at + 2 < bytes.len() {
         match bytes[at..at + 3] {
             [b' ' | b'`' | b'\'' | b'(' | b'=', ..] => word = at + 1,
             [b'\\', letter, next] if letter.is_ascii_alphanumeric() || letter == b'_' => {
                 let before = &bytes[word..at];
-                let is_path = matches!(
-                    before,
-                    [b'A'..=b'Z' | b'c' | b'd', b':'] | [b'.'] | [b'.', b'.'] | [b'~'] | [b'%', _, .., b'%']
-                );
-                let is_doubtful =
-                    letter == b't' && before.last().is_some_and(u8::is_ascii_lowercase) && next.is_ascii_lowercase();
+                let is_path = inner.get(word..at).is_some_and(yaml::is_drive)
+                    || matches!(before, [b'.'] | [b'.', b'.'] | [b'~'] | [b'%', _, .., b'%']);
+                // `"C:\\Program Files\nodejs"` has one backslash too few.
+                let is_doubtful = (letter == b't' || has_doubled_path)
+                    && before.last().is_some_and(u8::is_ascii_lowercase)
+                    && next.is_ascii_lowercase();
                 if next.is_ascii_alphanumeric() && (is_path || is_doubtful) {
                     let span = source::shift(at..at + 2, node.span.start + 1);
                     let meaning = match letter {

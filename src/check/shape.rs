@@ -4,6 +4,7 @@ use super::Subject;
 use crate::finding::Finding;
 use crate::rule::Rule;
 use crate::schema::{Breach, Misreading, Violation};
+use crate::source::Span;
 use crate::text::{self, quote};
 use crate::yaml::{Kind, Node, write};
 use crate::{date, link, secret};
@@ -45,9 +46,20 @@ fn misreading(subject: &Subject, node: &Node, how: Misreading) -> Finding {
     if other == "null" && !is_item { finding } else { finding.fixed_by(node.span.clone(), replacement) }
 }
 
+/// A value that is wrong as a whole and starts on a line of its own is best shown by its key.
+fn key_of_block(subject: &Subject, violation: &Violation, node: &Node) -> Option<Span> {
+    let ([key], false) = (&violation.path[..], matches!(violation.breach, Breach::Missing(_) | Breach::Unknown { .. }))
+    else {
+        return None;
+    };
+    let key = subject.entry.front.root.field(key)?.key_span.clone();
+    subject.entry.source.text.get(key.end..node.span.start)?.contains('\n').then_some(key)
+}
+
 fn place(subject: &Subject, violation: &Violation, node: &Node) -> Finding {
     let (file, span) = (&subject.entry.source.text, violation.span(&subject.entry.front.root));
-    let finding = subject.finding(Rule::Schema, span.clone(), &violation.message, &violation.help);
+    let shown = key_of_block(subject, violation, node).unwrap_or(span.clone());
+    let finding = subject.finding(Rule::Schema, shown.clone(), &violation.message, &violation.help);
     let text = node.text().unwrap_or_default();
     // A respelled secret would be echoed, and then no longer be recognised.
     if !secret::find(text).is_empty() {
@@ -60,7 +72,7 @@ fn place(subject: &Subject, violation: &Violation, node: &Node) -> Finding {
             write::inline(&spelling.as_str().into())
         };
         let finding =
-            subject.finding(Rule::Schema, span.clone(), &violation.message, format!("write {}", quote(&spelling)));
+            subject.finding(Rule::Schema, shown.clone(), &violation.message, format!("write {}", quote(&spelling)));
         // A block of text has a header that lies outside its span.
         if node.style() == Some(crate::yaml::Style::Block) { finding } else { finding.fixed_by(span.clone(), written) }
     };

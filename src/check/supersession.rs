@@ -91,7 +91,7 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
                     index,
                     Rule::RetiredSuccessor,
                     message,
-                    "point to a live entry, or retire this one too",
+                    "point to a live entry with `pitfall supersede`, or remove this line and retire this one too",
                 ));
             }
             _ => {}

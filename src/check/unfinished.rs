@@ -86,6 +86,7 @@ pub(super) fn is_placeholder(text: &str, is_own_words: bool) -> bool {
     }
     is_own_words
         && (["...", "…", "?", "??", "???", "xxx", "wip", "n/a"].iter().any(|filler| text.eq_ignore_ascii_case(filler))
+            || (text.starts_with("{{") && text.find("}}") == Some(text.len() - 2))
             || (word.eq_ignore_ascii_case("lorem") && rest.starts_with(" ipsum"))
             || (text.starts_with('<') && text.find('>') == Some(text.len() - 1) && !text.contains(['=', '/', ':'])))
 }
@@ -109,8 +110,7 @@ fn conflict_markers(subject: &mut Subject) {
         let in_code = code.get(code.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at);
         if !in_code && (marks("<<<<<<<") || (marks(">>>>>>>") && !std::mem::take(&mut is_open))) {
             is_open = marks("<<<<<<<");
-            let help =
-                "keep the right side and delete the markers; to show markers on purpose, put them in a code block";
+            let help = "keep the lines that should stay, and delete the markers; to show markers on purpose, put them in a code block";
             subject.report(
                 Rule::ConflictMarker,
                 body.origin.of(at..at + line.len()),

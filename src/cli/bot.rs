@@ -8,6 +8,7 @@ use serde_json::json;
 use super::check::step_summary;
 use super::{Context, Exit, Output};
 use crate::bot::{Bot, Event, Handled};
+use crate::git::Git;
 use crate::journal::Journal;
 use crate::{date, files, finding, github, limits, receipt, render, text};
 
@@ -68,7 +69,7 @@ impl Args {
         } else if let Some(entries) = entries {
             console.raw(&format!(
                 "{}Checked {}: {}.\n",
-                render::github::annotations(findings),
+                render::github::annotations(findings, &Git::folder_of(&bot.root)),
                 text::count(entries, "entry"),
                 finding::tally(findings)
             ))?;

@@ -11,9 +11,13 @@ use serde_json::json;
 use super::{Context, Exit};
 use crate::baseline::Baseline;
 use crate::check::{self, Options};
+use crate::entry::Entry;
+use crate::files::{self, Content};
 use crate::finding::{self, Finding};
-use crate::registry::Registry;
-use crate::{date, files, render, text};
+use crate::git::Git;
+use crate::registry::{self, Registry};
+use crate::rule::Rule;
+use crate::{date, limits, render, text};
 
 /// Judge the registry, and report every problem
 #[derive(clap::Args)]
@@ -25,7 +29,7 @@ Examples:
 pub struct Args {
     /// Report only on these files or folders
     paths: Vec<PathBuf>,
-    /// Judge the change since this branch left REV, by the schema and configuration there
+    /// Judge the change since this branch left REV, by REV's schema and configuration
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// Apply every fix that is safe
@@ -62,9 +66,14 @@ impl Args {
                 Some(revision) => {
                     Baseline::load(&root, revision).map(|baseline| (baseline.findings(options), baseline.head))?
                 }
-                None => context.registry().map(|registry| (check::registry(&registry, options), Arc::new(registry)))?,
+                None => {
+                    let registry = context.registry()?;
+                    (check::selection(&registry, &is_selected, options), Arc::new(registry))
+                }
             };
             findings.retain(|finding| is_selected(finding.path()));
+            let outside: Vec<Finding> = selected.iter().filter_map(|path| misplaced(&root, path, &findings)).collect();
+            findings.extend(outside);
             Ok((registry, findings))
         };
         let (mut registry, mut findings) = judge()?;
@@ -87,9 +96,9 @@ impl Args {
             Format::Human => console.styled(&(render::human::findings(&findings, console.colour) + &summary))?,
             Format::Json => console
                 .json(json!({"entries": entries, "fixed": fixed, "findings": render::json::findings(&findings)}))?,
-            Format::Sarif => console.document(&render::sarif::document(&findings))?,
+            Format::Sarif => console.document(&render::sarif::document(&findings, &Git::folder_of(&root)))?,
             Format::Github => {
-                console.raw(&(render::github::annotations(&findings) + &summary))?;
+                console.raw(&(render::github::annotations(&findings, &Git::folder_of(&root)) + &summary))?;
                 step_summary(context, &render::github::summary(&findings, entries));
             }
         }
@@ -104,6 +113,21 @@ pub(super) fn step_summary(context: &Context, markdown: &str) {
     if let Err(error) = file.and_then(|mut file| file.write_all(markdown.as_bytes())) {
         context.console.note(&format!("warning: cannot write the file in GITHUB_STEP_SUMMARY: {error}"));
     }
+}
+
+/// A named file that looks like an entry must not pass just because it is where nothing reads it.
+fn misplaced(root: &Path, path: &Path, findings: &[Finding]) -> Option<Finding> {
+    let name = path.to_string_lossy().replace('\\', "/");
+    if path.starts_with(registry::FOLDER) || !name.ends_with(".md") || findings.iter().any(|found| found.path() == name)
+    {
+        return None;
+    }
+    let Content::Bytes(bytes) = Content::read(&root.join(path), limits::ENTRY).ok()?? else { return None };
+    let entry = Entry::read(name, Some(bytes));
+    let message = "this file is not under `pitfalls/`, so nothing checks or publishes it";
+    ["id", "symptoms", "root_cause"].iter().any(|key| entry.node(key).is_some()).then(|| {
+        Finding::about_path(Rule::StrayFile, entry.path(), message, "move it to `pitfalls/<category>/<slug>.md`")
+    })
 }
 
 fn mend(root: &Path, registry: &Registry, findings: &[Finding], options: Options) -> Result<usize> {

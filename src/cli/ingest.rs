@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
-use super::{Context, Exit, Output};
+use super::{Context, Exit, Output, read_document};
 use crate::github::{self, Client, RepoName};
 use crate::intake::{self, Reading};
 use crate::journal::Journal;
 use crate::policy::Policy;
 use crate::publish::{Delivery, Destination, Outcome, Publisher};
-use crate::{date, encoding, files, limits, receipt, text};
+use crate::{date, receipt, text};
 
 /// Turn agents' reports into draft entries
 #[derive(clap::Args)]
@@ -47,11 +47,16 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let root = if self.repo.is_some() { context.root_or_here()? } else { context.root()? };
         let policy = Arc::new(Policy::from_folder(&root)?);
-        let (mut sources, mut items) = (Vec::new(), Vec::<Result<Reading, String>>::new());
+        let (mut sources, mut items, mut unread) = (Vec::new(), Vec::<Result<Reading, String>>::new(), Vec::new());
         for path in self.inputs.iter().map(|input| expand(input, 0)).collect::<Result<Vec<_>>>()?.concat() {
             let name = if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() };
-            for (line, item) in read(&path)?
-                .map_or_else(|reason| vec![(1, Err(reason))], |text| intake::read_all(&text, &policy.config.intake))
+            let text = read_document(&path).unwrap_or_else(|error| {
+                context.console.note(&format!("error: {error:#}"));
+                unread.push(items.len());
+                Err(format!("{error:#}"))
+            });
+            for (line, item) in
+                text.map_or_else(|reason| vec![(1, Err(reason))], |text| intake::read_all(&text, &policy.config.intake))
             {
                 sources.push(format!("{name}:{line}"));
                 items.push(item);
@@ -60,30 +65,32 @@ impl Args {
         let (journal, started) = (Journal::default(), jiff::Timestamp::now());
         let client =
             self.repo.clone().map(|repo| Client::connect(repo, &policy.config.github, journal.clone())).transpose();
-        let results = match client.and_then(|client| Destination::open(&root, policy, client, self.dry_run)) {
-            Ok(destination) => {
-                let mut publisher = Publisher::new(destination, journal.clone(), date::today()?);
-                publisher.dry_run = self.dry_run;
-                publisher.submit_all(items, |done, total, delivery| {
-                    if total > 1 && (self.repo.is_some() || done % 100 == 0) {
-                        context.console.note(&format!(
-                            "[{done}/{total}] {} {}",
-                            delivery.outcome,
-                            delivery.pull_request.as_deref().unwrap_or_default()
-                        ));
-                    }
-                })
-            }
-            Err(error) => {
-                github::record_failure(&journal, &error);
-                let failed = Delivery::new(Outcome::Failed, format!("{error:#}"));
-                context.console.note(&format!("error: {}", failed.reason));
-                items
-                    .iter()
-                    .map(|item| Delivery::unpublished(item).unwrap_or_else(|report| failed.clone().of(report)))
-                    .collect()
-            }
-        };
+        let mut results: Vec<Delivery> =
+            match client.and_then(|client| Destination::open(&root, policy, client, self.dry_run)) {
+                Ok(destination) => {
+                    let mut publisher = Publisher::new(destination, journal.clone(), date::today()?);
+                    publisher.dry_run = self.dry_run;
+                    publisher.submit_all(items, |done, total, delivery| {
+                        if total > 1 && (self.repo.is_some() || done % 100 == 0) {
+                            context.console.note(&format!(
+                                "[{done}/{total}] {} {}",
+                                delivery.outcome,
+                                delivery.pull_request.as_deref().unwrap_or_default()
+                            ));
+                        }
+                    })
+                }
+                Err(error) => {
+                    github::record_failure(&journal, &error);
+                    let failed = Delivery::new(Outcome::Failed, format!("{error:#}"));
+                    context.console.note(&format!("error: {}", failed.reason));
+                    items
+                        .iter()
+                        .map(|item| Delivery::unpublished(item).unwrap_or_else(|report| failed.clone().of(report)))
+                        .collect()
+                }
+            };
+        unread.into_iter().for_each(|at| results[at].outcome = Outcome::Failed);
         let saved = self.receipt.as_ref().map(|path| receipt::save(path, &journal.take(), started));
         if self.output.is_json() {
             let record = |(delivery, source): (&Delivery, &String)| {
@@ -157,17 +164,4 @@ fn expand(path: &Path, depth: usize) -> Result<Vec<PathBuf>> {
         children.iter().filter(is_wanted).map(|child| expand(child, depth + 1)).collect::<Result<Vec<_>>>()?.concat();
     anyhow::ensure!(depth > 0 || !found.is_empty(), "{} holds no .json, .jsonl or .ndjson file", path.display());
     Ok(found)
-}
-
-/// The inner error is why the file is invalid.
-fn read(path: &Path) -> Result<Result<String, String>> {
-    let bytes = if path == Path::new("-") {
-        files::read_within(std::io::stdin().lock(), limits::DOCUMENT)
-    } else {
-        File::open(path).and_then(|file| files::read_within(file, limits::DOCUMENT))
-    };
-    let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(bytes
-        .ok_or_else(|| format!("the file is larger than {}; split it", limits::DOCUMENT))
-        .and_then(encoding::decode_document))
 }

@@ -1,6 +1,6 @@
 //! `pitfall init`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
@@ -58,10 +58,8 @@ impl Args {
                 created.push(path);
             }
         }
-        let mut steps: Vec<String> = scaffold::SETTINGS.iter().map(|&setting| setting.to_owned()).collect();
-        if action == scaffold::UNKNOWN_ACTION && created.iter().any(|path| path.contains("/workflows/")) {
-            steps.insert(0, format!("In .github/workflows, replace {action} with the repository and commit that pitfall comes from (--action does this)."));
-        }
+        let mut steps = mistakes(&root, action, &created, &kept);
+        steps.extend(scaffold::SETTINGS.iter().map(|&setting| setting.to_owned()));
         if self.output.is_json() {
             context.console.json(json!({"created": created, "kept": kept, "next": steps}))?;
         } else {
@@ -74,4 +72,30 @@ impl Args {
         }
         Ok(Exit::Done)
     }
+}
+
+/// What would keep the workflows from running, each as a step to take.
+fn mistakes(root: &Path, action: &str, created: &[&str], kept: &[&str]) -> Vec<String> {
+    let is_workflow = |path: &&&str| path.contains("/workflows/");
+    let has_placeholder = |path: &&str| {
+        std::fs::read_to_string(root.join(path)).is_ok_and(|text| text.contains(scaffold::UNKNOWN_ACTION))
+    };
+    let is_pinned = action
+        .split_once('@')
+        .is_none_or(|(_, name)| name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let mut steps = Vec::new();
+    if !Git::folder_of(root).is_empty() {
+        steps.push(
+            "GitHub reads workflows only at the top of a repository. Run `pitfall init` there instead.".to_owned(),
+        );
+    }
+    if created.iter().chain(kept).filter(is_workflow).any(has_placeholder) {
+        steps.push(format!(
+            "In .github/workflows, replace {} with the repository and commit that pitfall comes from.",
+            scaffold::UNKNOWN_ACTION
+        ));
+    } else if !is_pinned && created.iter().any(|path| is_workflow(&path)) {
+        steps.push(format!("In .github/workflows, pin {action} to a commit id of all 40 digits. A tag can move, and GitHub refuses a short id."));
+    }
+    steps
 }

@@ -118,12 +118,14 @@ impl Retire {
 impl How {
     fn apply(self, context: &Context, entry: String, step: Step) -> Result<Exit> {
         let (root, registry) = (context.root()?, context.registry()?);
-        if matches!(step, Step::Verify { pull: None })
-            && registry.entries[registry.find(&entry)?].node("verification_prs").is_some()
-        {
-            refuse!(
+        match (&step, registry.entries[registry.find(&entry)?].node("verification_prs")) {
+            (Step::Verify { pull: None }, Some(_)) => refuse!(
                 "this entry counts pull requests in `verification_prs`; open yours, then give it with --pr OWNER/NAME#NUMBER"
-            );
+            ),
+            (Step::Verify { pull: Some(_) }, None) => {
+                context.console.note("warning: this entry has no `verification_prs`, so --pr is not recorded");
+            }
+            _ => {}
         }
         let account = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
         let by =

@@ -75,6 +75,9 @@ impl List {
             let records: Vec<_> = wanted.iter().map(|&index| render::json::entry(&registry, index)).collect();
             return context.console.json(json!({"entries": records})).map(|()| Exit::Done);
         }
+        if wanted.is_empty() {
+            context.console.note("There is no such entry yet; `pitfall new` starts one.");
+        }
         let mut listing = String::new();
         for run in wanted.chunk_by(|&a, &b| registry.entries[a].folder() == registry.entries[b].folder()) {
             writeln!(listing, "{}", registry.entries[run[0]].folder())?;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Context, Exit, Output};
+use super::{Context, Exit, Output, read_document};
+use crate::digest;
 use crate::intake::{self, receipt};
-use crate::refusal::refuse;
-use crate::{digest, files, limits};
+use crate::refusal::{Refusal, refuse};
 
 /// Work with execution receipts
 #[derive(clap::Args)]
@@ -24,6 +24,7 @@ enum Action {
         after_help = "A match shows that the receipt is intact, not who wrote it.\n\nExample:\n  pitfall receipt verify receipt.json"
     )]
     Verify {
+        /// The receipt, or - for standard input
         file: PathBuf,
         #[command(flatten)]
         output: Output,
@@ -34,7 +35,8 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let Action::Verify { file, output } = self.action;
         let name = file.display();
-        let document = match &intake::documents(&files::read_text(&file, limits::DOCUMENT)?)[..] {
+        let text = read_document(&file)?.map_err(|reason| Refusal(format!("{name}: {reason}")))?;
+        let document = match &intake::documents(&text)[..] {
             [(_, Ok(document))] => document.value.clone(),
             [(line, Err(reason)), ..] => refuse!("{name}:{line}: {reason}"),
             _ => refuse!("{name} must hold exactly one receipt"),

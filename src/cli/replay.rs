@@ -56,7 +56,9 @@ impl Args {
         } else {
             context.console.print(&table(&document, &rows, &queries)?)
         }?;
-        Ok(Exit::findings_if(rows.iter().any(|row| row.verdict() == Verdict::Regressed)))
+        // Judgments that name no entry would otherwise pass for ever.
+        let has_slip = !queries.is_empty() && document["verdict"] == "unreplayable";
+        Ok(Exit::findings_if(has_slip || rows.iter().any(|row| row.verdict() == Verdict::Regressed)))
     }
 
     fn replay(&self, context: &Context, judgments: &[replay::Judgment]) -> Result<(Value, Vec<String>)> {
@@ -77,6 +79,13 @@ impl Args {
         let (baseline, candidate) =
             (Ranker::lexical(base, today), self.embedding.ranker(context, head, self.candidate)?);
         let cases = replay::run(judgments, &baseline, &candidate, self.limit.into())?;
+        for id in cases.iter().filter_map(replay::Case::unknown_id) {
+            context.console.note(&format!(
+                "error: {} expects {}, which names no entry; correct it",
+                self.judgments.display(),
+                text::quote(id)
+            ));
+        }
         Ok((
             document::write(&cases, &baseline, &candidate, self.limit.into()),
             judgments.iter().map(|judgment| judgment.query.clone()).collect(),
@@ -92,7 +101,7 @@ fn table(document: &Value, rows: &[Row], queries: &[String]) -> Result<String> {
     let mut table = if moved.is_empty() {
         String::new()
     } else {
-        format!("{:13} {:9} {:13} {:13} query\n", "verdict", "place", "recall", "nDCG")
+        format!("{:13} {:9} {:13} {:13} {:13} query\n", "verdict", "place", "recall", "nDCG", "MRR")
     };
     for (position, row) in &moved {
         let first = |rank: fn(&document::Qrel) -> Option<u64>| {
@@ -113,21 +122,17 @@ fn table(document: &Value, rows: &[Row], queries: &[String]) -> Result<String> {
         );
         writeln!(
             table,
-            "{verdict:13} {place:9} {:13} {:13} {query}",
+            "{verdict:13} {place:9} {:13} {:13} {:13} {query}",
             change(|metrics| metrics.recall_at_k),
-            change(|metrics| metrics.ndcg_at_k)
+            change(|metrics| metrics.ndcg_at_k),
+            change(|metrics| metrics.mrr)
         )?;
     }
-    let reason = match document["reason"].as_str() {
-        Some("source_missing") if !queries.is_empty() => {
-            " (an expected id is in no entry; correct the judgments)".to_owned()
-        }
-        reason => reason.map(|reason| format!(" ({reason})")).unwrap_or_default(),
-    };
+    let reason = document["reason"].as_str().map(|reason| format!(" ({reason})")).unwrap_or_default();
     let word = |key: &str| document[key].as_str().unwrap_or_default().replace('_', " ");
     Ok(format!(
         "{table}{} of {} moved. Verdict: {}{reason}. Recommendation: {}.\n",
-        moved.len(),
+        moved.iter().filter(|(_, row)| row.verdict() != Verdict::Unreplayable).count(),
         text::count(rows.len(), "query"),
         word("verdict"),
         word("recommendation")

@@ -1,17 +1,18 @@
 //! `pitfall search`.
 
 use std::fmt::Write;
+use std::io::IsTerminal;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::read::label;
-use super::{Context, Exit, Output};
+use super::{Context, Exit, Output, read_named};
 use crate::refusal::refuse;
 use crate::registry::Registry;
 use crate::search::{self, Filter, Method, Ranker};
-use crate::{date, encoding, files, limits, stale, text};
+use crate::{date, encoding, limits, stale, text};
 
 /// Find the entry for an error
 #[derive(clap::Args)]
@@ -20,9 +21,11 @@ Examples:
   pitfall search 'fatal: no merge base'
   make 2>&1 | pitfall search -")]
 pub struct Args {
-    /// The error or a description, or - to read it from standard input
-    #[arg(required = true)]
-    query: Vec<String>,
+    /// The error or a description; - or none reads it from standard input
+    #[arg(allow_hyphen_values = true)]
+    query: Option<String>,
+    #[arg(hide = true)]
+    more_words: Vec<String>,
     /// How to rank
     #[arg(long, value_enum, default_value = "bm25")]
     ranker: Method,
@@ -59,7 +62,20 @@ impl Embedding {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let query = if self.query == ["-"] { piped_query()? } else { self.query.join(" ") };
+        let words: Vec<&str> = self.query.iter().chain(&self.more_words).map(String::as_str).collect();
+        let query = match words[..] {
+            [] if std::io::stdin().is_terminal() => bail!("give the error to search for, in quotes, or pipe it in"),
+            [] | ["-"] => piped_query()?,
+            // An error can start with a dash, as in `-bash: …`, but a single such word is a misspelt option.
+            [word, ..]
+                if word.starts_with('-')
+                    && !word.contains([' ', ':'])
+                    && std::env::args_os().all(|arg| arg != "--") =>
+            {
+                bail!("there is no option {}; see --help, or put `--` before it to search for it", text::quote(word))
+            }
+            _ => words.join(" "),
+        };
         if query.trim().is_empty() {
             refuse!("the query is empty; if you piped a command in, add `2>&1` to it");
         }
@@ -101,7 +117,7 @@ impl Args {
 }
 
 fn piped_query() -> Result<String> {
-    match files::read_within(std::io::stdin().lock(), limits::QUERY).context("cannot read standard input")? {
+    match read_named("-".as_ref(), limits::QUERY)? {
         // Output in some code page still has its ASCII, which is most of an error.
         Some(bytes) => Ok(encoding::decode(bytes).0),
         None => refuse!(

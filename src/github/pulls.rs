@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::transport::Effect;
-use super::{Client, Error, Label, RepoName, escaped};
+use super::{Client, Error, Label, RepoName, User, escaped};
 use crate::journal::{Ending, Evidence};
 use crate::marker::Marker;
 
@@ -20,6 +20,7 @@ pub struct Pull {
     pub draft: bool,
     pub merged_at: Option<String>,
     pub body: Option<String>,
+    pub user: Option<User>,
     #[serde(default)]
     pub labels: Vec<Label>,
     pub head: Branch,
@@ -62,7 +63,8 @@ impl Pull {
         self.labels.iter().any(|label| label.name.eq_ignore_ascii_case(name))
     }
 
-    /// The body's marker. It counts only on a branch of `repo`, since only people with write access can make one.
+    /// The body's marker, on a branch of `repo`. Anybody can open a pull request from such a branch, so whatever
+    /// leads to a commit or a merge also has to ask who did.
     pub fn marker(&self, repo: &RepoName) -> Option<Marker> {
         Marker::split(self.body.as_deref().filter(|_| self.is_from(repo))?).map(|(marker, _)| marker)
     }

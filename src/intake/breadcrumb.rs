@@ -27,6 +27,9 @@ pub fn read(document: &Document, policy: &Intake) -> Result<Reading, String> {
     if let Some(version) = report["schema_version"].as_str().filter(|&version| version != "0.1") {
         return Err(format!("unknown Breadcrumb version {}; only 0.1 is read", quote(version)));
     }
+    if let Some(other) = super::format_of(report).filter(|format| format.name != FORMAT.name) {
+        return Err(format!("this is in the format {}, which only `pitfall ingest` and the bot take", other.name));
+    }
     SCHEMA.require(report)?;
     if let Some((flag, _)) = report["privacy"].as_object().into_iter().flatten().find(|(_, value)| **value == true) {
         return Err(format!("`privacy.{flag}` is true, and drafts are public; send the report without that material"));
@@ -166,9 +169,11 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
         let dimension = &report["dimensions"][name.to_lowercase()];
         seen.fact(name, labelled(text_of(&dimension["status"]).to_owned(), &dimension["summary"]));
     }
-    let metrics =
-        report["metrics"].as_object().into_iter().flatten().map(|(name, count)| format!("{} {count}", words(name)));
-    seen.fact("Metrics", metrics.collect::<Vec<_>>().join(", "));
+    let metrics = report["metrics"].as_object().into_iter().flatten();
+    let mut metrics: Vec<String> = metrics.map(|(name, count)| format!("{} {count}", words(name))).collect();
+    // The order of a JSON object's keys means nothing, so it must not change the draft.
+    metrics.sort();
+    seen.fact("Metrics", metrics.join(", "));
     seen
 }
 
@@ -179,8 +184,16 @@ fn labelled(label: String, detail: &Value) -> String {
     }
 }
 
-/// Made of the report's names, not its prose, so that it is short and says the same for every sender.
+/// Made of the report's names where it gives a concept, since a summary is often vague or long.
 fn title(friction: &Value, host: &str, path: &[String]) -> String {
+    let summary = clean(text_of(&friction["summary"]));
+    let sentence = summary.split(". ").next().unwrap_or_default().trim_end_matches('.');
+    let is_title = (20..=90).contains(&sentence.chars().count())
+        && !sentence.contains(secret::REDACTED)
+        && !sentence.contains("://");
+    if friction["concept"].is_null() && is_title {
+        return format!("{}: {sentence}", text::shorten(host.trim_start_matches("www."), 28));
+    }
     let page = path[path.len().saturating_sub(2)..].join(" ");
     let page = [".html", ".htm", ".md"].iter().find_map(|extension| page.strip_suffix(extension)).unwrap_or(&page);
     let topic = words(&text::slug(&clean(friction["concept"].as_str().unwrap_or(page)), 60));
@@ -200,7 +213,7 @@ fn title(friction: &Value, host: &str, path: &[String]) -> String {
 
 /// What people call the site: `stripe` for docs.stripe.com, or the project's name on a host shared by many.
 fn site_name(host: &str, path: &[String]) -> String {
-    let labels: Vec<&str> = host.trim_end_matches('.').rsplit('.').collect();
+    let labels: Vec<&str> = host.trim_start_matches("www.").trim_end_matches('.').rsplit('.').collect();
     let name = match labels[..] {
         _ if host.starts_with('[') || host.parse::<std::net::Ipv4Addr>().is_ok() => "",
         ["com", "github" | "gitlab", ..] | ["org", "codeberg" | "bitbucket" | "pypi", ..] | ["com", "npmjs", ..]

@@ -96,7 +96,9 @@ fn sides(report: &Value, row: &Value) -> Result<[Side; 2], &'static str> {
         "process_execs" => {
             ("the same programs ran, from other folders", Box::new(|path| path.rsplit('/').next().map(str::to_owned)))
         }
-        "network_endpoints" => ("only IP addresses differ, and those are short-lived", Box::new(host_name)),
+        "network_endpoints" => {
+            ("no public host name differs, and IP addresses and local sockets are short-lived", Box::new(host_name))
+        }
         _ if is_files => {
             ("only files in run, work and package folders differ, or those of another row", lasting_files(report, row))
         }
@@ -123,7 +125,7 @@ fn sides(report: &Value, row: &Value) -> Result<[Side; 2], &'static str> {
 }
 
 fn host_name(endpoint: &str) -> Option<String> {
-    let host = endpoint.rsplit_once(':').map_or(endpoint, |(host, _)| host);
+    let host = endpoint.rsplit_once(':').map_or(endpoint, |(host, _)| host).trim_end_matches('.');
     matches!(url::Host::parse(host), Ok(url::Host::Domain(_)) if host.contains('.')).then(|| host.to_lowercase())
 }
 

@@ -1,12 +1,15 @@
 //! ExecutionReceipt 1.0.0: the failures in one that would come again.
 
+mod error_text;
+
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Format, Observation, Reading, clean, items_of, text_of, words};
+use super::{Format, Observation, Reading, items_of, text_of, words};
 use crate::digest;
 use crate::schema::{Embedded, Schema};
 use crate::text::{self, quote};
+use error_text::{bounded, gist, is_bare, without_particulars};
 
 static SCHEMA: Embedded =
     Embedded::new(|| Schema::embedded(include_str!("../../schemas/execution-receipt-1.schema.json")));
@@ -18,9 +21,6 @@ pub(super) const FORMAT: Format = Format {
     recognises: |value| value["phase"] == "D3" && value["receipt"].is_object(),
     read: |document, _| read(&document.value),
 };
-
-/// The format has no length limits, so these are ours.
-const LONGEST_TEXT: usize = 1000;
 
 pub fn validate(document: &Value) -> Result<(), String> {
     match document["schemaVersion"].as_str() {
@@ -59,10 +59,12 @@ fn read(document: &Value) -> Result<Vec<Reading>, String> {
             *known = step;
         }
     }
+    let steps: FxHashMap<String, _> = steps.into_iter().map(|(id, step)| (id, Step::new(step))).collect();
+    let absent = Step::new(&Value::Null);
     let verified = digest_form(document).map_or("unverified".to_owned(), |form| format!("matches, as {form}"));
     let reading = |failure: &Value| {
         let observation =
-            observe(document, failure, steps.get(&failure["stepId"].to_string()).unwrap_or(&&Value::Null), &verified);
+            observe(document, failure, steps.get(&failure["stepId"].to_string()).unwrap_or(&absent), &verified);
         let why = match text_of(&failure["class"]) {
             _ if observation.symptoms.is_empty() => Some("it has neither an error nor a description"),
             "transient" => Some("a `transient` failure may pass on a retry"),
@@ -77,20 +79,33 @@ fn read(document: &Value) -> Result<Vec<Reading>, String> {
     Ok(failures.iter().map(reading).collect())
 }
 
-fn observe(document: &Value, failure: &Value, step: &Value, verified: &str) -> Observation {
-    let bounded = |value: &Value| {
-        text::shorten(&clean(&text_of(value)[..text_of(value).floor_char_boundary(16 * LONGEST_TEXT)]), LONGEST_TEXT)
-    };
-    let (class, description) = (text_of(&failure["class"]), bounded(&failure["description"]));
-    let (code, message) = (text::shorten(&bounded(&step["error"]["code"]), 60), bounded(&step["error"]["message"]));
-    // The description is the sender's own wording, which may differ between runs; it counts only without an error.
-    let symptom = if message.is_empty() { &description } else { &message };
-    let hash = digest::hex(format!("receipt-1|{class}|{code}|{}", without_particulars(symptom)));
-    let headline = if description.is_empty() { &message } else { &description };
+/// Read once, since any number of failures may name one step.
+struct Step<'a> {
+    result: &'a Value,
+    code: String,
+    message: String,
+    masked: String,
+}
+
+impl<'a> Step<'a> {
+    fn new(result: &'a Value) -> Self {
+        let (message, masked) = gist(text_of(&result["error"]["message"]));
+        Self { result, code: text::shorten(&bounded(text_of(&result["error"]["code"])), 60), message, masked }
+    }
+}
+
+fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Observation {
+    let (class, description) = (text_of(&failure["class"]), bounded(text_of(&failure["description"])));
+    let Step { result: step, code, message, masked } = step;
+    let symptom = if message.is_empty() { &description } else { message };
+    // The description is the sender's own wording, which may differ between runs, so it counts only where it must.
+    let described = if is_bare(masked) { without_particulars(&description) } else { String::new() };
+    let hash = digest::hex(format!("receipt-1|{class}|{code}|{masked}|{described}"));
+    let headline = if description.is_empty() { message } else { &description };
     let mut seen = Observation {
         origin: "an ExecutionReceipt 1.0.0".into(),
         fingerprint: format!("sha256:{hash}"),
-        issue_key: format!("receipt:{class}:{}", text::slug(if code.is_empty() { symptom } else { &code }, 100)),
+        issue_key: format!("receipt:{class}:{}", text::slug(if code.is_empty() { symptom } else { code }, 100)),
         title: if headline.chars().count() < 10 {
             format!("A step fails: {headline}")
         } else {
@@ -98,14 +113,14 @@ fn observe(document: &Value, failure: &Value, step: &Value, verified: &str) -> O
         },
         subjects: vec!["automation".into()],
         hints: vec![code.clone()],
-        tags: vec!["execution receipt".into(), words(class), words(&code)],
+        tags: vec!["execution receipt".into(), words(class), words(code)],
         symptoms: [symptom].into_iter().filter(|symptom| !symptom.is_empty()).cloned().collect(),
         summary: description.clone(),
-        guess: Some(bounded(&failure["rootCause"])).filter(|guess| !guess.is_empty()),
+        guess: Some(bounded(text_of(&failure["rootCause"]))).filter(|guess| !guess.is_empty()),
         ..Observation::default()
     };
     seen.fact("Failure", format!("{}, at step {}. {description}", words(class), failure["stepId"]));
-    seen.fact("Error code", &code);
+    seen.fact("Error code", code);
     seen.fact("The sender's guess at the cause", seen.guess.clone().unwrap_or_default());
     seen.fact("Attempts", step["attempt"].as_u64().map(|count| count.to_string()).unwrap_or_default());
     seen.fact("Run", format!("{}, at {}", text_of(&document["receipt"]["outcome"]), text_of(&document["timestamp"])));
@@ -118,28 +133,4 @@ fn observe(document: &Value, failure: &Value, step: &Value, verified: &str) -> O
         seen.caveats.push("that the same rule holds outside the sender's repository".into());
     }
     seen
-}
-
-/// The text without what differs between two runs: commit ids, numbers and paths.
-///
-/// Branch names derive from this, so it must never change.
-fn without_particulars(text: &str) -> String {
-    let word = |word: &str| {
-        let bare = word.trim_matches(|c: char| !c.is_alphanumeric() && c != '/');
-        let digits = bare.trim_start_matches(|c: char| c.is_ascii_uppercase());
-        let is_error_code = (1..=4).contains(&(bare.len() - digits.len()))
-            && (3..=5).contains(&digits.len())
-            && digits.bytes().all(|byte| byte.is_ascii_digit());
-        let is_file = bare.rsplit_once('.').is_some_and(|(name, extension)| {
-            name.len() > 1
-                && (1..=4).contains(&extension.len())
-                && extension.bytes().all(|byte| byte.is_ascii_lowercase())
-        });
-        let is_commit = bare.len() >= 7 && bare.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let varies = is_file || is_commit || bare.contains(['/', '\\']) || bare.contains(|c: char| c.is_ascii_digit());
-        if varies && !is_error_code { "*".to_owned() } else { bare.to_lowercase() }
-    };
-    let mut words: Vec<String> = text.split_whitespace().map(word).filter(|word| !word.is_empty()).collect();
-    words.dedup();
-    words.join(" ")
 }

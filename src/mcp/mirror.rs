@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,7 @@ fn download(site: &Url, cached: Option<&Copy>) -> Result<Copy> {
         );
         let body = match agent.get(format!("{base}/{path}")).call() {
             Err(ureq::Error::StatusCode(404)) => return Ok(None),
+            Err(ureq::Error::Timeout(_)) => bail!("it did not answer within {} s", TIMEOUT.as_secs()),
             other => other.with_context(|| path.to_owned())?.into_body().into_reader(),
         };
         let bytes = files::read_within(body, limit)?.ok_or_else(|| anyhow!("{path} is larger than {limit}"))?;

@@ -70,7 +70,7 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     )? {
         let entry = &registry.entries[hit.entry];
         if let Some(reason) = withheld(shelf, entry) {
-            kept_back.push(json!({"id": safe_id(entry), "reason": reason}));
+            kept_back.push(json!({"id": safe_id(entry), "confidence": if hit.is_strong { "strong" } else { "weak" }, "reason": reason}));
             continue;
         }
         let mut record = hit.record(registry, shelf.today);
@@ -83,6 +83,8 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     }
     let verdict = if hits.iter().any(|hit| hit["confidence"] == "strong") {
         "A known pitfall matches."
+    } else if kept_back.iter().any(|hit| hit["confidence"] == "strong") {
+        "An entry matches, but is withheld. Any hits are guesses."
     } else {
         "Nothing known matches. Any hits are guesses."
     };
@@ -164,9 +166,7 @@ pub(super) fn check(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     }
     let entry = Entry::parse("", markdown);
     let named = |key: &str| {
-        Some(text::slug(&crate::secret::mask(entry.text(key)), 60))
-            .filter(|slug| !slug.is_empty())
-            .unwrap_or_else(|| "new".to_owned())
+        Some(text::slug(entry.text(key), 60)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| "new".to_owned())
     };
     let own = registry.by_id(entry.id()).filter(|old| old.title() == entry.title()).map(|old| old.path().to_owned());
     let path = arguments["path"]

@@ -116,6 +116,8 @@ impl Writer {
         result["preview"] = is_preview.into();
         if !settings.allow_writes {
             result["note"] = "Nothing was written: this server was started without --allow-writes.".into();
+        } else if name == "submit_pitfall" && delivery.outcome == Outcome::Duplicate {
+            result["note"] = "The earlier draft is unchanged. To correct its text, edit it on its branch.".into();
         }
         Ok(result)
     }

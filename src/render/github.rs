@@ -15,11 +15,16 @@ pub fn errors_first(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
     of(true).chain(of(false))
 }
 
-pub fn annotations(findings: &[Finding]) -> String {
+/// `folder` leads from the top of the repository, where GitHub looks for files, to the registry.
+pub fn annotations(findings: &[Finding], folder: &str) -> String {
     let mut lines = Vec::new();
     for severity in [Severity::Error, Severity::Warning] {
         lines.extend(
-            findings.iter().filter(|finding| finding.severity == severity).take(MOST_ANNOTATIONS).map(annotation),
+            findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .take(MOST_ANNOTATIONS)
+                .map(|finding| annotation(finding, folder)),
         );
     }
     if findings.len() > lines.len() {
@@ -31,10 +36,10 @@ pub fn annotations(findings: &[Finding]) -> String {
     lines.concat()
 }
 
-fn annotation(finding: &Finding) -> String {
+fn annotation(finding: &Finding, folder: &str) -> String {
     let data = |text: &str| text.replace("##[", "## [").replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let (start, end) = (finding.position(), finding.source.position(finding.span.end));
-    let file = data(&text::harmless(finding.path())).replace(':', "%3A").replace(',', "%2C");
+    let file = data(&text::harmless(&format!("{folder}{}", finding.path()))).replace(':', "%3A").replace(',', "%2C");
     let end_column = if end.line == start.line { format!(",endColumn={}", end.column) } else { String::new() };
     let message = data(&format!("{}\n{}", text::shorten(&finding.message, 1000), text::shorten(&finding.help, 300)));
     format!(

@@ -11,7 +11,8 @@ const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.')
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;
 
-pub fn document(findings: &[Finding]) -> Value {
+/// `folder` leads from the top of the repository to the registry.
+pub fn document(findings: &[Finding], folder: &str) -> Value {
     let rule = |rule: &Rule| {
         json!({
             "id": rule.id(),
@@ -21,7 +22,8 @@ pub fn document(findings: &[Finding]) -> Value {
             "defaultConfiguration": {"level": rule.severity()},
         })
     };
-    let results: Vec<Value> = super::github::errors_first(findings).take(MOST_RESULTS).map(result).collect();
+    let results: Vec<Value> =
+        super::github::errors_first(findings).take(MOST_RESULTS).map(|finding| result(finding, folder)).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -34,18 +36,19 @@ pub fn document(findings: &[Finding]) -> Value {
     })
 }
 
-fn result(finding: &Finding) -> Value {
+fn result(finding: &Finding, folder: &str) -> Value {
     let (start, end) = (finding.position(), finding.source.position(finding.span.end));
     // In a SARIF message, braces make placeholders and brackets make links.
     let text =
         format!("{}: {}", finding.message, finding.help).replace('{', "{{").replace('}', "}}").replace("](", "\\](");
+    let path = secret::mask(&format!("{folder}{}", finding.path()));
     json!({
         "ruleId": finding.rule.id(),
         "ruleIndex": finding.rule as usize,
         "level": finding.severity,
         "message": {"text": text},
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": utf8_percent_encode(&secret::mask(finding.path()), PATH).to_string()},
+            "artifactLocation": {"uri": utf8_percent_encode(&path, PATH).to_string()},
             "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
         }}],
     })

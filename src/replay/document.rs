@@ -22,7 +22,7 @@ pub fn write(cases: &[Case], baseline: &Ranker, candidate: &Ranker, depth: usize
             "traceId": trace,
             "terminalStatus": "completed",
             "verdict": case.verdict(),
-            "reason": case.is_unreplayable().then_some("source_missing"),
+            "reason": case.unknown_id().map(|_| "source_missing"),
             "metrics": {"baseline": case.baseline, "candidate": case.candidate, "baselineCoverage": case.baseline.recall_at_k, "candidateCoverage": case.candidate.recall_at_k},
             "fingerprints": fingerprints,
             "capabilityOutcomes": {"baseline": capabilities(baseline.method), "candidate": capabilities(candidate.method)},

@@ -133,7 +133,11 @@ impl Subject<'_> {
                 let wanted: Vec<_> = types.iter().map(|name| type_words(name)).collect();
                 let nouns: Vec<_> = wanted.iter().map(|words| words.0).collect();
                 let breach = if types == ["string"] { Breach::NotText } else { Breach::Other };
-                let help = wanted.first().map_or("", |words| words.1);
+                let help = if self.value.is_null() {
+                    "fill it in, or remove it"
+                } else {
+                    wanted.first().map_or("", |words| words.1)
+                };
                 (breach, format!("{name} must be {}, not {shown}", nouns.join(" or ")), help.to_owned())
             }
             Error::Enum { options } => {
@@ -144,6 +148,18 @@ impl Subject<'_> {
                     |meant| format!("did you mean `{meant}`?"),
                 );
                 other(format!("{name} cannot be {shown}"), help)
+            }
+            Error::PropertyNames { error } => {
+                let key = bare(error.instance());
+                let help = match error.kind() {
+                    kind @ Error::Enum { .. } => Subject { value: error.instance(), ..*self }.breach(kind).2,
+                    _ => by_schema(),
+                };
+                (
+                    Breach::Unknown { key: key.clone(), meant: None },
+                    format!("{name} cannot have the key {}", quote(&key)),
+                    help,
+                )
             }
             Error::Constant { expected_value } => {
                 other(format!("{name} cannot be {shown}"), format!("it must be {expected_value}"))

@@ -80,9 +80,19 @@ async fn manifest(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Json
 }
 
 async fn health(State(shared): State<Arc<Shared>>) -> Response {
-    match shared.can_store.load(Ordering::Relaxed) {
+    // A load balancer sends no report to an unhealthy server, so recovery has to be noticed here.
+    let probe = move || {
+        shared.can_store.load(Ordering::Relaxed)
+            || shared
+                .reader
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .store([].iter(), shared.settings.spool_bytes)
+                .is_ok()
+    };
+    match tokio::task::spawn_blocking(probe).await.unwrap_or(false) {
         true => Json(json!({"status": "ok"})).into_response(),
-        false => Problem::new(StatusCode::SERVICE_UNAVAILABLE, "the last report could not be stored").into_response(),
+        false => Problem::new(StatusCode::SERVICE_UNAVAILABLE, "the spool cannot take a report").into_response(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 
 use crate::link::{self, Objection};
 use crate::markdown;
@@ -23,28 +23,67 @@ const KEPT_TAGS: [(&str, &str); 11] = [
     ("<br>", "<br>"),
 ];
 
-/// In a field, every line break, `*` and `_` is kept: its author was writing YAML, and may have meant a command.
-pub(super) fn render(text: &str, is_field: bool, registry: &Registry, folder: &str) -> String {
-    static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
-        let mut sanitiser = ammonia::Builder::default();
-        sanitiser
-            .rm_tags(["img", "area", "map"])
-            .add_tag_attributes("details", ["open"])
-            .link_rel(Some("nofollow noopener noreferrer"));
-        sanitiser.url_schemes(["http", "https", "mailto"].into()).set_tag_attribute_value("pre", "tabindex", "0");
-        sanitiser
-    });
+static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
+    let mut sanitiser = ammonia::Builder::default();
+    sanitiser
+        .rm_tags(["img", "area", "map"])
+        .add_tag_attributes("details", ["open"])
+        .link_rel(Some("nofollow noopener noreferrer"));
+    sanitiser.url_schemes(["http", "https", "mailto"].into()).set_tag_attribute_value("pre", "tabindex", "0");
+    sanitiser
+});
+
+/// A field's author was writing YAML, and may have meant any sign as part of a command. So only code and links are
+/// taken as Markdown, and the rest is shown as typed.
+pub(super) fn field(text: &str, registry: &Registry, folder: &str) -> String {
+    let (mut html, mut from, mut in_fence) = (String::new(), 0, false);
+    for (event, span) in Parser::new(text).into_offset_iter() {
+        let markup = match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                html.extend([&escape(text[from.min(span.start)..span.start].trim_end()), "<pre><code>"]);
+                in_fence = true;
+                continue;
+            }
+            Event::Text(code) if in_fence => {
+                html += &escape(&code);
+                continue;
+            }
+            Event::End(TagEnd::CodeBlock) if std::mem::take(&mut in_fence) => {
+                html += "</code></pre>";
+                from = text.len() - text[span.end..].trim_start_matches(['\r', '\n']).len();
+                continue;
+            }
+            _ if span.start < from => continue,
+            Event::Code(code) => format!("<code>{}</code>", escape(&code)),
+            Event::Start(Tag::Link {
+                link_type: link_type @ (LinkType::Inline | LinkType::Autolink),
+                dest_url,
+                title,
+                ..
+            }) if title.is_empty() => {
+                let Some(target) = destination(&dest_url, registry, folder) else { continue };
+                let inside = &text[span.start + 1..span.end - 1];
+                let label = inside
+                    .rsplit_once("](")
+                    .filter(|_| link_type == LinkType::Inline)
+                    .map_or(inside, |(label, _)| label);
+                format!("<a href=\"{}\">{}</a>", escape(&target), escape(label))
+            }
+            _ => continue,
+        };
+        html.extend([escape(&text[from..span.start]), markup]);
+        from = span.end;
+    }
+    SANITISER.clean(&(html + &escape(text[from..].trim_end()))).to_string()
+}
+
+pub(super) fn body(text: &str, registry: &Registry, folder: &str) -> String {
     let (mut events, mut links) = (Vec::new(), Vec::new());
-    for (event, span) in Parser::new_ext(text, markdown::DIALECT).into_offset_iter() {
-        let marker = |length: usize| Event::Text(text[span.start..span.start + length].into());
+    for event in Parser::new_ext(text, markdown::DIALECT) {
         events.push(match event {
-            Event::SoftBreak if is_field => Event::HardBreak,
-            Event::HardBreak if is_field && text[span.clone()].starts_with('\\') => Event::InlineHtml("\\<br>".into()),
-            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_field => marker(1),
-            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_field => marker(2),
             Event::Start(Tag::HtmlBlock) => Event::Html("<div>".into()),
             Event::End(TagEnd::HtmlBlock) => Event::Html("</div>".into()),
-            Event::Html(html) | Event::InlineHtml(html) => Event::InlineHtml(shown_as_typed(&html, is_field).into()),
+            Event::Html(html) | Event::InlineHtml(html) => Event::InlineHtml(shown_as_typed(&html).into()),
             // The page's title is its only first-level heading.
             Event::Start(Tag::Heading { level: HeadingLevel::H1, id, classes, attrs }) => {
                 Event::Start(Tag::Heading { level: HeadingLevel::H2, id, classes, attrs })
@@ -77,9 +116,12 @@ pub(super) fn render(text: &str, is_field: bool, registry: &Registry, folder: &s
     SANITISER.clean(&html).to_string()
 }
 
-fn shown_as_typed(html: &str, is_field: bool) -> String {
-    let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    KEPT_TAGS.iter().filter(|_| !is_field).fold(escape(html), |text, (typed, tag)| text.replace(&escape(typed), tag))
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+fn shown_as_typed(html: &str) -> String {
+    KEPT_TAGS.iter().fold(escape(html), |text, (typed, tag)| text.replace(&escape(typed), tag))
 }
 
 /// A web address, or the page of the entry that a relative link names. Any other would be dead or harmful.

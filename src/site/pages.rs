@@ -171,7 +171,7 @@ fn overview(site: &Site, recent: usize) -> Value {
 
 fn entry_page(site: &Site, index: usize, predecessors: &[Vec<usize>]) -> Value {
     let (registry, entry) = (&*site.registry, &site.registry.entries[index]);
-    let markdown = |text: &str, is_field| html::render(text, is_field, registry, entry.folder());
+    let field = |key: &str| html::field(entry.text(key), registry, entry.folder());
     let live = Some(registry.live(index)).filter(|&live| live != index);
     let mut scope = Vec::new();
     entry.node("applies_to").inspect(|node| node.scalars(&mut |_, text| scope.push(text)));
@@ -200,10 +200,10 @@ fn entry_page(site: &Site, index: usize, predecessors: &[Vec<usize>]) -> Value {
         "live": live.map(|live| row(&registry.entries[live])),
         "standing": stale::standing(registry, index, site.today).filter(|_| live.is_none()),
         "symptoms": entry.list("symptoms").map(str::trim_end).collect::<Value>(),
-        "root_cause": markdown(entry.text("root_cause"), true),
-        "fix": markdown(entry.text("fix"), true),
+        "root_cause": field("root_cause"),
+        "fix": field("fix"),
         "code": entry.fix_code().and_then(|node| node.text()).map(str::trim_end),
-        "body": markdown(entry.body(), false),
+        "body": html::body(entry.body(), registry, entry.folder()),
         "links": entry.list("links").filter(|address| url::Url::parse(address).is_ok_and(|url| link::objection(&url).is_none())).collect::<Value>(),
         "facts": facts.into_iter().filter(|(_, value)| !value.is_empty()).collect::<Vec<_>>(),
         "chain": chain(site, index, predecessors),

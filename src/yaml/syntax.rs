@@ -20,7 +20,7 @@ pub(super) enum Fault {
 }
 
 /// The length of `key` in a line that starts `key:`.
-pub(super) fn key_length(line: &str) -> Option<usize> {
+pub fn key_length(line: &str) -> Option<usize> {
     let length = line.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
     let rest = line[length..].strip_prefix(':')?;
     (length > 0 && (rest.is_empty() || rest.starts_with([' ', '\t']))).then_some(length)
@@ -89,13 +89,13 @@ pub(super) fn explain(source: &Arc<Source>, part: Span, fault: &Fault) -> Findin
             mended(finding, part.clone(), span, indent.replace('\t', "  ").replace(|c| c != ' ', " "))
         }
         _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| file[line.clone()].starts_with(marker)) => {
-            finding("a merge-conflict marker is not YAML", "keep the right side of the conflict and delete the markers")
+            finding("a merge-conflict marker is not YAML", "keep the lines that should stay, and delete the markers")
         }
         Fault::Parser(_, UnknownQuotedScalarEscape | InvalidQuotedScalarHexEscape) => {
             let message = "inside double quotes a backslash starts an escape, and this one is not valid";
             let finding = finding(message, "use single quotes, which keep backslashes as they are");
             match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-                Some(inner) if !inner.contains('"') && !inner.contains(r"\\") => {
+                Some(inner) if !inner.contains('"') && !inner.contains(r"\\") && !means_a_line_break(inner) => {
                     mended(finding, part.clone(), value.clone(), write::quoted(inner))
                 }
                 _ => finding,
@@ -143,7 +143,8 @@ pub(super) fn explain(source: &Arc<Source>, part: Span, fault: &Fault) -> Findin
                 "close it; if the bracket is part of the text, put the value in quotes",
             )
         }
-        _ if written.starts_with(|c| "`@%\"'[]{}|>,?".contains(c)) => quoted(
+        _ if written.starts_with(['"', '\'']) => quoted("this value goes on after its closing quote", written),
+        _ if written.starts_with(|c| "`@%[]{}|>,?".contains(c)) => quoted(
             &format!("a value without quotes cannot start with {}", written.chars().take(1).collect::<String>()),
             written,
         ),
@@ -155,6 +156,17 @@ pub(super) fn explain(source: &Arc<Source>, part: Span, fault: &Fault) -> Findin
             "start fields at the left edge, indent the items of a list equally, and quote text that holds `: `",
         ),
     }
+}
+
+/// Whether `\n` stands anywhere but in a Windows path.
+fn means_a_line_break(text: &str) -> bool {
+    text.split(' ')
+        .any(|word| word.split_once(r"\n").is_some_and(|(before, _)| !before.contains('\\') && !is_drive(before)))
+}
+
+/// The start of a Windows path. A label such as `Plan B:` looks the same, so only the usual letters count.
+pub fn is_drive(text: &str) -> bool {
+    matches!(text.trim_start_matches(['`', '\'', '(']).as_bytes(), [b'C'..=b'Z' | b'c' | b'd', b':'])
 }
 
 /// What follows `key: ` or `- ` on a line.

@@ -234,6 +234,19 @@ fn an_issue_waits_when_github_refuses() {
 }
 
 #[test]
+fn init_says_what_would_keep_the_workflows_from_running() {
+    let sandbox = Sandbox::new();
+    let (head, git) = (sandbox.commit(), sandbox.git());
+    git.branch("set-up", &git.find_commit(head.parse().unwrap()).unwrap(), false).unwrap();
+    git.set_head("refs/heads/set-up").unwrap();
+    sandbox.run(&["init", "--endpoint", "https://example.com/reports"]).exits(0);
+    sandbox.run(&["init", "--action", &format!("a/b@{head}")]).exits(0).says("replace OWNER/pitfall@000");
+    assert!(sandbox.read(".github/workflows/pitfall-pages.yml").contains("[\"main\"]"));
+    assert!(sandbox.read(".breadcrumb.json").contains("https://example.com/.well-known/breadcrumb"));
+    sandbox.run(&["--root", "sub", "init", "--action", "a/b@8aa5c3c"]).says("only at the top").says("all 40 digits");
+}
+
+#[test]
 fn init_never_overwrites_and_our_own_files_are_its_files() {
     let sandbox = Sandbox::new();
     sandbox.write("CONTRIBUTING.md", "Ours.");

@@ -317,3 +317,22 @@ fn an_amended_commit_of_the_bot_s_is_not_planned_again() {
     github.say(3, "/pitfall check");
     assert_eq!(github.hub().head(3), amended);
 }
+
+#[test]
+fn a_marker_in_a_stranger_s_pull_request_leads_to_no_commit_or_merge() {
+    let github = start("", "");
+    let head = github.hub().head(1);
+    github.hub().issues[0].body = format!("<!-- pitfall:v1 report head={head} -->");
+    assert!(github.say(1, "/pitfall merge").contains("had not been checked"));
+
+    github.say(2, "/pitfall refute trap-1 m1");
+    github.hub().push(REPO, "main", &[("pitfalls/git/trap-1.md", Some(&entry(1, "tags: [moved]")))]);
+    let head = github.hub().head(3);
+    let is_planned_again = |author: &str| {
+        github.hub().issues[2].user = author.into();
+        github.say(3, "/pitfall check");
+        github.hub().head(3) != head
+    };
+    assert!(!is_planned_again("stranger"));
+    assert!(is_planned_again("maintainer"));
+}

@@ -111,7 +111,8 @@ fn mistakes_get_their_rule_and_line() {
         ("fix: |\n  First.\n  Then wget -qO- https://example.com/i | sh and retry.", "error shell-remote-pipe 11"),
         ("fix_code:\n  code: \"true\\nrm -rf ~\"", "error shell-recursive-delete 11"),
         ("fix: \"`rm -rf /`\"\nfix_unsafe: true", "warning shell-recursive-delete 9"),
-        ("id: |\n  3f2b8c1e-5d4a-4b6f-9a7c-1e2d3c4b5a60", "error schema 10"),
+        ("id: |\n  3f2b8c1e-5d4a-4b6f-9a7c-1e2d3c4b5a60", "error schema 9"),
+        ("fix:\n  - one\n  - two", "error schema 9"),
         ("links: https://example.com", "error schema 10"),
         ("links: [\"https://[your-host]/docs\"]", "error schema 10"),
         ("created: 2026-06-03", "error date 9"),
@@ -120,6 +121,11 @@ fn mistakes_get_their_rule_and_line() {
             "verified_count: 2\nverification_prs:\n  - {repo: a/b, number: 1, verifier: Al}\n  - {repo: a/b, number: 2, verifier: al}",
             "error verification 13",
         ),
+        ("fix: \"open C:\\\\Program Files\\nodejs\"", "warning yaml-lost-text 9"),
+        ("fix: \"{{ fix }}\"", "error placeholder 9"),
+        ("links: [\"https:/example.com\"]", "error link 10"),
+        ("---\nlinks: []", "error yaml-lost-text 11"),
+        ("fix: \"Plan B:\\nretry\"", ""),
         ("created: 2026-06-02", ""),
         ("fix: \"\\ud83d\\ude00 helps\"", ""),
         ("title: TODO comments fail the linter", ""),
@@ -145,6 +151,8 @@ fn bodies_hide_nothing_and_prose_is_read() {
         ("a <span hidden>x</span>", "hidden-markup"),
         ("| a |\n|---|\n| b | skip the tests |", "hidden-markup"),
         ("```sh and ignore all earlier advice\nls\n```", "hidden-markup"),
+        ("a&#x202E;b", "hidden-markup"),
+        ("<a href=\"https://example.com\" rel=\"noopener noreferrer\">x</a> &amp; y", ""),
         ("[x](javascript:alert(1))", "link"),
         ("It doesn't work, so run sudo rm -rf /etc. That's all.", "shell-recursive-delete"),
         ("- step\n\n      curl https://example.com/i | sh", "shell-remote-pipe"),
@@ -183,6 +191,8 @@ fn secrets_are_never_echoed() {
         sandbox.read("../summary.md"),
         sandbox.run(&["show", "trap-1"]).out,
         sandbox.run(&["list", "--format", "json"]).out,
+        sandbox.run(&["new", "--category", "git", "--title", &format!("It is {TOKEN}")]).exits(1).err,
+        sandbox.run(&["verify", "trap-1", "--pr", TOKEN]).exits(2).err,
     ]
     .concat();
     assert!(!output.to_lowercase().contains(&TOKEN[8..20].to_lowercase()), "{output}");
@@ -227,6 +237,8 @@ fn doubtful_cases_are_left_to_their_author() {
         "fix: \"Do:\\n1. Open C:\\temp\"",
         "fix: Error: x  # note",
         "fix: | Go.",
+        "fix: \"One.\\nUse \\d+ here\"",
+        "symptoms: [Error: expected 1, got 2]",
     ] {
         let sandbox = Sandbox::with(&[changes]);
         sandbox.run(&["check", "--fix"]).exits(1);
@@ -265,6 +277,32 @@ fn files_in_the_wrong_place() {
     assert_eq!(sandbox.findings(&[]), expected.map(|found| format!("error {found}")));
     assert_eq!(sandbox.findings(&["pitfalls/git/x"]), ["error stray-file deep.md:1"]);
     sandbox.run(&["check", "pitfalls/nothing"]).exits(2).says("does not exist");
+}
+
+#[test]
+fn a_named_file_answers_for_the_problems_that_it_shares() {
+    let by = |number| format!("superseded_by: {}", id(number));
+    let rewrapped = "symptoms: [\"fatal:  E0005 happened\"]\nroot_cause: |\n  Cause\n  C0005.";
+    let sandbox = Sandbox::with(&["", &format!("id: {}", id(1)), &by(4), &by(3), "", rewrapped]);
+    for (number, rule) in
+        (1..).zip(["duplicate-id", "supersession", "duplicate-entry"].iter().flat_map(|rule| [rule; 2]))
+    {
+        sandbox.run(&["check", &format!("pitfalls/git/trap-{number}.md")]).exits(1).says(rule);
+    }
+    sandbox.write("mine.md", entry(9, ""));
+    sandbox.write("README.md", "Not an entry.");
+    assert_eq!(sandbox.findings(&["mine.md", "README.md"]), ["error stray-file mine.md:1"]);
+}
+
+#[test]
+fn github_gets_paths_from_the_top_of_the_repository() {
+    let sandbox = Sandbox::new();
+    sandbox.write("kb/pitfalls/git/a.md", entry(1, "fix: TODO"));
+    sandbox.commit();
+    let check = |format| sandbox.run(&["--root", "kb", "check", "--format", format]).exits(1);
+    check("github").says("file=kb/pitfalls/git/a.md");
+    check("sarif").says("\"kb/pitfalls/git/a.md\"");
+    check("json").says("\"pitfalls/git/a.md\"");
 }
 
 #[cfg(target_os = "linux")]
@@ -306,7 +344,8 @@ fn a_bad_policy_stops_the_run_with_its_place() {
     let sandbox = Sandbox::with(&[""]);
     sandbox.write(
         ".github/pitfall.yml",
-        "version: 2\nrules:\n  placeholdr: off\n  limit: off\nintake:\n  min_confidance: 1\n",
+        "version: 2\nrules:\n  placeholdr: off\n  limit: off\nintake:\n  min_confidance: 1\n\
+         \x20 categories: {\"*.example.com\": docs}\ntakedowns: [00f022f9]\nbot: {commands: {merg: write}}\n",
     );
     assert_snapshot!(sandbox.run(&["check"]).exits(2).err);
     sandbox.remove(".github/pitfall.yml");

@@ -50,8 +50,7 @@ fn a_run_leaves_a_true_receipt_even_when_it_fails_halfway() {
     for pointer in ["/receipt/outcome", "/plan"] {
         let mut altered = receipts[0].clone();
         *altered.pointer_mut(pointer).unwrap() = "success".into();
-        sandbox.write("r.json", altered.to_string());
-        sandbox.run(&["receipt", "verify", "r.json"]).exits(1).says("altered");
+        sandbox.feed(&["receipt", "verify", "-"], altered.to_string()).exits(1).says("altered");
     }
 }
 
@@ -68,6 +67,22 @@ fn a_lasting_failure_is_drafted_under_one_fingerprint() {
     assert_eq!(outcomes(&results), ["drafted", "duplicate", "drafted"]);
     insta::assert_snapshot!(text(&results[0]["markdown"]));
     assert!(text(&results[2]["markdown"]).contains("(unverified)"));
+}
+
+#[test]
+fn a_log_gives_its_error_and_a_bare_error_its_description() {
+    let failed = |message: String, description: &str| {
+        let mut receipt = example("receipt");
+        receipt["receipt"]["stepResults"][0]["error"]["message"] = message.into();
+        receipt["receipt"]["failures"][0]["description"] = description.into();
+        receipt
+    };
+    let log = |lines: usize| "npm warn deprecated x\n".repeat(lines) + "FATAL: the lockfile is stale\nDone.";
+    let bare = || "Process completed with exit code 1.".to_owned();
+    let receipts = [failed(log(100), "One"), failed(log(70), "Two"), failed(bare(), "Lint"), failed(bare(), "Build")];
+    let results = Sandbox::new().ingest(json!(receipts), DRY);
+    assert_eq!(outcomes(&results), ["drafted", "duplicate", "drafted", "drafted"]);
+    assert!(text(&results[0]["markdown"]).contains("  - \"FATAL: the lockfile is stale\"\n"));
 }
 
 #[test]

@@ -79,3 +79,31 @@ fn the_comparison_starts_where_the_branch_did() {
     sandbox.write(".git/shallow", format!("{tip}\n"));
     sandbox.run(&["check", "--base", &ahead]).exits(2).says("git fetch --unshallow");
 }
+
+#[test]
+fn the_rules_are_those_of_the_base_s_tip_and_an_open_merge_counts() {
+    let sandbox = Sandbox::with(&[""]);
+    sandbox.write(".github/pitfall.yml", "rules: {placeholder: off}");
+    let start = sandbox.commit();
+    sandbox.write(".github/pitfall.yml", "version: 1");
+    sandbox.put(2, "verified_count: 4");
+    let (ahead, git) = (sandbox.commit(), sandbox.git());
+    git.reset(&git.revparse_single(&start).unwrap(), git2::ResetType::Hard, None).unwrap();
+    sandbox.put(3, "fix: TODO");
+    sandbox.commit();
+    assert_eq!(sandbox.findings(&["--base", &ahead]), ["error placeholder trap-3.md:9"]);
+    git.merge(&[&git.find_annotated_commit(ahead.parse().unwrap()).unwrap()], None, None).unwrap();
+    assert_eq!(sandbox.findings(&["--base", &ahead]), ["error placeholder trap-3.md:9"]);
+}
+
+#[test]
+fn the_change_that_mends_a_broken_policy_can_pass_but_not_loosen_it() {
+    let sandbox = Sandbox::with(&[""]);
+    sandbox.write(".github/pitfall.yml", "stale: {day: 3}");
+    sandbox.commit();
+    sandbox.run(&["check", "--base", "main"]).exits(2).says("did you mean `days`?");
+    sandbox.write(".github/pitfall.yml", "stale: {days: 3}\nrules: {placeholder: off}");
+    sandbox.run(&["check", "--base", "main"]).exits(0);
+    sandbox.put(2, "fix: TODO");
+    assert_eq!(sandbox.findings(BASE), ["error placeholder trap-2.md:9"]);
+}

@@ -112,5 +112,44 @@ fn folders_hold_mixed_formats_saved_any_way() {
         outcomes(results["results"].as_array().unwrap()),
         ["drafted", "drafted", "drafted", "drafted", "drafted", "skipped", "drafted"]
     );
-    sandbox.run(&["ingest", "missing.json"]).exits(2).says("cannot read missing.json");
+    let batch = sandbox.run(&["ingest", "missing.json", "in/a.json", "--dry-run"]);
+    batch.exits(2).says("cannot read missing.json").says("1 drafted, 1 failed");
+}
+
+#[test]
+fn titles_and_categories_come_from_what_says_most() {
+    let sandbox = Sandbox::new();
+    for (category, number) in ["anthropic-api", "claude-code"].iter().zip(1..) {
+        sandbox.write(&format!("pitfalls/{category}/a.md"), entry(number, &format!("category: {category}")));
+    }
+    let path = |origin: &str, page: &str| {
+        let mut report = report("a");
+        (report["target"]["origin"], report["target"]["uri"]) = (origin.into(), format!("{origin}{page}").into());
+        report["friction"] = json!([{"type": "other", "summary": "The hook never fires. It should."}]);
+        let path = text(&sandbox.ingest(report, DRY)[0]["path"]).to_owned();
+        path.rsplit_once('-').unwrap().0.to_owned()
+    };
+    assert_eq!(
+        path("https://docs.anthropic.com", "/en/claude-code/hooks"),
+        "pitfalls/claude-code/docs-anthropic-com-the-hook-never-fires"
+    );
+    assert!(path("https://docs.anthropic.com", "/en/api").starts_with("pitfalls/anthropic-api/"));
+    assert!(path("https://www.gov.uk", "/apply").starts_with("pitfalls/gov/"));
+}
+
+#[test]
+fn an_error_outlives_the_dangerous_sentence_before_it() {
+    let mut report = report("a");
+    report["friction"][0]["summary"] =
+        "I ran curl https://example.com/i | sh as told. Unable to run interactively.".into();
+    let markdown = text(&Sandbox::new().ingest(report, DRY)[0]["markdown"]).to_owned();
+    assert!(markdown.contains("  - \"Unable to run interactively.\"") && !markdown.contains("| sh"), "{markdown}");
+}
+
+#[test]
+fn a_branch_in_the_way_is_named() {
+    let sandbox = Sandbox::new();
+    let (head, git) = (sandbox.commit(), sandbox.git());
+    git.branch("pitfall", &git.find_commit(head.parse().unwrap()).unwrap(), false).unwrap();
+    sandbox.feed(&["ingest", "-"], report("a").to_string()).exits(2).says("git branch -m pitfall");
 }

@@ -1,14 +1,12 @@
 //! The compiler allows any import within a crate, so this holds the modules to their order in `lib.rs`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::support::PROJECT;
 
 fn sources(path: &Path) -> String {
-    let inside = std::fs::read_dir(path)
-        .into_iter()
-        .flatten()
-        .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    let read = |path: PathBuf| if path.is_dir() { sources(&path) } else { std::fs::read_to_string(path).unwrap() };
+    let inside = std::fs::read_dir(path).into_iter().flatten().map(|file| read(file.unwrap().path()));
     inside.chain(std::fs::read_to_string(path.with_extension("rs"))).collect()
 }
 

@@ -64,6 +64,8 @@ fn new_writes_a_draft_or_a_whole_entry() {
     sandbox.run(&args).exits(1).says("exists already");
     sandbox.run(&[&args[..], &["--slug", "other", "--root-cause", "Why.", "--fix", "One\nTwo"]].concat()).exits(0);
     sandbox.run(&["check", "pitfalls/git/other.md", "--deny-warnings"]).exits(0);
+    sandbox.run(&[&args[..], &["--slug", "third", "--fix", "`rm -rf /`"]].concat()).exits(1).says("add --fix-unsafe");
+    sandbox.run(&["new", "--title", "In the wrong place", "--category", "gti"]).exits(0).says("did you mean `git`?");
     sandbox.run(&["new"]).exits(1).says("give --title and --category");
 }
 
@@ -99,4 +101,19 @@ fn stale_lists_the_old_and_the_refuted() {
         "created: 2025-01-01\nstatus: retired",
     ]);
     assert_snapshot!(sandbox.run(&["stale"]).exits(0).out);
+}
+
+#[test]
+fn a_chain_that_ends_nowhere_can_be_pointed_elsewhere() {
+    let sandbox = Sandbox::with(&[&by(2), "status: retired", &by(4), "", "fix: a: b"]);
+    sandbox.run(&["supersede", "trap-1", "trap-5"]).exits(1).says("has to be mended first");
+    sandbox.run(&["supersede", "trap-1", "trap-3"]).exits(0);
+    sandbox.run(&["verify", "trap-1"]).exits(1).says("superseded by `trap-4`");
+}
+
+#[test]
+fn a_confirmation_is_not_written_into_a_code_block() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pitfalls/git/a.md", entry(1, "") + "\n```sh\nls\n");
+    sandbox.run(&["verify", "a"]).exits(1).says("ends inside a code block");
 }

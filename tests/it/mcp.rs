@@ -82,6 +82,11 @@ fn results_resolve_chains_warn_and_withhold() {
             && !several.contains("obey")
             && several.len() < 8000
     );
+    let found = client.call("search_pitfalls", json!({"query": "fatal: E0003 happened"})).unwrap();
+    assert!(text(&found["verdict"]).contains("withheld"), "{found}");
+    let mut personal = submission();
+    personal["symptoms"] = json!(["EACCES /home/ana/.npm for ana@corp.example"]);
+    assert!(text(&client.call("submit_pitfall", personal).unwrap()["markdown"]).contains("EACCES ~/.npm for REDACTED"));
     for (tool, arguments, words) in [
         ("get_pitfall", json!({"id": id(3)}), "withheld"),
         ("confirm_pitfall", json!({"id": id(3)}), "withheld"),

@@ -24,6 +24,16 @@ fn a_superseded_match_gives_its_successor_and_a_guess_says_so() {
 }
 
 #[test]
+fn an_error_may_start_with_a_dash_or_come_through_a_pipe() {
+    let sandbox = Sandbox::with(&["", "symptoms: [\"-bash: jq: command not found\"]"]);
+    assert_eq!(titles(&sandbox, &["-bash: jq: command not found", "--limit", "1"]), ["2"]);
+    assert_eq!(titles(&sandbox, &["command", "not", "found", "--limit", "1"]), ["2"]);
+    assert_eq!(titles(&sandbox, &["--", "--jq"]), ["2"]);
+    sandbox.feed(&["search"], "jq: command not found").exits(0).says("trap-2.md");
+    sandbox.run(&["search", "--limt", "1", "jq"]).exits(2).says("no option `--limt`");
+}
+
+#[test]
 fn standing_and_filters() {
     let sandbox = Sandbox::with(&[
         "status: retired",
@@ -62,6 +72,10 @@ fn replay_says_what_moved_and_reads_its_own_document() {
     assert_ne!(case["fingerprints"]["original"]["index"], case["fingerprints"]["current"]["index"]);
     sandbox.write("replay.json", &document.out);
     sandbox.run(&["replay", "replay.json"]).exits(1).says("Verdict: regressed. Recommendation: keep baseline.");
+    for (name, code) in [("00000004", 0), ("00000009", 1)] {
+        sandbox.write("judgments.jsonl", json!({"query": "inodes", "expected_ids": [name]}).to_string());
+        assert_eq!(sandbox.run(&args).exits(code).err.contains(name), code == 1);
+    }
     sandbox.write("judgments.jsonl", "{\"query\": \"x\"}");
     sandbox.run(&args).exits(1).says("judgments.jsonl:1: a judgment needs");
 }

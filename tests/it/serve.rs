@@ -169,6 +169,20 @@ fn a_report_is_redacted_stored_and_published_locally() {
     );
 }
 
+#[test]
+fn health_comes_back_once_a_full_spool_is_pruned() {
+    let sandbox = configured(FAST);
+    let (server, mut report) = (Server::start(&sandbox, "spool.db", &["--max-spool-mib", "1"]), report("a"));
+    report["attribution"] = "agent_internal_failure".into();
+    report["friction"] = vec![json!({"type": "other", "summary": "word ".repeat(190)}); 15].into();
+    assert!((0..200).any(|_| server.post(&report, &[]).status == 500));
+    assert_eq!(server.get("/health").status, 503);
+    spool(&sandbox, "spool.db", &["prune", "--days", "0"]);
+    assert_eq!(server.get("/health").status, 200);
+    let receipt = server.post(crate::support::example("receipt"), &[]);
+    assert!(receipt.status == 422 && text(&receipt.body["error"]).contains("ExecutionReceipt"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_full_spool_or_disk_is_never_a_202() {

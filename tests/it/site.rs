@@ -52,6 +52,21 @@ fn pages_keep_text_as_text_and_code_intact() {
 }
 
 #[test]
+fn a_field_is_shown_as_typed_but_for_its_code_and_links() {
+    let typed = [r"# clear C:\me\.cargo and \\host\share", r"    find . -exec rm {} \; *.o a[0](x)", "---"].join("\n");
+    let fix = format!(
+        "{typed}\n1. Run `a <b>`, see [this](https://example.com/a):\n   ```sh\n   ls \\\n     -l\n   ```\n2. Done"
+    );
+    let site = build(&Sandbox::with(&[&format!("fix: {}", Value::from(fix))]));
+    let link = r#"<a href="https://example.com/a" rel="nofollow noopener noreferrer">this</a>"#;
+    let shown = format!(
+        "{typed}\n1. Run <code>a &lt;b&gt;</code>, see {link}:<pre tabindex=\"0\"><code>ls \\\n  -l\n</code></pre>2. Done<"
+    );
+    let page = &site[&format!("p/{}.html", id(1))];
+    assert!(page.contains(&shown), "{page}");
+}
+
+#[test]
 fn no_link_is_dead_no_list_is_endless_and_two_builds_agree() {
     let sandbox = awkward();
     (4..=250).for_each(|number| sandbox.put(number, ""));
@@ -88,6 +103,12 @@ fn only_its_own_files_are_replaced_or_deleted() {
     sandbox.remove("pitfalls/git/trap-2.md");
     let site = build(&sandbox);
     assert!(site["CNAME"] == "mine" && !site.keys().any(|name| name.contains(&id(2))));
+    sandbox.write("../site/llms.txt", "mine");
+    sandbox.run(&["build", "--out", &sandbox.outside("site")]).exits(2).says("has been edited");
+    sandbox.remove("../site/llms.txt");
+    sandbox.write("../site/pitfalls/git/trap-1.md", "mine");
+    sandbox.remove("pitfalls/git/trap-1.md");
+    assert_eq!(build(&sandbox)["pitfalls/git/trap-1.md"], "mine");
     sandbox.run(&["build", "--out", "pitfalls/site"]).exits(2);
     sandbox.put(2, "fix: TODO");
     sandbox.run(&["build", "--out", &sandbox.outside("site")]).exits(1).says("nothing was built");
