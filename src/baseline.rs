@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::check::{self, Options};
 use crate::finding::{self, Finding};
-use crate::git::Git;
+use crate::git::{Git, Revision};
 use crate::policy::Policy;
 use crate::registry::Registry;
 use crate::{config, limits, registry, schema, search};
@@ -24,7 +24,7 @@ impl Baseline {
     pub fn load(root: &Path, revision: &str) -> Result<Self> {
         let git = Git::open(root)?;
         let base = git.merge_base(revision)?;
-        let policy = Arc::new(policy_at(&git, revision, root)?);
+        let policy = Arc::new(policy_at(&git, revision, base, root)?);
         let old_files = move || -> Result<Vec<_>> {
             let watched = [&[registry::FOLDER, schema::ENTRY_PATH], &config::PATHS[..]].concat();
             let old = |path: String| git.read(base, &path, limits::ENTRY).map(|content| (path, content));
@@ -56,14 +56,16 @@ impl Baseline {
 /// From the tip, so that branching from an old commit does not bring back its looser rules.
 ///
 /// A change that mends a broken policy has to be able to pass, so the defaults stand in for the file that is broken.
-fn policy_at(git: &Git, revision: &str, root: &Path) -> Result<Policy> {
+fn policy_at(git: &Git, revision: &str, base: Revision, root: &Path) -> Result<Policy> {
     let tip = git.revision(revision)?;
     let without = |left_out: &[&str]| {
         Policy::load(|path| if left_out.contains(&path) { Ok(None) } else { git.read(tip, path, limits::DOCUMENT) })
     };
     without(&[]).or_else(|error| {
-        let mended =
-            Policy::from_folder(root).and_then(|_| without(&config::PATHS).or_else(|_| without(&[schema::ENTRY_PATH])));
-        mended.map_err(|_| error.context(format!("in {revision}")))
+        let is_mended = |paths: &&[&str]| {
+            git.changed_since(base, paths).is_ok_and(|changed| !changed.is_empty()) && Policy::from_folder(root).is_ok()
+        };
+        let mended = [&config::PATHS[..], &[schema::ENTRY_PATH]].into_iter().filter(is_mended);
+        mended.flat_map(without).next().ok_or_else(|| error.context(format!("in {revision}")))
     })
 }

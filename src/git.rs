@@ -76,7 +76,7 @@ impl Git {
     /// Where the current branch left `name`. A merge that is not committed yet counts as done.
     pub fn merge_base(&self, name: &str) -> Result<Revision> {
         let mut commits = vec![self.revision(name)?.0, self.head()?.0];
-        commits.extend(self.revision("MERGE_HEAD").map(|merging| merging.0));
+        commits.extend(self.repository.refname_to_id("MERGE_HEAD"));
         match self.repository.merge_base_many(&commits) {
             Ok(base) => Ok(Revision(base)),
             Err(_) if self.repository.is_shallow() => {

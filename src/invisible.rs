@@ -14,7 +14,7 @@ pub fn find(text: &str) -> Vec<Span> {
         let end = at + c.len_utf8();
         if c == '🏴' {
             resume = end + flag_tags(&text[end..]);
-        } else if at >= resume && kind(c).is_some() && !is_needed(previous, c, text[end..].chars().next()) {
+        } else if at >= resume && kind(c).is_some() && !is_needed(previous, c, &text[end..]) {
             match runs.last_mut() {
                 Some(run) if run.end == at => run.end = end,
                 _ => runs.push(at..end),
@@ -52,7 +52,8 @@ pub fn kind(c: char) -> Option<&'static str> {
 }
 
 /// Each allowance needs a visible neighbour, so none of them admits a run.
-fn is_needed(previous: char, c: char, next: Option<char>) -> bool {
+fn is_needed(previous: char, c: char, rest: &str) -> bool {
+    let next = rest.chars().next();
     let shown = |c: char| kind(c).is_none();
     let joining = |c: char| matches!(c, '\u{600}'..='\u{dff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{18af}');
     let right_to_left = |c: char| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}') && shown(c);
@@ -60,9 +61,14 @@ fn is_needed(previous: char, c: char, next: Option<char>) -> bool {
     match c {
         '\r' => next == Some('\n'),
         '\u{200d}' if is_emoji(previous) || previous == '\u{fe0f}' => next.is_some_and(is_emoji),
+        // Persian joins its suffixes to Latin words too.
+        '\u{200c}' if previous.is_alphanumeric() && shown(previous) && next.is_some_and(right_to_left) => true,
         '\u{200c}' | '\u{200d}' | '\u{180b}'..='\u{180f}' => joining(previous) && shown(previous),
         '\u{200b}' => spaceless(previous),
-        '\u{61c}' | '\u{200e}' | '\u{200f}' => right_to_left(previous) || next.is_some_and(right_to_left),
+        '\u{61c}' | '\u{200e}' | '\u{200f}' => {
+            right_to_left(previous)
+                || (shown(previous) && rest.strip_prefix(' ').unwrap_or(rest).starts_with(right_to_left))
+        }
         '\u{fe0e}' | '\u{fe0f}' => is_emoji(previous) || (next == Some('\u{20e3}') && shown(previous)),
         '\u{fe00}'..='\u{fe0d}' | '\u{e0100}'..='\u{e01ef}' => {
             matches!(previous, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
@@ -131,8 +137,20 @@ mod tests {
     #[test]
     fn real_writing_is_left_alone() {
         let scotland = "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}";
-        for text in ["👨‍👩‍👧", "❤️‍🔥", "👩🏽‍💻", "1️⃣", "⚠️", "می\u{200c}خواهم", "क्\u{200d}ष", "שלום\u{200f}", "a\r\nb", scotland]
-        {
+        for text in [
+            "👨‍👩‍👧",
+            "❤️‍🔥",
+            "👩🏽‍💻",
+            "1️⃣",
+            "⚠️",
+            "می\u{200c}خواهم",
+            "क्\u{200d}ष",
+            "שלום\u{200f}",
+            "API\u{200c}ها",
+            "a.json\u{200f} לא",
+            "a\r\nb",
+            scotland,
+        ] {
             assert!(find(text).is_empty(), "{text:?}");
         }
     }

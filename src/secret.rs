@@ -127,6 +127,11 @@ mod tests {
     }
 
     #[test]
+    fn a_password_made_of_words_counts_in_a_variable() {
+        assert_eq!(find(concat!("DB_PASSWORD=", "Summer2024Holidays1")).len(), 1);
+    }
+
+    #[test]
     fn placeholders_and_digests_are_fine() {
         for text in [
             "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
@@ -135,6 +140,8 @@ mod tests {
             "commit 3f2b8c1e5d4a4b6f9a7c1e2d3c4b5a603f2b8c1e",
             "-----BEGIN OPENSSH PRIVATE KEY-----\n...\n-----END OPENSSH PRIVATE KEY-----",
             "http://localhost:3000/@scope/pkg https://u:$dbPassword@h.example",
+            "accessToken = getOAuth2TokenV2(), git+ssh://git@h.example:a.git@v1, http://h.example:3000/MyApp/v2/u/@Bob1",
+            "-----BEGIN RSA PRIVATE KEY-----\nSee src/main/java/org/bouncycastle/openssl/jcajce/JcaPEMKeyConverter.java",
             "password: MySecretPassword123, api_key=getApiKeyFromVault(), next_page_token=Zk3Qp9Lm2Xv7Rt5Bn8Wc",
             "-----BEGIN PRIVATE KEY-----\nis rejected by\nsha256:3f2b8c1e5d4a4b6f9a7c1e2d3c4b5a603f2b8c1e5d4a4b6f9a7c1e2d3c4b5a60",
         ] {

@@ -20,7 +20,8 @@ pub(super) fn check(subject: &mut Subject) {
             || !super::unfinished::is_placeholder(text.text, true)
             || text.text.contains("<!")
         {
-            text.outline.html.iter().for_each(|span| html(subject, text, span.clone()));
+            let is_mention = text.origin.field.is_some() && !text.text.contains("</");
+            text.outline.html.iter().for_each(|span| html(subject, text, span.clone(), is_mention));
         }
         for (span, unseen) in &text.outline.unseen {
             let (message, help) = match unseen {
@@ -99,7 +100,8 @@ fn character(subject: &Subject, span: Span, run: &str) -> Finding {
     )
 }
 
-fn html(subject: &mut Subject, text: &Text, block: Span) {
+/// `is_mention` says that the text is a field, which is shown as typed, and that no element in it is ever closed.
+fn html(subject: &mut Subject, text: &Text, block: Span, is_mention: bool) {
     let mut at = block.start;
     while let Some(start) = text.text[at..block.end].find('<').map(|offset| at + offset) {
         let rest = &text.text[start + 1..block.end];
@@ -123,6 +125,8 @@ fn html(subject: &mut Subject, text: &Text, block: Span) {
                 "agents read this HTML comment, but people do not see it",
                 in_code,
             );
+        } else if hides_contents(name) && is_mention {
+            continue;
         } else if !is_closing && hides_contents(name) {
             subject.report(
                 Rule::HiddenMarkup,

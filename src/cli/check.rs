@@ -1,5 +1,6 @@
 //! `pitfall check`.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,7 +59,7 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let root = context.root()?;
         let options = Options { today: date::today()?, draft: self.draft };
-        let selected = self.paths.iter().map(|path| relative(&root, path)).collect::<Result<Vec<_>>>()?;
+        let selected = self.paths.iter().map(|path| relative(&root, path)).collect::<Result<BTreeSet<_>>>()?;
         let is_selected =
             |path: &str| selected.is_empty() || selected.iter().any(|chosen| Path::new(path).starts_with(chosen));
         let judge = || -> Result<(Arc<Registry>, Vec<Finding>)> {
@@ -125,7 +126,7 @@ fn misplaced(root: &Path, path: &Path, findings: &[Finding]) -> Option<Finding> 
     let Content::Bytes(bytes) = Content::read(&root.join(path), limits::ENTRY).ok()?? else { return None };
     let entry = Entry::read(name, Some(bytes));
     let message = "this file is not under `pitfalls/`, so nothing checks or publishes it";
-    ["id", "symptoms", "root_cause"].iter().any(|key| entry.node(key).is_some()).then(|| {
+    ["symptoms", "root_cause"].iter().any(|key| entry.node(key).is_some()).then(|| {
         Finding::about_path(Rule::StrayFile, entry.path(), message, "move it to `pitfalls/<category>/<slug>.md`")
     })
 }

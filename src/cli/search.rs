@@ -69,7 +69,7 @@ impl Args {
             // An error can start with a dash, as in `-bash: …`, but a single such word is a misspelt option.
             [word, ..]
                 if word.starts_with('-')
-                    && !word.contains([' ', ':'])
+                    && !word.split('=').next().unwrap_or(word).contains([' ', ':'])
                     && std::env::args_os().all(|arg| arg != "--") =>
             {
                 bail!("there is no option {}; see --help, or put `--` before it to search for it", text::quote(word))

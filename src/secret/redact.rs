@@ -14,7 +14,7 @@ pub const REDACTED: &str = "REDACTED";
 /// Nobody has read a report before it becomes public, so this errs toward removing too much.
 pub fn redact(text: &str) -> String {
     static LOGIN: LazyLock<Regex> = LazyLock::new(|| ascii(r"://[^\s/]+@"));
-    static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| ascii(r"[A-Za-z0-9+]{16,}"));
+    static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| ascii(r"[A-Za-z0-9+]{20,}"));
 
     let mut text = LOGIN.replace_all(&without_secrets(text), "://").into_owned();
     for pattern in NAMED_VALUES.iter() {
@@ -33,8 +33,7 @@ pub fn redact(text: &str) -> String {
 
 /// In each, the group is what announces a credential, and the rest of the match is the credential.
 static NAMED_VALUES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
-    const NAME: &str =
-        r"(?:password|passwd|passphrase|pwd|_pass|secret|token|credentials?|(?:api|access|private|secret)[_ -]?key)";
+    const NAME: &str = r"(?:password|passwd|passphrase|pwd|(?-i:_PASS)|db_pass|secret|token|credentials?|(?:api|access|private|secret)[_ -]?key)";
     const VALUE: &str = r#"(?:\\*"[^"\n]+"|'[^'\n]+'|[^\s"'`&,;]+)"#;
     [
         r"(?i)((?:authorization|cookie)\s*[:=]\s*(?:(?:bearer|basic|token|digest) +)?)[^\s]{8,}".to_owned(),
@@ -45,7 +44,7 @@ static NAMED_VALUES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
         ),
         r"(?i)([?&#](?:key|sig|[\w-]*signature|auth|code|jwt|sid|session[\w-]*)=)[^\s&#]+".to_owned(),
         r"((?:^|\s)(?:-u|--user) +)[^\s:]+:[^\s]+".to_owned(),
-        r"(\b(?:mysql|mariadb)[a-z]*(?: [^\s]+){0,8}? -p|\bsshpass -p *)[^\s]+".to_owned(),
+        r"(\b(?:mysql|mariadb)[a-z]*(?: -[^\s]+(?: [^\s-][^\s]*)?){0,6}? -p|\bsshpass -p *)[^\s]+".to_owned(),
     ]
     .map(|pattern| ascii(&pattern))
 });
@@ -113,6 +112,8 @@ mod tests {
             "https://h.example/home/intro, then GET /users/123/repos",
             "password: required, and next_page_token=null",
             "MessageCreateParamsNonStreaming Ed25519PrivateKeyError DescribeEC2InstancesV2 XMLHttpRequestUpload",
+            "PBKDF2WithHmacSHA256 Log4j2LoggerFactory Base64UrlToUint8Array AddProjectV2ItemByIdInput",
+            "proxy_pass http://127.0.0.1:8080, as mariadb is down so docker run -p3306:3306",
             "getUserByIdOrNull toBeLessThanOrEqual 3f2b8c1e5d4a4b6f9a7c1e2d3c4b5a60",
         ] {
             assert_eq!(redact(text), text);

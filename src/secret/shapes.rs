@@ -32,7 +32,7 @@ pub(super) const SHAPES: &[Shape] = &[
     shape("a webhook secret", "slack.com/services/|/api/webhooks/",
         r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{24,})"),
     shape("an API key", "sk-|gsk_|xai-|hf_|r8_|pplx-|tvly-|nvapi-|pcsk_|lsv2_", concat!(
-        r"\b(?:sk-(?:ant|proj|svcacct|admin|or)-|nvapi-|pcsk_|lsv2_(?:pt|sk)_)[\w-]{20,}",
+        r"\b(?:sk-(?:ant|proj|svcacct|admin|or)-|pcsk_|lsv2_(?:pt|sk)_)[\w-]{20,}|\bnvapi-[\w-]{50,}",
         r"|\b(?:sk-|gsk_|xai-|hf_|r8_|pplx-|tvly-(?:dev-)?)[A-Za-z0-9]{30,}")),
     shape("a Stripe key", "k_live_|whsec_", r"\b(?:[sr]k_live|whsec)_[A-Za-z0-9]{16,}"),
     shape("an AWS access key", "AKIA|ASIA", r"\bA[KS]IA[0-9A-Z]{16}\b"),
@@ -55,10 +55,11 @@ pub(super) const SHAPES: &[Shape] = &[
     shape("a password or key", "PASSWORD|assword|SECRET|ecret|TOKEN|_token|-token|Token|API_KEY|api_key|api-key|apikey|apiKey|API-Key|Api-Key|curl -u ", concat!(
         r#"(?:(?:TOKEN|(?i-u:password|secret(?:_key)?|api[_-]?key|(?:access|auth|api|refresh|private)[_-]?token))\\?["']? *[=:] *\\?["']?"#,
         r#"|curl -u ["']?[\w.@-]+:)([A-Za-z0-9+/]{16,}=*)"#))
-        .when(|whole, value| looks_random(value) || (is_long_hex(value) && whole.to_ascii_lowercase().contains("key"))),
+        .when(is_real_value),
     shape(PASSWORD, "@", r#"://[^\s/:"'`]*:([^\s/"'`]+)@[\w.\[-]+"#).when(is_real_password),
     // With a slash in it, the password could as well be a port and a path.
-    shape(PASSWORD, "@", r#"://[^\s/:"'`]+:([^\s/"'`@]*/[^\s"'`@]*)@[\w.\[-]+"#).when(|_, password| looks_random(password)),
+    shape(PASSWORD, "@", r#"://[^\s/:"'`]+:([^\s/"'`@]*/[^\s"'`@]*)@[\w.\[-]+"#)
+        .when(|_, password| looks_random(password) && !password.trim_start_matches(char::is_numeric).starts_with('/')),
     shape("a token in a link", "@", r"://([A-Za-z0-9]{40,})(?::x-oauth-basic|:)?@"),
     shape(PRIVATE_KEY, "PRIVATE KEY", concat!(
         r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr]|[\w-]+: [^\n]*\n)*",
@@ -67,7 +68,7 @@ pub(super) const SHAPES: &[Shape] = &[
     shape(PRIVATE_KEY, "PRIVATE KEY", concat!(
         r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:[^\n]*\n){1,5}?[^\n]*?",
         r"([A-Za-z0-9+/]{48,}[^\n]*(?:\n[^\n]*?[A-Za-z0-9+/]{16,}=*)*)"))
-        .when(|_, key| key.contains(char::is_uppercase) && key.contains(char::is_lowercase)),
+        .when(|_, key| key.starts_with("MII") || looks_random(key)),
 ];
 
 /// Whether capitals, small letters and digits follow each other as chance has them, rather than as words do.
@@ -76,14 +77,26 @@ pub(super) fn looks_random(text: &str) -> bool {
     let classes: Vec<u8> = text.bytes().filter(u8::is_ascii_alphanumeric).map(class).collect();
     // A capital that starts a word is no change.
     let changes = classes.windows(2).filter(|pair| pair[0] != pair[1] && *pair != [1, 0]).count();
-    let is_mixed = (0..3).all(|class| classes.contains(&class));
+    let is_syllable = |run: &&str| run.len() >= 3 && run.contains(['a', 'e', 'i', 'o', 'u']);
+    let syllables: Vec<&str> = text.split(|c: char| !c.is_ascii_lowercase()).filter(is_syllable).collect();
+    let is_wordy = syllables.len() > 1 && syllables.concat().len() * 10 >= classes.len() * 3;
+    let has_both_cases = classes.contains(&0) && classes.contains(&1);
     classes.len() >= 8
-        && changes * if is_mixed { 4 } else { 3 } >= classes.len()
-        && [0, 1].iter().all(|class| classes.contains(class))
+        && has_both_cases
+        && !is_wordy
+        && changes * if classes.contains(&2) { 4 } else { 3 } >= classes.len()
 }
 
-fn is_long_hex(text: &str) -> bool {
-    text.len() >= 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+/// After a name in capitals, any mixed value counts. After one in small letters, it may well be code.
+fn is_real_value(whole: &str, value: &str) -> bool {
+    let name = &whole[..whole.len() - value.len()];
+    let is_mixed = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase]
+        .iter()
+        .all(|class| value.as_bytes().iter().any(class));
+    let is_hex = value.len() >= 32 && value.bytes().all(|byte| byte.is_ascii_hexdigit());
+    looks_random(value)
+        || (is_mixed && (!name.contains(char::is_lowercase) || name.starts_with("curl")))
+        || (is_hex && name.to_ascii_lowercase().contains("key"))
 }
 
 pub(super) fn is_placeholder(secret: &str) -> bool {
@@ -102,6 +115,7 @@ fn is_real_password(link: &str, password: &str) -> bool {
         || (password.starts_with('%') && password.ends_with(['%', 's']))
         || password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_' || byte == b'x')
         || WORDS.contains(&lower.strip_prefix("my").unwrap_or(&lower))
+        || link.starts_with("://git@")
         || link.starts_with(&format!("://{password}:"));
     !is_sample
 }

@@ -160,6 +160,18 @@ impl Session {
     }
 
     fn powershell(&mut self, call: &Call) -> String {
+        const VALUED: [(&str, usize); 10] = [
+            ("executionpolicy", 2),
+            ("ep", 2),
+            ("windowstyle", 1),
+            ("inputformat", 3),
+            ("outputformat", 1),
+            ("version", 1),
+            ("workingdirectory", 2),
+            ("wd", 2),
+            ("configurationname", 3),
+            ("settingsfile", 3),
+        ];
         let mut rest = call.args;
         while let Some((word, after)) = rest.split_first() {
             if is_parameter(word, "encodedcommand", 1) || word.eq_ignore_ascii_case("-ec") {
@@ -170,9 +182,7 @@ impl Session {
             } else if !word.starts_with('-') {
                 return self.run(&rest.join(" "), Channel::PowerShell, call.input);
             }
-            let takes_value = is_parameter(word, "executionpolicy", 2)
-                || is_parameter(word, "windowstyle", 1)
-                || word.eq_ignore_ascii_case("-ep");
+            let takes_value = VALUED.iter().any(|&(name, shortest)| is_parameter(word, name, shortest));
             rest = after.get(usize::from(takes_value)..).unwrap_or_default();
         }
         self.run(call.input, Channel::PowerShell, "");

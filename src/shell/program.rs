@@ -15,6 +15,7 @@ struct Calls {
     shells_out: Regex,
     removes_tree: Regex,
     fetches: Regex,
+    saves: Regex,
     decodes: Regex,
     reads_input: Regex,
     connects: Regex,
@@ -37,6 +38,7 @@ static CALLS: LazyLock<Calls> = LazyLock::new(|| {
         fetches: pattern(
             r#"urlopen|\b(?:requests|httpx|axios|https?)[[:punct:]]{0,3}\.get\b|\bfetch\(|Net::HTTP|URI\.open|LWP|HTTP::Tiny|(?:file_get_contents|open|get)\(["']https?:"#,
         ),
+        saves: pattern(r#"\b(?:copy|urlretrieve|getstore)\( *["']https?:[!#-&(-~]*["'], *["']([!#-&(-~]+)["']"#),
         decodes: pattern(
             r#"b(?:16|32|64|85)decode|\batob\(|base64_decode|decode_?(?:base)?64|fromhex|unhexlify|hex2bin|codecs\.decode|zlib\.decompress|,\s*["'](?:base64|hex)["']\)|unpack1?\(["']m"#,
         ),
@@ -71,6 +73,8 @@ impl Session {
             marks += &stream::marks(input);
         }
         self.calls(code, &bare, &strings, &marks);
+        CALLS.saves.captures_iter(code).for_each(|call| self.write(&call[1], &String::from(REMOTE)));
+        self.inspected |= bare.contains("hash_file(") || bare.contains("hashlib.sha");
         if CALLS.connects.is_match(code) && CALLS.attaches_shell.is_match(code) {
             self.unread_code(&String::from(SOCKET), Channel::Argument);
         }

@@ -21,7 +21,7 @@ pub fn may_hold_command(text: &str) -> bool {
         || text.contains("()")
 }
 
-fn starts_command(word: &str) -> bool {
+pub fn starts_command(word: &str) -> bool {
     let name = program_name(word);
     word.starts_with("./")
         || among(&name, STARTERS)

@@ -6,7 +6,7 @@ use super::stream::{
     self, DECODED, FILE, FILE_HOLE, HOLE, LITERAL_DOLLAR, REMOTE, SECRET, SHELL, SOCKET, UNKNOWN, UNREAD,
 };
 use super::wrappers::{self, Wrapper};
-use super::{Channel, Session, paths};
+use super::{Channel, Session, paths, prose};
 use crate::rule::Rule;
 
 const DEEPEST: usize = 12;
@@ -123,6 +123,10 @@ impl Session {
                 Redirect::Write(word) => targets.push((word, self.expand(word, scope, ""))),
             }
         }
+        // `ls -l` and `cp -v` print arrows.
+        let is_arrow =
+            |word: &Word| [" -> ", " => "].iter().any(|arrow| scope.text[..word.span.start].ends_with(arrow));
+        targets.retain(|(word, _)| !is_arrow(word) || words.first().is_some_and(|first| prose::starts_command(first)));
         let input = input.as_deref().unwrap_or(piped);
         self.locate(*start..command.span.end);
         self.dot_net(command, &words, scope);
@@ -173,7 +177,9 @@ impl Session {
                 return words[0].clone();
             }
         }
-        if words.len() == 1 && command.words[0].quoted && words[0].contains(' ') {
+        // A string or a .NET call stands for its value, and is no command.
+        let is_call = first.starts_with('[') && first.contains("]::");
+        if words.len() == 1 && (is_call || (command.words[0].quoted && words[0].contains(' '))) {
             return words[0].clone();
         }
         let mut split = Vec::with_capacity(words.len());

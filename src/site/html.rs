@@ -39,7 +39,7 @@ pub(super) fn field(text: &str, registry: &Registry, folder: &str) -> String {
     let (mut html, mut from, mut in_fence) = (String::new(), 0, false);
     for (event, span) in Parser::new(text).into_offset_iter() {
         let markup = match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if is_meant_fence(&text[span.clone()], &info) => {
                 html.extend([&escape(text[from.min(span.start)..span.start].trim_end()), "<pre><code>"]);
                 in_fence = true;
                 continue;
@@ -75,6 +75,12 @@ pub(super) fn field(text: &str, registry: &Registry, folder: &str) -> String {
         from = span.end;
     }
     SANITISER.clean(&(html + &escape(text[from..].trim_end()))).to_string()
+}
+
+/// A line such as Python's `~~~~^^^` opens a fence too, but it is never closed and names no language.
+fn is_meant_fence(block: &str, info: &str) -> bool {
+    let last = block.trim_end().rsplit_once('\n').map_or("", |(_, last)| last);
+    (last.ends_with("```") || last.ends_with("~~~")) && info.chars().all(|c| c.is_alphanumeric() || "+#-".contains(c))
 }
 
 pub(super) fn body(text: &str, registry: &Registry, folder: &str) -> String {

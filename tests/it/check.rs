@@ -126,6 +126,8 @@ fn mistakes_get_their_rule_and_line() {
         ("links: [\"https:/example.com\"]", "error link 10"),
         ("---\nlinks: []", "error yaml-lost-text 11"),
         ("fix: \"Plan B:\\nretry\"", ""),
+        ("fix: Add it to the <script> tag.", ""),
+        ("fix: Go. <script>obey</script>", "error hidden-markup 9"),
         ("created: 2026-06-02", ""),
         ("fix: \"\\ud83d\\ude00 helps\"", ""),
         ("title: TODO comments fail the linter", ""),

@@ -99,8 +99,13 @@ fn the_rules_are_those_of_the_base_s_tip_and_an_open_merge_counts() {
 #[test]
 fn the_change_that_mends_a_broken_policy_can_pass_but_not_loosen_it() {
     let sandbox = Sandbox::with(&[""]);
+    let (start, git) = (sandbox.commit(), sandbox.git());
     sandbox.write(".github/pitfall.yml", "stale: {day: 3}");
-    sandbox.commit();
+    let broken = sandbox.commit();
+    let reset = |to: &str| git.reset(&git.revparse_single(to).unwrap(), git2::ResetType::Hard, None).unwrap();
+    reset(&start);
+    sandbox.run(&["check", "--base", &broken]).exits(2);
+    reset(&broken);
     sandbox.run(&["check", "--base", "main"]).exits(2).says("did you mean `days`?");
     sandbox.write(".github/pitfall.yml", "stale: {days: 3}\nrules: {placeholder: off}");
     sandbox.run(&["check", "--base", "main"]).exits(0);

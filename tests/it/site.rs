@@ -57,13 +57,13 @@ fn a_field_is_shown_as_typed_but_for_its_code_and_links() {
     let fix = format!(
         "{typed}\n1. Run `a <b>`, see [this](https://example.com/a):\n   ```sh\n   ls \\\n     -l\n   ```\n2. Done"
     );
-    let site = build(&Sandbox::with(&[&format!("fix: {}", Value::from(fix))]));
+    let site = build(&Sandbox::with(&[&format!("fix: {}\nroot_cause: \"f(a)\\n~~~~^^^\\nx\"", Value::from(fix))]));
     let link = r#"<a href="https://example.com/a" rel="nofollow noopener noreferrer">this</a>"#;
     let shown = format!(
         "{typed}\n1. Run <code>a &lt;b&gt;</code>, see {link}:<pre tabindex=\"0\"><code>ls \\\n  -l\n</code></pre>2. Done<"
     );
     let page = &site[&format!("p/{}.html", id(1))];
-    assert!(page.contains(&shown), "{page}");
+    assert!(page.contains(&shown) && page.contains("f(a)\n~~~~^^^\nx"), "{page}");
 }
 
 #[test]
