@@ -126,7 +126,9 @@ impl Args {
         } else {
             context.console.print(&format!("{path}\n"))?;
             errors.iter().for_each(|error| context.console.note(&format!("error: {}", error.sentence())));
-            context.console.note(if is_complete {
+            context.console.note(if !errors.is_empty() {
+                "Next: mend that in the file, and run `pitfall check`."
+            } else if is_complete {
                 "Next: run `pitfall check`, and open a pull request."
             } else {
                 "Next: replace each TODO, and run `pitfall check`."
