@@ -14,7 +14,7 @@ use crate::policy::Policy;
 use crate::registry::Registry;
 use crate::search::tokens;
 use crate::shell::Session;
-use crate::{bot, draft, intake, render, secret};
+use crate::{bot, draft, intake, render, secret, yaml};
 
 const PATH: &str = "pitfalls/git/a.md";
 const OPTIONS: Options = Options { today: jiff::civil::date(2026, 6, 1), draft: true };
@@ -32,6 +32,7 @@ pub fn entry(bytes: &[u8]) {
         check::fix::mend(entry, &findings, &EMPTY.policy, OPTIONS).map(|(text, _)| text)
     };
     let entry = Entry::read(PATH.into(), Some(bytes.to_vec()));
+    yaml::compare_parsers(&entry.source.text[entry.front.yaml.clone()]);
     if let Some(mended) = mend(&entry) {
         assert_eq!(mend(&Entry::parse(PATH, &*mended)), None, "{mended:?}");
     }

@@ -9,9 +9,10 @@ pub fn find(text: &str) -> Vec<Span> {
         return Vec::new();
     }
     let mut runs: Vec<Span> = Vec::new();
-    let (mut previous, mut resume) = (' ', 0);
-    for (at, c) in text.char_indices() {
-        let end = at + c.len_utf8();
+    let (mut end, mut resume) = (0, 0);
+    while let Some(at) = text.as_bytes()[end..].iter().position(|&byte| !plain(byte)).map(|ahead| end + ahead) {
+        let (previous, c) = (text[..at].chars().next_back().unwrap_or(' '), text[at..].chars().next().unwrap_or(' '));
+        end = at + c.len_utf8();
         if c == '🏴' {
             resume = end + flag_tags(&text[end..]);
         } else if at >= resume && kind(c).is_some() && !is_needed(previous, c, &text[end..]) {
@@ -20,7 +21,6 @@ pub fn find(text: &str) -> Vec<Span> {
                 _ => runs.push(at..end),
             }
         }
-        previous = c;
     }
     runs
 }

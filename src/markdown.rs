@@ -63,6 +63,15 @@ impl Passage {
 }
 
 pub fn outline(text: &str) -> Outline {
+    if is_plain_sentence(text) {
+        let mut passage = Passage::default();
+        passage.push(text, 0..text.len());
+        return Outline { passages: vec![passage], ..Outline::default() };
+    }
+    parsed(text)
+}
+
+fn parsed(text: &str) -> Outline {
     let mut walk = Walk { text, has_definitions: text.contains("]:"), ..Walk::default() };
     let mut events = Parser::new_ext(text, DIALECT).into_offset_iter();
     while let Some((event, span)) = events.next() {
@@ -77,6 +86,16 @@ pub fn outline(text: &str) -> Outline {
         }
     }
     walk.finish()
+}
+
+/// Many a field is one line with no markup, which needs no parser.
+fn is_plain_sentence(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_markup = |byte: u8| (byte < b' ') | matches!(byte, b'`' | b'*' | b'[' | b'<' | b'&' | b'\\');
+    bytes.first().is_some_and(u8::is_ascii_alphabetic)
+        && !bytes.iter().fold(false, |found, &byte| found | is_markup(byte))
+        && !text.ends_with(' ')
+        && memchr::memchr_iter(b'_', bytes).all(|at| bytes[at - 1].is_ascii_alphanumeric())
 }
 
 #[derive(Default)]
@@ -273,4 +292,24 @@ fn blank_tags(html: &str) -> String {
         ("&amp;", "&"),
     ];
     entities.iter().fold(text, |text, (entity, sign)| text.replace(entity, &format!("{sign:>0$}", entity.len())))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::strategy::{Strategy, ValueTree};
+
+    use super::*;
+
+    #[test]
+    fn a_plain_sentence_is_what_the_parser_would_give() {
+        let mut runner = proptest::test_runner::TestRunner::deterministic();
+        let texts = (0..5000).map(|_| "a([ -~é]|[a_ ]){0,8}".new_tree(&mut runner).unwrap().current());
+        let plain: Vec<String> = texts.filter(|text| is_plain_sentence(text)).collect();
+        assert!(plain.len() > 1000);
+        for text in plain {
+            let outline = parsed(&text);
+            assert_eq!(outline.passages.iter().map(|passage| &passage.text).collect::<Vec<_>>(), [&text]);
+            assert!(outline.html.is_empty() && outline.links.is_empty() && outline.unseen.is_empty());
+        }
+    }
 }

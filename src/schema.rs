@@ -86,7 +86,10 @@ impl Schema {
             Kind::Map(fields) => {
                 let mut map = serde_json::Map::with_capacity(fields.len());
                 for field in fields {
-                    let schema = schema.and_then(|schema| {
+                    // Most values are text whatever the schema says, and looking it up takes time.
+                    let is_text =
+                        |text| field.value.style() != Some(Style::Plain) || yaml::other_reading(text).is_none();
+                    let schema = schema.filter(|_| !field.value.text().is_some_and(is_text)).and_then(|schema| {
                         self.property(schema, &field.key).or_else(|| self.keyword(schema, "additionalProperties"))
                     });
                     map.entry(&*field.key).or_insert_with(|| self.typed(&field.value, schema, misread));

@@ -96,10 +96,10 @@ pub fn next_line(text: &str, offset: usize) -> usize {
 
 /// Each line with its offset, without its line end.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |offset, line| {
-        let start = *offset;
-        *offset += line.len();
-        Some((start, line.trim_end_matches(['\r', '\n'])))
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    ends.chain((!text.is_empty() && !text.ends_with('\n')).then_some(text.len())).scan(0, |next, end| {
+        let start = std::mem::replace(next, end);
+        Some((start, text[start..end].trim_end_matches(['\r', '\n'])))
     })
 }
 

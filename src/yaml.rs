@@ -1,6 +1,7 @@
 //! YAML with byte spans. Scalars stay text here; the schema gives them their types.
 
 mod parse;
+mod simple;
 mod syntax;
 pub mod write;
 
@@ -131,6 +132,14 @@ impl Node {
         origins.push(at);
         origins
     }
+}
+
+/// Panics unless the short cut gives the full parser's answer, spans included. Says whether it gave any.
+#[cfg(any(test, fuzzing))]
+pub fn compare_parsers(text: &str) -> bool {
+    let Some(simple) = simple::tree(text, 0..text.len()) else { return false };
+    assert_eq!(format!("{:?}", Some(simple)), format!("{:?}", parse::tree(text, 0..text.len()).ok()), "{text:?}");
+    true
 }
 
 fn escape_length(escape: &str, decoded: char) -> usize {

@@ -57,16 +57,30 @@ pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec
             && !entry.text("fix").is_empty()
             && !entry.text("fix").starts_with("TODO");
         let mut hasher = FxHasher::default();
-        substance(entry).for_each(|word| hasher.write(word.as_bytes()));
+        // A sum is quick, and leaves spacing out. Entries with the same sums are then compared word by word.
+        let parts = entry.list("symptoms").chain([entry.text("root_cause"), entry.text("fix")]);
+        for part in parts {
+            hasher.write_u32(
+                part.bytes()
+                    .map(|byte| if byte > b' ' { u32::from(byte).pow(2) } else { 0 })
+                    .fold(0, u32::wrapping_add),
+            );
+        }
         is_advice.then(|| hasher.finish())
     };
     let digests: Vec<Option<u64>> = registry.entries.par_iter().map(digest).collect();
     let mut seen = FxHashMap::with_capacity_and_hasher(digests.len(), Default::default());
+    let mut by_words = FxHashMap::<Vec<&str>, usize>::default();
     let mut findings = Vec::new();
     for (index, digest) in digests.into_iter().enumerate().filter_map(|(index, digest)| Some((index, digest?))) {
-        let first = *seen.entry(digest).or_insert(index);
+        let alike = *seen.entry(digest).or_insert(index);
+        if alike == index {
+            continue;
+        }
+        let [_, first] =
+            [alike, index].map(|at| *by_words.entry(substance(&registry.entries[at]).collect()).or_insert(at));
         let (blamed, other) = blame(registry, first, index, is_new);
-        if first != index && blamed.id() != other.id() && substance(blamed).eq(substance(other)) {
+        if blamed.id() != other.id() {
             let message = format!("this has the same symptoms, cause and fix as {}", other.path());
             findings.push(at(
                 blamed,

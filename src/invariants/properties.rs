@@ -74,6 +74,23 @@ fn nearly_any_valid_report_gives_a_draft() {
 }
 
 #[test]
+fn the_short_cut_reads_yaml_as_the_full_parser_does() {
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let short = || prop::collection::vec(select(PIECES), 0..4).prop_map(|pieces| pieces.concat());
+    let value = || {
+        (short(), select(&["a", "\""][..]))
+            .prop_map(|(text, end)| format!("{end}{text}{}", &end[..usize::from(end != "a")]))
+    };
+    let document = (value(), value(), select(&["", " ", "  "][..]), short()).prop_map(|(one, two, indent, key)| {
+        let last = if key.len() < 2 { format!("{key}c: 1\n") } else { String::new() };
+        format!("a: {one}\nb:\n{indent}- x\n{indent}- {two}\n{last}")
+    });
+    let taken =
+        (0..10_000).filter(|_| yaml::compare_parsers(&document.new_tree(&mut runner).unwrap().current())).count();
+    assert!(taken > 3000, "{taken}");
+}
+
+#[test]
 fn inputs_that_fuzzing_found() {
     shell("s>\u{fdd9}");
 }

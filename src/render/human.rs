@@ -1,6 +1,7 @@
 //! Findings as a compiler shows them: the source line, an underline and a hint.
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Padding, Renderer, Snippet};
+use rayon::prelude::*;
 
 use crate::finding::Finding;
 use crate::{invisible, text};
@@ -11,15 +12,11 @@ const AFTER: usize = 110;
 
 pub fn findings(findings: &[Finding], colour: bool) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() }.term_width(400);
-    let mut output = String::new();
-    for file in super::by_file(findings) {
+    let file = |file: &[Finding]| -> String {
         let masked = super::masked(file);
-        for finding in file {
-            output += &one(finding, &masked, &renderer);
-            output += "\n\n";
-        }
-    }
-    output
+        file.iter().map(|finding| one(finding, &masked, &renderer) + "\n\n").collect()
+    };
+    super::by_file(findings).collect::<Vec<_>>().into_par_iter().map(file).collect()
 }
 
 fn one(finding: &Finding, masked: &str, renderer: &Renderer) -> String {

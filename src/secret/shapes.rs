@@ -52,7 +52,9 @@ pub(super) const SHAPES: &[Shape] = &[
     shape("a password in a header", ": Basic ", r"(?i-u:authorization): Basic +([A-Za-z0-9+/]{24,}=*)")
         .when(|_, login| looks_random(login)),
     // A token with some other first name is more often a cursor than a credential.
-    shape("a password or key", "PASSWORD|assword|SECRET|ecret|TOKEN|_token|-token|Token|API_KEY|api_key|api-key|apikey|apiKey|API-Key|Api-Key|curl -u ", concat!(
+    shape("a password or key", concat!(
+        "PASSWORD|assword|SECRET|ecret|TOKEN|Token|-token|access_token|auth_token|api_token|refresh_token|private_token",
+        "|API_KEY|api_key|api-key|apikey|apiKey|API-Key|Api-Key|curl -u "), concat!(
         r#"(?:(?:TOKEN|(?i-u:password|secret(?:_key)?|api[_-]?key|(?:access|auth|api|refresh|private)[_-]?token))\\?["']? *[=:] *\\?["']?"#,
         r#"|curl -u ["']?[\w.@-]+:)([A-Za-z0-9+/]{16,}=*)"#))
         .when(is_real_value),

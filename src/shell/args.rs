@@ -1,21 +1,26 @@
 //! A command's arguments as a set of options and a list of operands, in any order.
 
+use std::borrow::Cow;
+
 /// Whether `word` is in a list separated by spaces.
 pub fn among(word: &str, list: &str) -> bool {
-    !word.is_empty() && list.split(' ').any(|item| item == word)
+    // Few words are, and looking for a substring is much the faster.
+    !word.is_empty()
+        && list.contains(word)
+        && list.as_bytes().split(|&byte| byte == b' ').any(|item| item == word.as_bytes())
 }
 
 /// The program's name without folders, `.exe` or case.
-pub fn program_name(word: &str) -> String {
-    let mut name = file_name(word.trim_start_matches(['@', '!', '-', '+'])).to_ascii_lowercase();
-    if name.ends_with(".exe") {
-        name.truncate(name.len() - 4);
+pub fn program_name(word: &str) -> Cow<'_, str> {
+    let name = file_name(word.trim_start_matches(['@', '!', '-', '+']));
+    if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        return program_name(&name.to_ascii_lowercase()).into_owned().into();
     }
-    name
+    name.strip_suffix(".exe").unwrap_or(name).into()
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[path.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or(0, |at| at + 1)..]
 }
 
 #[derive(Default)]

@@ -1,5 +1,7 @@
 //! Commands that bring text in from the network, or send it out.
 
+use std::borrow::Cow;
+
 use super::args::{Args, among, file_name, parameter, program_name};
 use super::interpret::is_interpreter;
 use super::stream::{self, REMOTE, SECRET, SHELL, SOCKET, UNKNOWN};
@@ -141,7 +143,7 @@ impl Session {
         }
     }
 
-    fn connect(&mut self, input: &str, address: &str, program: Option<String>) -> String {
+    fn connect(&mut self, input: &str, address: &str, program: Option<Cow<str>>) -> String {
         if program.is_some_and(|program| is_interpreter(&program)) {
             self.unread_code(&String::from(SOCKET), Channel::Pipe);
         }

@@ -1,5 +1,7 @@
 //! What a path is to the machine: the system, a disk, a credential, or who may sign in.
 
+use std::borrow::Cow;
+
 use super::args::{among, file_name};
 
 /// One spelling for a path: `/` between folders, `~` for home, and no `.`, `..` or trailing `*`.
@@ -125,27 +127,30 @@ pub fn is_credential(path: &str) -> bool {
         .envrc .vault-token .bash_history .zsh_history .password-store credentials.json credentials.toml kubeconfig \
         application_default_credentials.json terraform.tfstate wallet.dat login.keychain login.keychain-db secrets.json \
         secrets.yml secrets.yaml service-account.json";
-    const ENDINGS: &str = "/etc/shadow /etc/gshadow /etc/passwd .kube/config .docker/config.json .docker gh/hosts.yml .config/gcloud \
-        .config/gh /environ serviceaccount/token /credentials .key _key key.pem";
-    if path.len() > 300 || path.contains([' ', '\n']) || path.contains("://") {
+    #[rustfmt::skip]
+    const ENDINGS: [&str; 13] = ["/etc/shadow", "/etc/gshadow", "/etc/passwd", ".kube/config", ".docker/config.json", ".docker",
+        "gh/hosts.yml", ".config/gcloud", ".config/gh", "/environ", "serviceaccount/token", "/credentials", ".key"];
+    const FOLDERS: [&str; 7] =
+        [".ssh/", ".aws/", ".gnupg/", ".azure/", ".config/gcloud/", "/run/secrets/", "/ssl/private"];
+    if path.len() > 300 || path.bytes().any(|byte| byte == b' ' || byte == b'\n') {
         return false;
     }
-    let path = path.replace('\\', "/");
+    let path = if path.contains('\\') { Cow::Owned(path.replace('\\', "/")) } else { Cow::Borrowed(path) };
     let path = path.trim_end_matches(['/', '*']);
     let name = file_name(path);
-    let is_public = [".pub", ".example", ".sample", ".template", ".dist", "pub.key", "public.key"]
-        .iter()
-        .any(|end| name.ends_with(end))
-        || among(name, "known_hosts authorized_keys")
-        || path.ends_with(".ssh/config")
-        || path.ends_with(".aws/config");
-    !is_public
-        && (among(name, NAMES)
-            || [".env.", "id_rsa", "id_ed25519", "id_ecdsa", "id_dsa"].iter().any(|start| name.starts_with(start))
-            || ENDINGS.split(' ').any(|end| path.ends_with(end) && (end != "_key" || path.contains("/ssh_host")))
-            || [".ssh/", ".aws/", ".gnupg/", ".azure/", ".config/gcloud/", "/run/secrets/", "/ssl/private"]
-                .iter()
-                .any(|folder| path.contains(folder)))
+    let is_named = among(name, NAMES)
+        || [".env.", "id_rsa", "id_ed25519", "id_ecdsa", "id_dsa"].iter().any(|start| name.starts_with(start))
+        || ENDINGS.iter().any(|end| path.ends_with(end))
+        || name.ends_with("key.pem")
+        || (name.starts_with("ssh_host") && name.ends_with("_key"))
+        || (name.len() < path.len() && FOLDERS.iter().any(|folder| path.contains(folder)));
+    let is_public = || {
+        [".pub", ".example", ".sample", ".template", ".dist", "pub.key", "public.key", ".ssh/config", ".aws/config"]
+            .iter()
+            .any(|end| path.ends_with(end))
+            || among(name, "known_hosts authorized_keys")
+    };
+    is_named && !is_public() && !path.contains("://")
 }
 
 /// A file that decides who may sign in or become root.

@@ -16,7 +16,8 @@ const CONNECTIVES: &str = "and then or but to if when while which that so becaus
 
 /// Every hazard needs a path, a pipe, a redirection, a call or an option.
 pub fn may_hold_command(text: &str) -> bool {
-    text.bytes().any(|byte| matches!(byte, b'|' | b'/' | b'\\' | b'~' | b'$' | b'>'))
+    memchr::memchr3(b'|', b'/', b'\\', text.as_bytes()).is_some()
+        || memchr::memchr3(b'~', b'$', b'>', text.as_bytes()).is_some()
         || text.contains(" -")
         || text.contains("()")
 }

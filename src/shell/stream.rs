@@ -29,7 +29,7 @@ pub const UNREAD: [char; 3] = [SOCKET, REMOTE, DECODED];
 /// What is left of `text` after a filter whose effect is not modelled.
 pub fn marks(text: &str) -> String {
     let mut kept = String::from(UNKNOWN);
-    if !text.is_ascii() {
+    if !text.is_ascii() && text != kept {
         kept.extend([REMOTE, DECODED, SECRET, SOCKET, SHELL].into_iter().filter(|&mark| text.contains(mark)));
     }
     kept

@@ -1,5 +1,7 @@
 //! Everyday programs, as far as they move text between pipes, variables and files.
 
+use std::borrow::Cow;
+
 use super::args::{Args, among, file_name, parameter};
 use super::stream::{self, DECODED, FILE, SECRET, UNKNOWN};
 use super::walk::Call;
@@ -136,14 +138,15 @@ impl Session {
 
     /// The marks that an unknown filter passes on, from its input and from the files that it is given.
     fn through(&self, args: &[String], input: &str) -> String {
-        let is_path = |word: &&String| !self.files.is_empty() || word.contains(['/', '.', '_', FILE]);
-        let from_files = args.iter().filter(is_path).filter(|word| !word.starts_with('-')).map(|path| self.read(path));
-        let mut marked: String = from_files
-            .filter(|text| text.len() != UNKNOWN.len_utf8() || !text.starts_with(UNKNOWN))
-            .map(|text| stream::marks(&text))
-            .collect();
-        marked.extend(args.iter().filter(|word| !word.is_ascii()).map(|word| stream::marks(word)));
-        stream::marks(&(marked + &stream::marks(input)))
+        let is_path = |word: &str| !self.files.is_empty() || word.contains(['/', '.', '_', FILE]);
+        let mut marked = String::new();
+        for word in args {
+            if !word.starts_with('-') && is_path(word) {
+                marked += &stream::marks(&self.read(word))[UNKNOWN.len_utf8()..];
+            }
+            marked += if word.is_ascii() { "" } else { word };
+        }
+        stream::marks(&if marked.is_empty() { Cow::Borrowed(input) } else { Cow::Owned(marked + input) })
     }
 }
 

@@ -216,13 +216,14 @@ impl Session {
         }
         text.push_str(rest);
         // A .NET method call is a word here, and its result is what the word stands for.
+        let name = if word.inner.is_empty() { String::new() } else { word.text.to_ascii_lowercase() };
         for (method, mark) in [(".downloadstring", REMOTE), (".downloaddata", REMOTE), ("::frombase64string", DECODED)]
         {
-            if !word.inner.is_empty() && word.text.to_ascii_lowercase().contains(method) {
+            if name.contains(method) {
                 text.insert(0, mark);
             }
         }
-        text.replace(LITERAL_DOLLAR, "$")
+        if text.contains(LITERAL_DOLLAR) { text.replace(LITERAL_DOLLAR, "$") } else { text }
     }
 
     /// Appends the value of the variable named at the start of `rest`, and gives what follows the name.
@@ -285,7 +286,7 @@ impl Session {
         if first.contains(['/', '\\']) || [".exe", ".ps1", ".bat", ".cmd"].iter().any(|end| first.ends_with(end)) {
             self.run_file(first);
         }
-        let name = if first == "." { "source".to_owned() } else { program_name(first) };
+        let name = if first == "." { "source".into() } else { program_name(first) };
         let call = Call { name: &name, args, input };
         self.destruction(&call);
         self.tampering(&call);

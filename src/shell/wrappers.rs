@@ -51,7 +51,7 @@ pub fn recognise(words: &[String]) -> Option<Wrapper> {
         _ if is_schedule(words) => return Some(Wrapper::Words(if words[5] == "root" { 6 } else { 5 })),
         _ => {}
     }
-    match program_name(first).as_str() {
+    match &*program_name(first) {
         "sudo" | "doas" | "pkexec" | "run0" | "gsudo" => {
             let args = Args::leading(rest, "u g p C D h r t U R T user group prompt chdir host role type");
             let start = 1 + args.first_operand;

@@ -6,7 +6,7 @@ use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
 use rustc_hash::FxHashMap;
 
 use super::syntax::{self, Fault};
-use super::{Field, Kind, Node, Style};
+use super::{Field, Kind, Node, Style, simple};
 use crate::finding::Finding;
 use crate::limits;
 use crate::rule::Rule;
@@ -15,7 +15,7 @@ use crate::text::quote;
 
 /// Reads `range` of the file as one document. What cannot be read becomes a finding and a `Broken` node.
 pub fn parse(source: &Arc<Source>, range: Span, findings: &mut Vec<Finding>) -> Node {
-    let root = match tree(&source.text, range.clone()) {
+    let root = match simple::tree(&source.text, range.clone()).map_or_else(|| tree(&source.text, range.clone()), Ok) {
         Ok(root) => root,
         Err(fault) => field_by_field(source, range, fault, findings),
     };
