@@ -93,4 +93,13 @@ fn the_short_cut_reads_yaml_as_the_full_parser_does() {
 #[test]
 fn inputs_that_fuzzing_found() {
     shell("s>\u{fdd9}");
+    shell("make &>(tee log)");
+}
+
+#[test]
+fn the_shell_lexer_gets_past_any_four_signs() {
+    let signs: Vec<char> = "a2 \n;|&(){}<>$`'\"\\[,".chars().collect();
+    for number in 0..signs.len().pow(4) {
+        shell(&(0..4).map(|place| signs[number / signs.len().pow(place) % signs.len()]).collect::<String>());
+    }
 }

@@ -191,7 +191,11 @@ impl<'a> Lexer<'a> {
                 }
                 b',' | b']' if self.in_array => self.at += 1,
                 _ if self.redirect(&mut command, closer) => {}
-                _ => command.words.push(self.word(closer)),
+                _ => match self.word(closer) {
+                    // A sign that starts nothing, as the `&` of `&>(…)`, is passed over, so every round moves on.
+                    word if word.span.is_empty() => self.at = self.text.ceil_char_boundary(self.at + 1),
+                    word => command.words.push(word),
+                },
             }
             command.span.end = self.at;
             self.skip_blanks();
