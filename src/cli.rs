@@ -20,13 +20,11 @@ mod spool;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::limits::{self, Limit};
-use crate::policy::Policy;
 use crate::refusal::Refusal;
 use crate::registry::{self, Registry};
 use crate::{encoding, files, secret};
@@ -141,8 +139,7 @@ impl Context {
     }
 
     fn registry(&self) -> Result<Registry> {
-        let root = self.root()?;
-        Registry::from_folder(&root, Arc::new(Policy::from_folder(&root)?))
+        Registry::load(&self.root()?)
     }
 }
 

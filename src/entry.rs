@@ -10,8 +10,8 @@ use crate::finding::Finding;
 use crate::frontmatter::Frontmatter;
 use crate::limits;
 use crate::rule::Rule;
-use crate::source::Source;
-use crate::yaml::{self, Kind, Node};
+use crate::source::{Source, Span};
+use crate::yaml::{self, Kind, Node, Style};
 
 /// The heading of the body's log of who tried the entry, and with what result.
 pub const CONFIRMATIONS: &str = "## Confirmations";
@@ -144,6 +144,18 @@ impl Entry {
         let starts_log =
             |&at: &usize| (at == 0 || body[..at].ends_with('\n')) && !body[at + CONFIRMATIONS.len()..].contains("\n#");
         body.split_at(body.rfind(CONFIRMATIONS).filter(starts_log).unwrap_or(body.len()))
+    }
+
+    /// Visits each value in double quotes that holds a backslash, and so reads otherwise than it is written.
+    pub fn escaped_values<'a>(&'a self, mut visit: impl FnMut(&'a Node, &'a str)) {
+        let has_backslash = |span: &Span| memchr::memchr(b'\\', self.source.text[span.clone()].as_bytes()).is_some();
+        if has_backslash(&self.front.yaml) {
+            self.front.root.scalars(&mut |node, text| {
+                if node.style() == Some(Style::DoubleQuoted) && has_backslash(&node.span) {
+                    visit(node, text);
+                }
+            });
+        }
     }
 
     pub fn fix_code(&self) -> Option<&Node> {

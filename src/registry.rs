@@ -33,6 +33,12 @@ pub struct Registry {
 }
 
 impl Registry {
+    /// Under the folder's own policy, which is compiled while the entries are read.
+    pub fn load(root: &Path) -> Result<Self> {
+        let (policy, items) = rayon::join(|| Policy::from_folder(root), || layout::walk(root));
+        Ok(Self::assemble(Arc::new(policy?), items?))
+    }
+
     pub fn from_folder(root: &Path, policy: Arc<Policy>) -> Result<Self> {
         Ok(Self::assemble(policy, layout::walk(root)?))
     }

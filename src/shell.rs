@@ -66,6 +66,11 @@ enum Channel {
 impl Session {
     /// Scans a code block or span, where quotes and comments are data unless something runs them.
     pub fn code(&mut self, text: &str) -> Vec<Hazard> {
+        // Most code spans are a name such as `max_tokens` or `setup.py`, which matters only once files are known.
+        let is_name = || text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.');
+        if self.files.is_empty() && is_name() && text.contains(['_', '.']) {
+            return Vec::new();
+        }
         self.refuel(text);
         self.follow(text, lex::Mode::Code, "");
         self.program_lines(text);

@@ -69,15 +69,15 @@ fn characters(subject: &mut Subject) {
         }
     }
     // An escape such as `\u202e` is visible here, and invisible on every page made from the value.
-    entry.front.root.scalars(&mut |node, text| {
-        if node.style() == Some(crate::yaml::Style::DoubleQuoted) && file[node.span.clone()].contains('\\') {
-            let origin = Origin::new(entry, Some(node));
-            for run in invisible::find(text) {
-                let span = origin.of(run.clone());
-                if file[span.start..].starts_with('\\') {
-                    let help = "if the backslash is meant as typed, double it or use single quotes; otherwise delete the escape".to_owned();
-                    subject.findings.push(Finding { help, ..character(subject, span, &text[run]) });
-                }
+    entry.escaped_values(|node, text| {
+        let origin = Origin::new(entry, Some(node));
+        for run in invisible::find(text) {
+            let span = origin.of(run.clone());
+            if file[span.start..].starts_with('\\') {
+                let help =
+                    "if the backslash is meant as typed, double it or use single quotes; otherwise delete the escape"
+                        .to_owned();
+                subject.findings.push(Finding { help, ..character(subject, span, &text[run]) });
             }
         }
     });

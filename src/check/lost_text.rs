@@ -20,11 +20,10 @@ pub(super) fn check(subject: &mut Subject) {
             }
             if style == Some(Style::Plain) && SENTENCES.contains(&&*field.key) {
                 continued_lines(subject, node);
-            } else if style == Some(Style::DoubleQuoted) {
-                escaped_path(subject, node);
             }
         });
     }
+    subject.entry.escaped_values(|node, _| escaped_path(subject, node));
     field_below_the_fence(subject);
 }
 
@@ -119,9 +118,7 @@ pub(super) fn mapping(subject: &Subject, node: &Node) -> Finding {
 /// `"C:\temp\new"`, which holds a tab and a line break.
 fn escaped_path(subject: &mut Subject, node: &Node) {
     let written = &subject.entry.source.text[node.span.clone()];
-    let Some(inner) = written.get(1..written.len().saturating_sub(1)).filter(|inner| inner.contains('\\')) else {
-        return;
-    };
+    let Some(inner) = written.get(1..written.len().saturating_sub(1)) else { return };
     let (bytes, has_doubled_path) = (inner.as_bytes(), inner.contains(r":\\"));
     let (mut at, mut word) = (0, 0);
     while at + 2 < bytes.len() {

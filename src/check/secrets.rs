@@ -3,24 +3,21 @@
 use super::{Origin, Subject};
 use crate::rule::Rule;
 use crate::secret;
-use crate::yaml::Style;
 
 pub(super) fn check(subject: &mut Subject) {
     let entry = subject.entry;
     let mut found = secret::find(&entry.source.text);
     let plain = found.len();
-    entry.front.root.scalars(&mut |node, text| {
-        if node.style() == Some(Style::DoubleQuoted) && entry.source.text[node.span.clone()].contains('\\') {
-            let origin = Origin::new(entry, Some(node));
-            for mut secret in secret::find(text) {
-                secret.span = origin.of(secret.span);
-                let next = found[..plain].partition_point(|known| known.span.end <= secret.span.start);
-                match found[..plain].get_mut(next).filter(|known| known.span.start < secret.span.end) {
-                    Some(known) => {
-                        known.span = known.span.start.min(secret.span.start)..known.span.end.max(secret.span.end)
-                    }
-                    None => found.push(secret),
+    entry.escaped_values(|node, text| {
+        let origin = Origin::new(entry, Some(node));
+        for mut secret in secret::find(text) {
+            secret.span = origin.of(secret.span);
+            let next = found[..plain].partition_point(|known| known.span.end <= secret.span.start);
+            match found[..plain].get_mut(next).filter(|known| known.span.start < secret.span.end) {
+                Some(known) => {
+                    known.span = known.span.start.min(secret.span.start)..known.span.end.max(secret.span.end)
                 }
+                None => found.push(secret),
             }
         }
     });

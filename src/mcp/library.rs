@@ -9,7 +9,6 @@ use anyhow::Result;
 
 use super::{Settings, mirror};
 use crate::date::{self, Date};
-use crate::policy::Policy;
 use crate::registry::{self, Registry};
 use crate::search::Ranker;
 
@@ -47,9 +46,7 @@ fn refreshed(old: Option<Shelf>, settings: &Settings) -> Result<Shelf> {
     let ranker = match (old.filter(|old| old.version == version && old.today == today), &copy) {
         (Some(old), _) => old.ranker,
         (None, Some((copy, _))) => Ranker::lexical(Arc::new(copy.registry()?), today),
-        (None, None) => {
-            Ranker::lexical(Arc::new(Registry::from_folder(root, Arc::new(Policy::from_folder(root)?))?), today)
-        }
+        (None, None) => Ranker::lexical(Arc::new(Registry::load(root)?), today),
     };
     let pause = match &copy {
         None => CHECKOUT_PAUSE,

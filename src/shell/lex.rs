@@ -369,7 +369,11 @@ impl<'a> Lexer<'a> {
 
     /// The inside of double quotes or of a heredoc, where substitutions still run.
     fn interpolated(&mut self, word: &mut Word, closer: Option<u8>) {
-        while let Some(byte) = self.peek(0) {
+        loop {
+            let ordinary = self.rest().bytes().take_while(|byte| !b"\"$`\\".contains(byte)).count();
+            word.text.push_str(&self.rest()[..ordinary]);
+            self.at += ordinary;
+            let Some(byte) = self.peek(0) else { return };
             match (byte, self.peek(1)) {
                 _ if Some(byte) == closer => return self.at += 1,
                 (b'$', Some(b'(')) => self.hole(word, 2, b')', HOLE),
