@@ -50,7 +50,10 @@ impl Covered {
 pub fn plan(report: &Observation, registry: &Registry, closest: &[Reference], today: Date) -> Result<Plan> {
     let mut withheld = false;
     let mut safe = |text: &str| {
-        withheld |= is_dangerous(text);
+        if !is_dangerous(text) {
+            return Some(text.to_owned());
+        }
+        withheld = true;
         without_dangers(text)
     };
     let title = text::shorten(
@@ -116,9 +119,6 @@ fn is_dangerous(text: &str) -> bool {
 
 /// The sentences that hold no dangerous command, since one of them may be the error itself.
 fn without_dangers(text: &str) -> Option<String> {
-    if !is_dangerous(text) {
-        return Some(text.to_owned());
-    }
     let kept: String = text.split_inclusive(". ").filter(|sentence| !is_dangerous(sentence)).collect();
     Some(kept.trim_end().to_owned()).filter(|kept| kept.len() >= 20 && !is_dangerous(kept))
 }

@@ -85,14 +85,15 @@ fn code_page(bytes: &[u8], at: usize) -> (String, Encoding) {
 
 /// Whether a browser would take the bytes for another Latin alphabet, in which they are other letters.
 fn reads_better_otherwise(bytes: &[u8]) -> bool {
+    // On a letter or two, the detector's guess is little better than chance.
+    if bytes.iter().filter(|&&byte| byte >= 0xC0).count() <= 3 {
+        return false;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let guess = detector.guess(None, Utf8Detection::Deny);
     let read = |encoding: &'static encoding_rs::Encoding| encoding.decode_without_bom_handling(bytes).0;
-    // On a letter or two, its guess is little better than chance.
-    bytes.iter().filter(|&&byte| byte >= 0xC0).count() > 3
-        && guess.is_single_byte()
-        && read(guess) != read(WINDOWS_1252)
+    guess.is_single_byte() && read(guess) != read(WINDOWS_1252)
 }
 
 #[cfg(test)]

@@ -242,6 +242,10 @@ fn applies_to(entry: &Entry, model: &str) -> bool {
 }
 
 impl Hit {
+    pub fn confidence(&self) -> &'static str {
+        if self.is_strong { "strong" } else { "weak" }
+    }
+
     /// The JSON form, which is a contract.
     pub fn record(&self, registry: &Registry, today: Date) -> serde_json::Value {
         let entry = &registry.entries[self.entry];
@@ -250,7 +254,7 @@ impl Hit {
             "title": entry.title(),
             "path": entry.path(),
             "score": (f64::from(self.score) * 1000.0).round() / 1000.0,
-            "confidence": if self.is_strong { "strong" } else { "weak" },
+            "confidence": self.confidence(),
             "category": entry.folder(),
             "status": entry.status().name(),
             "fix_unsafe": entry.is_unsafe(),

@@ -46,9 +46,13 @@ pub(super) fn ids(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Fi
     findings
 }
 
+fn parts(entry: &Entry) -> impl Iterator<Item = &str> {
+    entry.list("symptoms").chain([entry.text("root_cause"), entry.text("fix")])
+}
+
 /// What an entry says, apart from its title and layout.
 fn substance(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry.list("symptoms").chain([entry.text("root_cause"), entry.text("fix")]).flat_map(str::split_ascii_whitespace)
+    parts(entry).flat_map(str::split_ascii_whitespace)
 }
 
 pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding> {
@@ -58,8 +62,7 @@ pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec
             && !entry.text("fix").starts_with("TODO");
         let mut hasher = FxHasher::default();
         // A sum is quick, and leaves spacing out. Entries with the same sums are then compared word by word.
-        let parts = entry.list("symptoms").chain([entry.text("root_cause"), entry.text("fix")]);
-        for part in parts {
+        for part in parts(entry) {
             hasher.write_u32(
                 part.bytes()
                     .map(|byte| if byte > b' ' { u32::from(byte).pow(2) } else { 0 })

@@ -100,7 +100,7 @@ impl Args {
         };
         for hit in &hits {
             let entry = &registry.entries[hit.entry];
-            writeln!(page, "{:7}{}", if hit.is_strong { "strong" } else { "weak" }, label(entry))?;
+            writeln!(page, "{:7}{}", hit.confidence(), label(entry))?;
             let matched =
                 hit.symptom.as_ref().map_or_else(|| hit.terms.join(", "), |symptom| text::excerpt(symptom, 100));
             let via = hit.via.map(|old| format!("replaces: {}", label(&registry.entries[old])));

@@ -70,7 +70,7 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     )? {
         let entry = &registry.entries[hit.entry];
         if let Some(reason) = withheld(shelf, entry) {
-            kept_back.push(json!({"id": safe_id(entry), "confidence": if hit.is_strong { "strong" } else { "weak" }, "reason": reason}));
+            kept_back.push(json!({"id": safe_id(entry), "confidence": hit.confidence(), "reason": reason}));
             continue;
         }
         let mut record = hit.record(registry, shelf.today);
