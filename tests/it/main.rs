@@ -15,6 +15,7 @@ mod lifecycle;
 mod mcp;
 mod openapi;
 mod publish;
+mod release;
 mod robustness;
 mod rules;
 mod search;
