@@ -13,6 +13,7 @@
 //! ```
 
 mod arguments;
+mod bot;
 mod commands;
 mod config;
 mod entries;
@@ -24,6 +25,7 @@ mod mcp;
 mod receipt;
 mod record;
 mod reports;
+mod repository;
 mod routes;
 mod shape;
 mod site;

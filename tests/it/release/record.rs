@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::fixture::{Release, copy_folder, releases_folder};
-use super::{commands, config, entries, flags, mcp, receipt, routes, site, spool};
+use super::{bot, commands, config, entries, flags, mcp, receipt, routes, site, spool};
 use crate::support::PROJECT;
 
 /// Names the commit to pin. Without it, nothing is written into the project.
@@ -30,6 +30,7 @@ fn the_current_binary_can_be_recorded() {
     receipt::record(&release);
     site::record(&release);
     spool::record(&release);
+    bot::record(&release);
     if let Some(commit) = &commit {
         copy_folder(&release.folder, releases_folder().join(commit));
     }
