@@ -27,8 +27,14 @@ impl Baseline {
         let policy = Arc::new(policy_at(&git, revision, base, root)?);
         let old_files = move || -> Result<Vec<_>> {
             let watched = [&[registry::FOLDER, schema::ENTRY_PATH], &config::PATHS[..]].concat();
-            let old = |path: String| git.read(base, &path, limits::ENTRY).map(|content| (path, content));
-            git.changed_since(base, &watched)?.into_iter().map(old).collect()
+            let old = |path: String| {
+                git.read(base, &path, limits::ENTRY)
+                    .map(|content| (path, content))
+            };
+            git.changed_since(base, &watched)?
+                .into_iter()
+                .map(old)
+                .collect()
         };
         let (old_files, head) = rayon::join(old_files, || Registry::from_folder(root, policy));
         let (old_files, head) = (old_files?, head?);
@@ -38,8 +44,13 @@ impl Baseline {
             .map(|(path, _)| (path.clone(), Policy::from_folder(root).map(Arc::new)));
         let mut base = head.with(old_files);
         // Git was not asked about misspelt folders, so what is in one counts as new.
-        base.strays.retain(|stray| stray.path().split('/').next() == Some(registry::FOLDER));
-        Ok(Self { base: Arc::new(base), head: Arc::new(head), proposed })
+        base.strays
+            .retain(|stray| stray.path().split('/').next() == Some(registry::FOLDER));
+        Ok(Self {
+            base: Arc::new(base),
+            head: Arc::new(head),
+            proposed,
+        })
     }
 
     pub fn findings(&self, options: Options) -> Vec<Finding> {
@@ -47,7 +58,11 @@ impl Baseline {
         if let Some((path, policy)) = &self.proposed {
             findings.extend(check::policy_change(&self.head, policy, path, options));
         }
-        findings.extend(check::grade(search::similar_entries(&self.base, &self.head), &self.head.policy, options));
+        findings.extend(check::grade(
+            search::similar_entries(&self.base, &self.head),
+            &self.head.policy,
+            options,
+        ));
         finding::sort(&mut findings);
         findings
     }
@@ -59,13 +74,26 @@ impl Baseline {
 fn policy_at(git: &Git, revision: &str, base: Revision, root: &Path) -> Result<Policy> {
     let tip = git.revision(revision)?;
     let without = |left_out: &[&str]| {
-        Policy::load(|path| if left_out.contains(&path) { Ok(None) } else { git.read(tip, path, limits::DOCUMENT) })
+        Policy::load(|path| {
+            if left_out.contains(&path) {
+                Ok(None)
+            } else {
+                git.read(tip, path, limits::DOCUMENT)
+            }
+        })
     };
     without(&[]).or_else(|error| {
         let is_mended = |paths: &&[&str]| {
-            git.changed_since(base, paths).is_ok_and(|changed| !changed.is_empty()) && Policy::from_folder(root).is_ok()
+            git.changed_since(base, paths)
+                .is_ok_and(|changed| !changed.is_empty())
+                && Policy::from_folder(root).is_ok()
         };
-        let mended = [&config::PATHS[..], &[schema::ENTRY_PATH]].into_iter().filter(is_mended);
-        mended.flat_map(without).next().ok_or_else(|| error.context(format!("in {revision}")))
+        let mended = [&config::PATHS[..], &[schema::ENTRY_PATH]]
+            .into_iter()
+            .filter(is_mended);
+        mended
+            .flat_map(without)
+            .next()
+            .ok_or_else(|| error.context(format!("in {revision}")))
     })
 }

@@ -59,17 +59,33 @@ impl Bot {
     pub fn handle(&self, event: &Event) -> Result<Handled> {
         let connect = || -> Result<Connection> {
             let policy = Arc::new(Policy::from_folder(&self.root)?);
-            let client = Client::connect(event.repo()?, &policy.config.github, self.journal.clone())?;
-            Ok(Connection { bot: self, client, policy, default_branch: event.default_branch.clone() })
+            let client =
+                Client::connect(event.repo()?, &policy.config.github, self.journal.clone())?;
+            Ok(Connection {
+                bot: self,
+                client,
+                policy,
+                default_branch: event.default_branch.clone(),
+            })
         };
         match &event.kind {
             Kind::Check { base, head, draft } => return self.check(base, head, *draft),
-            Kind::Checked { from, branch, commit } => connect()?.review_run(from, branch, commit)?,
-            Kind::Comment { number, is_pull, comment } => match command::parse(comment.text()) {
+            Kind::Checked {
+                from,
+                branch,
+                commit,
+            } => connect()?.review_run(from, branch, commit)?,
+            Kind::Comment {
+                number,
+                is_pull,
+                comment,
+            } => match command::parse(comment.text()) {
                 commands if commands.is_empty() => self.note("The comment holds no command."),
                 commands => connect()?.obey(*number, *is_pull, comment, commands)?,
             },
-            Kind::Issue(issue) if reports::in_issue(issue).is_none() => self.note("The issue holds no report."),
+            Kind::Issue(issue) if reports::in_issue(issue).is_none() => {
+                self.note("The issue holds no report.")
+            }
             Kind::Issue(issue) => {
                 let connection = connect()?;
                 connection.answer_issue(&mut connection.publisher()?, issue)?;
@@ -85,11 +101,15 @@ impl Bot {
     fn check(&self, base: &str, head: &str, draft: bool) -> Result<Handled> {
         let git = Git::open(&self.root)?;
         // The checkout is GitHub's trial merge, whose first parent can be newer than the event's base.
-        let is_trial_merge =
-            git.revision("HEAD^2").is_ok_and(|second| git.revision(head).is_ok_and(|head| head == second));
+        let is_trial_merge = git
+            .revision("HEAD^2")
+            .is_ok_and(|second| git.revision(head).is_ok_and(|head| head == second));
         let baseline = Baseline::load(&self.root, if is_trial_merge { "HEAD^1" } else { base })?;
         Ok(Handled::Checked {
-            findings: baseline.findings(Options { today: self.today, draft }),
+            findings: baseline.findings(Options {
+                today: self.today,
+                draft,
+            }),
             entries: baseline.head.entries.len(),
         })
     }
@@ -99,7 +119,11 @@ impl Bot {
     }
 
     /// Every write goes through here, which is all that a dry run needs. `None` when it was one.
-    fn act<T, E: Into<anyhow::Error>>(&self, what: &str, write: impl FnOnce() -> Result<T, E>) -> Result<Option<T>> {
+    fn act<T, E: Into<anyhow::Error>>(
+        &self,
+        what: &str,
+        write: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Option<T>> {
         if self.dry_run {
             self.note(format!("Would {what}"));
             return Ok(None);
@@ -117,7 +141,11 @@ impl Bot {
     }
 
     fn keep_comment(&self, thread: &mut Thread, marker: &Marker, text: &str) -> Result<()> {
-        self.act(&format!("keep the {} comment:\n{text}", marker.kind), || thread.keep(marker, text)).map(drop)
+        self.act(
+            &format!("keep the {} comment:\n{text}", marker.kind),
+            || thread.keep(marker, text),
+        )
+        .map(drop)
     }
 }
 
@@ -131,14 +159,23 @@ struct Connection<'a> {
 
 impl Connection<'_> {
     fn remote(&self) -> Result<Remote> {
-        Remote::open(self.client.clone(), &self.bot.root, self.policy.clone(), self.default_branch.as_deref())
+        Remote::open(
+            self.client.clone(),
+            &self.bot.root,
+            self.policy.clone(),
+            self.default_branch.as_deref(),
+        )
     }
 
     /// The pull request is found by its head, since nothing that the finished run left can be trusted.
     fn review_run(&self, from: &RepoName, branch: &str, commit: &str) -> Result<()> {
-        let Some(pull) = self.client.pull_for(from, branch)?.filter(|pull| pull.is_open() && pull.head.sha == commit)
+        let Some(pull) = self
+            .client
+            .pull_for(from, branch)?
+            .filter(|pull| pull.is_open() && pull.head.sha == commit)
         else {
-            self.bot.note("No open pull request is at that commit any more.");
+            self.bot
+                .note("No open pull request is at that commit any more.");
             return Ok(());
         };
         let (remote, mut thread) = (self.remote()?, Thread::load(&self.client, pull.number)?);

@@ -56,7 +56,12 @@ const ENTRY_RULES: &[fn(&mut Subject)] = &[
 
 /// Where a problem takes two entries, the one that `is_new` gets the blame.
 type RegistryRule = fn(&Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding>;
-const REGISTRY_RULES: &[RegistryRule] = &[identity::ids, identity::copies, location::case_clashes, supersession::check];
+const REGISTRY_RULES: &[RegistryRule] = &[
+    identity::ids,
+    identity::copies,
+    location::case_clashes,
+    supersession::check,
+];
 
 /// Every problem in the registry, in order.
 pub fn registry(registry: &Registry, options: Options) -> Vec<Finding> {
@@ -64,7 +69,11 @@ pub fn registry(registry: &Registry, options: Options) -> Vec<Finding> {
 }
 
 /// The problems of the files whose paths are selected, those that they share with other files included.
-pub fn selection(registry: &Registry, is_selected: &(dyn Fn(&str) -> bool + Sync), options: Options) -> Vec<Finding> {
+pub fn selection(
+    registry: &Registry,
+    is_selected: &(dyn Fn(&str) -> bool + Sync),
+    options: Options,
+) -> Vec<Finding> {
     let each = || {
         registry
             .entries
@@ -73,23 +82,47 @@ pub fn selection(registry: &Registry, is_selected: &(dyn Fn(&str) -> bool + Sync
             .flat_map_iter(|entry| raw(entry, &registry.policy, options.today))
             .collect::<Vec<_>>()
     };
-    let (mut findings, together) =
-        rayon::join(each, || whole(registry, &|index| is_selected(registry.entries[index].path())));
-    findings.extend(together.into_iter().filter(|finding| is_selected(finding.path())));
+    let (mut findings, together) = rayon::join(each, || {
+        whole(registry, &|index| {
+            is_selected(registry.entries[index].path())
+        })
+    });
+    findings.extend(
+        together
+            .into_iter()
+            .filter(|finding| is_selected(finding.path())),
+    );
     grade(findings, &registry.policy, options)
 }
 
 /// The problems that `head` has and `base` is not to blame for, and the rules of history.
 pub fn change(base: &Registry, head: &Registry, options: Options) -> Vec<Finding> {
-    let is_new: Vec<bool> = head.entries.par_iter().map(|entry| !base.holds(entry)).collect();
-    let touched: Vec<&Arc<Entry>> =
-        head.entries.iter().zip(&is_new).filter(|pair| *pair.1).map(|pair| pair.0).collect();
-    let mut findings: Vec<Finding> =
-        touched.par_iter().flat_map_iter(|entry| raw(entry, &head.policy, options.today)).collect();
+    let is_new: Vec<bool> = head
+        .entries
+        .par_iter()
+        .map(|entry| !base.holds(entry))
+        .collect();
+    let touched: Vec<&Arc<Entry>> = head
+        .entries
+        .iter()
+        .zip(&is_new)
+        .filter(|pair| *pair.1)
+        .map(|pair| pair.0)
+        .collect();
+    let mut findings: Vec<Finding> = touched
+        .par_iter()
+        .flat_map_iter(|entry| raw(entry, &head.policy, options.today))
+        .collect();
     let mut together = whole(head, &|index| is_new[index]);
     if !together.is_empty() {
         // Only an untouched file has the very same source in both versions.
-        let key = |finding: &Finding| (Arc::as_ptr(&finding.source), finding.rule, finding.span.start);
+        let key = |finding: &Finding| {
+            (
+                Arc::as_ptr(&finding.source),
+                finding.rule,
+                finding.span.start,
+            )
+        };
         let old: FxHashSet<_> = whole(base, &|_| false).iter().map(key).collect();
         together.retain(|finding| !old.contains(&key(finding)));
     }
@@ -116,11 +149,23 @@ pub fn policy_change(
             )];
         }
     };
-    let key = |finding: &Finding| (Arc::as_ptr(&finding.source), finding.rule, finding.span.start);
-    let known: FxHashSet<_> = registry(head, options).iter().filter(|finding| finding.is_error()).map(key).collect();
+    let key = |finding: &Finding| {
+        (
+            Arc::as_ptr(&finding.source),
+            finding.rule,
+            finding.span.start,
+        )
+    };
+    let known: FxHashSet<_> = registry(head, options)
+        .iter()
+        .filter(|finding| finding.is_error())
+        .map(key)
+        .collect();
     let mut broken = registry(&proposed, options);
     broken.retain(|finding| finding.is_error() && !known.contains(&key(finding)));
-    broken.iter_mut().for_each(|finding| finding.message += &format!(" (under the changed {path})"));
+    broken
+        .iter_mut()
+        .for_each(|finding| finding.message += &format!(" (under the changed {path})"));
     broken
 }
 
@@ -135,9 +180,14 @@ pub fn objection_to_serving(entry: &Entry, policy: &Policy, today: Date) -> Opti
         let rule = finding.rule;
         rule.is_fixed()
             || rule.is_dangerous_shell()
-            || matches!(rule, Rule::HiddenMarkup | Rule::HiddenCharacter | Rule::Secret | Rule::YamlDuplicateKey)
+            || matches!(
+                rule,
+                Rule::HiddenMarkup | Rule::HiddenCharacter | Rule::Secret | Rule::YamlDuplicateKey
+            )
     };
-    raw(entry, policy, today).into_iter().find(|finding| finding.is_error() && is_grave(finding))
+    raw(entry, policy, today)
+        .into_iter()
+        .find(|finding| finding.is_error() && is_grave(finding))
 }
 
 /// Applies the configured levels, and sorts.
@@ -147,7 +197,9 @@ pub fn grade(mut findings: Vec<Finding>, policy: &Policy, options: Options) -> V
         match level {
             Some(Level::Warning) => finding.severity = Severity::Warning,
             // A rule that is an error by default keeps its milder cases, such as an acknowledged command.
-            Some(Level::Error) if finding.rule.severity() == Severity::Warning => finding.severity = Severity::Error,
+            Some(Level::Error) if finding.rule.severity() == Severity::Warning => {
+                finding.severity = Severity::Error
+            }
             _ => {}
         }
         if options.draft && finding.rule == Rule::Placeholder {
@@ -160,18 +212,36 @@ pub fn grade(mut findings: Vec<Finding>, policy: &Policy, options: Options) -> V
 }
 
 fn whole(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding> {
-    REGISTRY_RULES.iter().flat_map(|rule| rule(registry, is_new)).chain(registry.strays.iter().cloned()).collect()
+    REGISTRY_RULES
+        .iter()
+        .flat_map(|rule| rule(registry, is_new))
+        .chain(registry.strays.iter().cloned())
+        .collect()
 }
 
 fn raw(entry: &Entry, policy: &Policy, today: Date) -> Vec<Finding> {
     // The text of a file in an unknown encoding is a guess, and not worth judging or mending.
-    if entry.problems.iter().any(|problem| problem.rule == Rule::Encoding && problem.fix.is_none()) {
+    if entry
+        .problems
+        .iter()
+        .any(|problem| problem.rule == Rule::Encoding && problem.fix.is_none())
+    {
         return entry.problems.clone();
     }
-    let fields = ["root_cause", "fix"].into_iter().filter_map(|key| entry.node(key));
-    let mut texts: Vec<Text> = fields.filter_map(|node| Some(Text::new(entry, Some(node), node.text()?))).collect();
+    let fields = ["root_cause", "fix"]
+        .into_iter()
+        .filter_map(|key| entry.node(key));
+    let mut texts: Vec<Text> = fields
+        .filter_map(|node| Some(Text::new(entry, Some(node), node.text()?)))
+        .collect();
     texts.push(Text::new(entry, None, entry.body()));
-    let mut subject = Subject { entry, policy, today, texts: &texts, findings: entry.problems.clone() };
+    let mut subject = Subject {
+        entry,
+        policy,
+        today,
+        texts: &texts,
+        findings: entry.problems.clone(),
+    };
     ENTRY_RULES.iter().for_each(|rule| rule(&mut subject));
     subject.findings
 }
@@ -187,7 +257,13 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn finding(&self, rule: Rule, span: Span, message: impl AsRef<str>, help: impl AsRef<str>) -> Finding {
+    fn finding(
+        &self,
+        rule: Rule,
+        span: Span,
+        message: impl AsRef<str>,
+        help: impl AsRef<str>,
+    ) -> Finding {
         Finding::new(rule, &self.entry.source, span, message, help)
     }
 
@@ -196,7 +272,8 @@ impl Subject<'_> {
     }
 
     fn warn(&mut self, rule: Rule, span: Span, message: impl AsRef<str>, help: impl AsRef<str>) {
-        self.findings.push(self.finding(rule, span, message, help).into_warning());
+        self.findings
+            .push(self.finding(rule, span, message, help).into_warning());
     }
 }
 
@@ -209,7 +286,11 @@ struct Text<'a> {
 
 impl<'a> Text<'a> {
     fn new(entry: &'a Entry, field: Option<&'a Node>, text: &'a str) -> Self {
-        Self { text, outline: markdown::outline(text), origin: Origin::new(entry, field) }
+        Self {
+            text,
+            outline: markdown::outline(text),
+            origin: Origin::new(entry, field),
+        }
     }
 }
 
@@ -222,7 +303,11 @@ struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     fn new(entry: &'a Entry, field: Option<&'a Node>) -> Self {
-        Self { entry, field, offsets: std::cell::OnceCell::new() }
+        Self {
+            entry,
+            field,
+            offsets: std::cell::OnceCell::new(),
+        }
     }
 
     fn of(&self, span: Span) -> Span {
@@ -235,6 +320,7 @@ impl<'a> Origin<'a> {
                 at(span.start)..at(span.end)
             }
         };
-        file.floor_char_boundary(span.start)..file.ceil_char_boundary(span.end.max(span.start).min(file.len()))
+        file.floor_char_boundary(span.start)
+            ..file.ceil_char_boundary(span.end.max(span.start).min(file.len()))
     }
 }

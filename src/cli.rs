@@ -35,10 +35,21 @@ use console::Console;
 #[command(name = "pitfall", version, after_help = AFTER_HELP)]
 struct Cli {
     /// The registry's folder [default: the nearest one upward that holds pitfalls/]
-    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        help_heading = "Global options"
+    )]
     root: Option<PathBuf>,
     /// When to use colour; `auto` follows the terminal, NO_COLOR and CLICOLOR_FORCE
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
     color: clap::ColorChoice,
     #[command(subcommand)]
     command: Command,
@@ -120,7 +131,11 @@ struct Context {
 impl Context {
     fn root(&self) -> Result<PathBuf> {
         let root = self.root_or_here()?;
-        let place = if self.root.is_some() { format!("in {}", root.display()) } else { "here or above".to_owned() };
+        let place = if self.root.is_some() {
+            format!("in {}", root.display())
+        } else {
+            "here or above".to_owned()
+        };
         ensure!(
             holds_registry(&root),
             "there is no pitfalls/ folder {place}; give the registry with --root, or start one with `pitfall init`"
@@ -134,8 +149,13 @@ impl Context {
             ensure!(root.is_dir(), "--root {} is not a folder", root.display());
             return Ok(root.clone());
         }
-        let here = std::env::current_dir().context("cannot tell the current folder; give --root")?;
-        Ok(here.ancestors().find(|folder| holds_registry(folder)).unwrap_or(&here).to_owned())
+        let here =
+            std::env::current_dir().context("cannot tell the current folder; give --root")?;
+        Ok(here
+            .ancestors()
+            .find(|folder| holds_registry(folder))
+            .unwrap_or(&here)
+            .to_owned())
     }
 
     fn registry(&self) -> Result<Registry> {
@@ -146,7 +166,8 @@ impl Context {
 /// A file that the user named, where `-` is standard input. `None` when it is over the limit.
 fn read_named(path: &Path, limit: Limit) -> Result<Option<Vec<u8>>> {
     if path == Path::new("-") {
-        return files::read_within(std::io::stdin().lock(), limit).context("cannot read standard input");
+        return files::read_within(std::io::stdin().lock(), limit)
+            .context("cannot read standard input");
     }
     let bytes = std::fs::File::open(path).and_then(|file| files::read_within(file, limit));
     bytes.with_context(|| format!("cannot read {}", path.display()))
@@ -155,16 +176,23 @@ fn read_named(path: &Path, limit: Limit) -> Result<Option<Vec<u8>>> {
 /// As `read_named`, for JSON. The inner error is why the file is invalid.
 fn read_document(path: &Path) -> Result<Result<String, String>> {
     let too_large = || format!("the file is larger than {}; split it", limits::DOCUMENT);
-    Ok(read_named(path, limits::DOCUMENT)?.ok_or_else(too_large).and_then(encoding::decode_document))
+    Ok(read_named(path, limits::DOCUMENT)?
+        .ok_or_else(too_large)
+        .and_then(encoding::decode_document))
 }
 
 fn web_address(text: &str) -> Result<url::Url, String> {
-    let url = url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url::Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| "write the whole address, from `https://` on".to_owned())
 }
 
 fn holds_registry(folder: &Path) -> bool {
-    folder.join(registry::FOLDER).symlink_metadata().is_ok_and(|found| !found.is_file())
+    folder
+        .join(registry::FOLDER)
+        .symlink_metadata()
+        .is_ok_and(|found| !found.is_file())
 }
 
 pub fn run() -> ExitCode {
@@ -176,7 +204,10 @@ pub fn run() -> ExitCode {
             return ExitCode::from(Exit::Failed as u8);
         }
     };
-    let context = Context { root: cli.root, console: Console::new(cli.color) };
+    let context = Context {
+        root: cli.root,
+        console: Console::new(cli.color),
+    };
     let result = match cli.command {
         Command::Check(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),
@@ -204,7 +235,11 @@ pub fn run() -> ExitCode {
     };
     let exit = result.unwrap_or_else(|error| {
         context.console.note(&format!("error: {error:#}"));
-        if error.is::<Refusal>() { Exit::Findings } else { Exit::Failed }
+        if error.is::<Refusal>() {
+            Exit::Findings
+        } else {
+            Exit::Failed
+        }
     });
     ExitCode::from(exit as u8)
 }

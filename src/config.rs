@@ -15,7 +15,8 @@ use crate::yaml;
 
 pub const PATHS: [&str; 2] = [".github/pitfall.yml", ".github/pitfall.yaml"];
 
-static SCHEMA: Embedded = Embedded::new(|| Schema::embedded(include_str!("../schemas/config.schema.json")));
+static SCHEMA: Embedded =
+    Embedded::new(|| Schema::embedded(include_str!("../schemas/config.schema.json")));
 
 #[derive(Debug, Default, Deserialize, PartialEq)]
 #[serde(default)]
@@ -67,7 +68,10 @@ fn words(list: &str) -> Vec<String> {
     list.split(' ').map(str::to_owned).collect()
 }
 
-section!(Stale { days: u32 = 180, refutations: usize = 2 });
+section!(Stale {
+    days: u32 = 180,
+    refutations: usize = 2
+});
 
 section!(Intake {
     attributions: Vec<String> = words("external_interface_failure website_compatibility_failure repository_failure unknown"),
@@ -128,24 +132,44 @@ impl Config {
                 };
                 report(violation.span(&root), &violation.message, help);
             }
-            for field in root.get("rules").map(yaml::Node::fields).unwrap_or_default() {
+            for field in root
+                .get("rules")
+                .map(yaml::Node::fields)
+                .unwrap_or_default()
+            {
                 let name = quote(&field.key);
                 match Rule::from_id(&field.key) {
-                    Some(rule) if rule.is_fixed() => {
-                        report(field.key_span.clone(), &format!("{name} is always an error"), "remove this line")
-                    }
+                    Some(rule) if rule.is_fixed() => report(
+                        field.key_span.clone(),
+                        &format!("{name} is always an error"),
+                        "remove this line",
+                    ),
                     Some(_) => {}
                     None => {
-                        let meant = text::closest(&field.key, Rule::ALL.iter().map(|rule| rule.id()));
-                        let help = meant
-                            .map_or("`pitfall explain` lists the rules".into(), |id| format!("did you mean `{id}`?"));
-                        report(field.key_span.clone(), &format!("there is no rule {name}"), &help);
+                        let meant =
+                            text::closest(&field.key, Rule::ALL.iter().map(|rule| rule.id()));
+                        let help = meant.map_or("`pitfall explain` lists the rules".into(), |id| {
+                            format!("did you mean `{id}`?")
+                        });
+                        report(
+                            field.key_span.clone(),
+                            &format!("there is no rule {name}"),
+                            &help,
+                        );
                     }
                 }
             }
         }
         if !problems.is_empty() {
-            bail!("{}", problems.iter().take(10).map(Finding::sentence).collect::<Vec<_>>().join("\n"));
+            bail!(
+                "{}",
+                problems
+                    .iter()
+                    .take(10)
+                    .map(Finding::sentence)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            );
         }
         if value.is_null() {
             return Ok(Self::default());

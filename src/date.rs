@@ -7,7 +7,9 @@ pub use jiff::civil::Date;
 pub fn today() -> Result<Date> {
     match std::env::var("PITFALL_TODAY") {
         Ok(text) => parse(&text).context("PITFALL_TODAY must be a date such as 2026-03-04"),
-        Err(_) => Ok(jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date()),
+        Err(_) => Ok(jiff::tz::TimeZone::UTC
+            .to_datetime(jiff::Timestamp::now())
+            .date()),
     }
 }
 
@@ -40,18 +42,36 @@ pub fn readings(text: &str) -> Vec<Date> {
         return vec![date];
     }
     let lower = text.to_lowercase();
-    let parts: Vec<&str> =
-        lower.split(['/', '.', '-', ' ', ',', '年', '月', '日']).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> = lower
+        .split(['/', '.', '-', ' ', ',', '年', '月', '日'])
+        .filter(|part| !part.is_empty())
+        .collect();
     let named = |part: &str| {
-        MONTHS.iter().position(|month| part.len() >= 3 && month.starts_with(part)).map(|index| index as i8 + 1)
+        MONTHS
+            .iter()
+            .position(|month| part.len() >= 3 && month.starts_with(part))
+            .map(|index| index as i8 + 1)
     };
-    let number =
-        |part: &str| ["st", "nd", "rd", "th", ""].iter().find_map(|end| part.strip_suffix(end)?.parse::<i8>().ok());
+    let number = |part: &str| {
+        ["st", "nd", "rd", "th", ""]
+            .iter()
+            .find_map(|end| part.strip_suffix(end)?.parse::<i8>().ok())
+    };
     let date = |year: &str, month: &str, day: &str| {
-        Date::new(year.parse().ok().filter(|_| year.len() == 4)?, named(month).or(number(month))?, number(day)?).ok()
+        Date::new(
+            year.parse().ok().filter(|_| year.len() == 4)?,
+            named(month).or(number(month))?,
+            number(day)?,
+        )
+        .ok()
     };
-    let [a, b, c] = parts[..] else { return Vec::new() };
-    let mut dates: Vec<Date> = [date(a, b, c), date(c, b, a), date(c, a, b)].into_iter().flatten().collect();
+    let [a, b, c] = parts[..] else {
+        return Vec::new();
+    };
+    let mut dates: Vec<Date> = [date(a, b, c), date(c, b, a), date(c, a, b)]
+        .into_iter()
+        .flatten()
+        .collect();
     dates.dedup();
     dates
 }
@@ -76,6 +96,13 @@ mod tests {
             assert_eq!(readings(text), [day], "{text}");
         }
         assert_eq!(readings("03/04/2026").len(), 2);
-        assert_eq!([readings("2026-02-30"), readings("3/4/26"), readings("yesterday")], [[], [], []]);
+        assert_eq!(
+            [
+                readings("2026-02-30"),
+                readings("3/4/26"),
+                readings("yesterday")
+            ],
+            [[], [], []]
+        );
     }
 }

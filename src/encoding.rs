@@ -25,14 +25,18 @@ impl Encoding {
             Self::Utf16 => "UTF-16",
             Self::Utf32 => "UTF-32",
             Self::Latin1 { .. } => "Latin-1 (Windows-1252)",
-            Self::Legacy { .. } => "a legacy encoding (such as Latin-1, Windows-1251, Shift JIS or GBK)",
+            Self::Legacy { .. } => {
+                "a legacy encoding (such as Latin-1, Windows-1251, Shift JIS or GBK)"
+            }
         }
     }
 }
 
 /// A UTF-8 byte-order mark stays in the text, so that an edit can write it back.
 pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
-    let utf16 = |encoding: &'static encoding_rs::Encoding| (encoding.decode(&bytes).0.into_owned(), Encoding::Utf16);
+    let utf16 = |encoding: &'static encoding_rs::Encoding| {
+        (encoding.decode(&bytes).0.into_owned(), Encoding::Utf16)
+    };
     match bytes[..] {
         [0xFF, 0xFE, 0, 0, ..] => utf32(&bytes[4..], u32::from_le_bytes),
         [0, 0, 0xFE, 0xFF, ..] => utf32(&bytes[4..], u32::from_be_bytes),
@@ -61,8 +65,12 @@ pub fn decode_document(bytes: Vec<u8>) -> Result<String, String> {
 }
 
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> (String, Encoding) {
-    let character = |bytes: &[u8; 4]| char::from_u32(unit(*bytes)).unwrap_or(char::REPLACEMENT_CHARACTER);
-    (bytes.as_chunks().0.iter().map(character).collect(), Encoding::Utf32)
+    let character =
+        |bytes: &[u8; 4]| char::from_u32(unit(*bytes)).unwrap_or(char::REPLACEMENT_CHARACTER);
+    (
+        bytes.as_chunks().0.iter().map(character).collect(),
+        Encoding::Utf32,
+    )
 }
 
 /// Valid UTF-8 is kept, since a file edited on two machines can mix both.
@@ -74,13 +82,28 @@ fn code_page(bytes: &[u8], at: usize) -> (String, Encoding) {
         longest = longest.max(run);
         let guess = WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
         // Letters of Shift JIS, Mac Roman and other code pages land on signs that Western prose hardly uses.
-        foreign |= guess.chars().any(|c| c.is_control() || "ƒ‚ˆ‰‹†‡³¹¾¥¤¦¨¯ŽšŸýðþ".contains(c));
+        foreign |= guess
+            .chars()
+            .any(|c| c.is_control() || "ƒ‚ˆ‰‹†‡³¹¾¥¤¦¨¯ŽšŸýðþ".contains(c));
         text.push_str(chunk.valid());
         text.push_str(&guess);
-        legacy.extend(chunk.valid().bytes().filter(u8::is_ascii).chain(chunk.invalid().iter().copied()));
+        legacy.extend(
+            chunk
+                .valid()
+                .bytes()
+                .filter(u8::is_ascii)
+                .chain(chunk.invalid().iter().copied()),
+        );
     }
     let is_latin = longest <= 2 && !foreign && !reads_better_otherwise(&legacy);
-    (text, if is_latin { Encoding::Latin1 { at } } else { Encoding::Legacy { at } })
+    (
+        text,
+        if is_latin {
+            Encoding::Latin1 { at }
+        } else {
+            Encoding::Legacy { at }
+        },
+    )
 }
 
 /// Whether a browser would take the bytes for another Latin alphabet, in which they are other letters.
@@ -92,7 +115,8 @@ fn reads_better_otherwise(bytes: &[u8]) -> bool {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let guess = detector.guess(None, Utf8Detection::Deny);
-    let read = |encoding: &'static encoding_rs::Encoding| encoding.decode_without_bom_handling(bytes).0;
+    let read =
+        |encoding: &'static encoding_rs::Encoding| encoding.decode_without_bom_handling(bytes).0;
     guess.is_single_byte() && read(guess) != read(WINDOWS_1252)
 }
 
@@ -106,8 +130,15 @@ mod tests {
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         let latin: Vec<u8> = text.chars().map(|c| c as u8).collect();
-        let marked = [[&[0xFF, 0xFE], &little[..]].concat(), [&[0xFE, 0xFF], &big[..]].concat()];
-        for bytes in marked.into_iter().chain([little, big, latin, format!("\u{feff}{text}").into_bytes()]) {
+        let marked = [
+            [&[0xFF, 0xFE], &little[..]].concat(),
+            [&[0xFE, 0xFF], &big[..]].concat(),
+        ];
+        for bytes in
+            marked
+                .into_iter()
+                .chain([little, big, latin, format!("\u{feff}{text}").into_bytes()])
+        {
             assert_eq!(decode_document(bytes).unwrap(), text);
         }
     }
@@ -146,7 +177,10 @@ mod tests {
             let text = format!("title: The {word} path breaks the checkout\n");
             decode_document(WINDOWS_1252.encode(&text).0.into_owned()) != Ok(text)
         };
-        assert_eq!(words.into_iter().filter(misread).collect::<Vec<_>>(), [""; 0]);
+        assert_eq!(
+            words.into_iter().filter(misread).collect::<Vec<_>>(),
+            [""; 0]
+        );
     }
 
     #[test]
@@ -160,7 +194,11 @@ mod tests {
             (MACINTOSH, "café"),
         ] {
             let bytes = encoding.encode(&format!("a\n{word}")).0.into_owned();
-            assert!(decode_document(bytes).unwrap_err().starts_with("line 2 is saved in a legacy"));
+            assert!(
+                decode_document(bytes)
+                    .unwrap_err()
+                    .starts_with("line 2 is saved in a legacy")
+            );
         }
     }
 }

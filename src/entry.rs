@@ -64,19 +64,43 @@ impl Entry {
                 message,
                 "keep the lines of a log that matter, and link to the rest",
             );
-            let front = Frontmatter { root: Node { span: 0..0, kind: Kind::Broken }, yaml: 0..0, body: 0 };
-            return Self { source: problem.source.clone(), front, problems: vec![problem] };
+            let front = Frontmatter {
+                root: Node {
+                    span: 0..0,
+                    kind: Kind::Broken,
+                },
+                yaml: 0..0,
+                body: 0,
+            };
+            return Self {
+                source: problem.source.clone(),
+                front,
+                problems: vec![problem],
+            };
         };
         let (text, encoding) = encoding::decode(bytes);
         let mut entry = Self::parse(path, text);
         let span = match encoding {
             Encoding::Utf8 => return entry,
             Encoding::Utf16 | Encoding::Utf32 => 0..0,
-            Encoding::Latin1 { at } | Encoding::Legacy { at } => at..entry.source.text.ceil_char_boundary(at + 1),
+            Encoding::Latin1 { at } | Encoding::Legacy { at } => {
+                at..entry.source.text.ceil_char_boundary(at + 1)
+            }
         };
-        let message = format!("the file is saved in {}, which GitHub shows as binary or garbled", encoding.name());
-        let problem = Finding::new(Rule::Encoding, &entry.source, span, message, "save it as UTF-8");
-        if matches!(encoding, Encoding::Legacy { .. }) || entry.source.text.contains(char::REPLACEMENT_CHARACTER) {
+        let message = format!(
+            "the file is saved in {}, which GitHub shows as binary or garbled",
+            encoding.name()
+        );
+        let problem = Finding::new(
+            Rule::Encoding,
+            &entry.source,
+            span,
+            message,
+            "save it as UTF-8",
+        );
+        if matches!(encoding, Encoding::Legacy { .. })
+            || entry.source.text.contains(char::REPLACEMENT_CHARACTER)
+        {
             entry.problems = vec![problem];
         } else {
             // The text is already decoded, so writing it back unchanged is the whole fix.
@@ -89,7 +113,11 @@ impl Entry {
         let source = Arc::new(Source::new(path, text));
         let mut problems = Vec::new();
         let front = Frontmatter::parse(&source, &mut problems);
-        Self { source, front, problems }
+        Self {
+            source,
+            front,
+            problems,
+        }
     }
 
     pub fn path(&self) -> &str {
@@ -101,7 +129,11 @@ impl Entry {
     }
 
     pub fn slug(&self) -> &str {
-        self.path().rsplit('/').next().unwrap_or_default().trim_end_matches(".md")
+        self.path()
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches(".md")
     }
 
     pub fn node(&self, key: &str) -> Option<&Node> {
@@ -114,7 +146,11 @@ impl Entry {
     }
 
     pub fn list(&self, key: &str) -> impl Iterator<Item = &str> + use<'_> {
-        self.node(key).map(Node::items).unwrap_or_default().iter().filter_map(Node::text)
+        self.node(key)
+            .map(Node::items)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(Node::text)
     }
 
     pub fn date(&self, key: &str) -> Option<Date> {
@@ -141,14 +177,22 @@ impl Entry {
     /// The body in two parts: what it advises, and the log of confirmations that ends it.
     pub fn advice_and_log(&self) -> (&str, &str) {
         let body = self.body();
-        let starts_log =
-            |&at: &usize| (at == 0 || body[..at].ends_with('\n')) && !body[at + CONFIRMATIONS.len()..].contains("\n#");
-        body.split_at(body.rfind(CONFIRMATIONS).filter(starts_log).unwrap_or(body.len()))
+        let starts_log = |&at: &usize| {
+            (at == 0 || body[..at].ends_with('\n'))
+                && !body[at + CONFIRMATIONS.len()..].contains("\n#")
+        };
+        body.split_at(
+            body.rfind(CONFIRMATIONS)
+                .filter(starts_log)
+                .unwrap_or(body.len()),
+        )
     }
 
     /// Visits each value in double quotes that holds a backslash, and so reads otherwise than it is written.
     pub fn escaped_values<'a>(&'a self, mut visit: impl FnMut(&'a Node, &'a str)) {
-        let has_backslash = |span: &Span| memchr::memchr(b'\\', self.source.text[span.clone()].as_bytes()).is_some();
+        let has_backslash = |span: &Span| {
+            memchr::memchr(b'\\', self.source.text[span.clone()].as_bytes()).is_some()
+        };
         if has_backslash(&self.front.yaml) {
             self.front.root.scalars(&mut |node, text| {
                 if node.style() == Some(Style::DoubleQuoted) && has_backslash(&node.span) {
@@ -171,7 +215,9 @@ impl Entry {
     }
 
     pub fn verified_count(&self) -> u64 {
-        let listed = self.node("verification_prs").map_or(0, |list| list.items().len() as u64);
+        let listed = self
+            .node("verification_prs")
+            .map_or(0, |list| list.items().len() as u64);
         // Read as a float, because a schema accepts `2.0` and `1e3` as integers.
         (self.text("verified_count").parse::<f64>().unwrap_or(0.0) as u64).max(listed)
     }
@@ -180,10 +226,18 @@ impl Entry {
         let stated = [Status::FixedUpstream, Status::Stale, Status::Retired]
             .into_iter()
             .find(|status| status.name() == self.text("status"));
-        if self.successor_id().is_some() { Status::Superseded } else { stated.unwrap_or(Status::Active) }
+        if self.successor_id().is_some() {
+            Status::Superseded
+        } else {
+            stated.unwrap_or(Status::Active)
+        }
     }
 
     pub fn reference(&self) -> Reference {
-        Reference { id: self.id().into(), title: self.title().into(), path: self.path().into() }
+        Reference {
+            id: self.id().into(),
+            title: self.title().into(),
+            path: self.path().into(),
+        }
     }
 }

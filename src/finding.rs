@@ -27,13 +27,32 @@ pub struct Fix {
 
 impl Finding {
     /// The wording is made harmless here, once, so that no renderer can echo a secret or an escape.
-    pub fn new(rule: Rule, source: &Arc<Source>, span: Span, message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+    pub fn new(
+        rule: Rule,
+        source: &Arc<Source>,
+        span: Span,
+        message: impl AsRef<str>,
+        help: impl AsRef<str>,
+    ) -> Self {
         let clean = |words: &str| text::harmless(words).replace(['\r', '\n'], " ");
         let (message, help) = (clean(message.as_ref()), clean(help.as_ref()));
-        Self { rule, severity: rule.severity(), source: source.clone(), span, message, help, fix: None }
+        Self {
+            rule,
+            severity: rule.severity(),
+            source: source.clone(),
+            span,
+            message,
+            help,
+            fix: None,
+        }
     }
 
-    pub fn about_path(rule: Rule, path: &str, message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+    pub fn about_path(
+        rule: Rule,
+        path: &str,
+        message: impl AsRef<str>,
+        help: impl AsRef<str>,
+    ) -> Self {
         Self::new(rule, &Arc::new(Source::new(path, "")), 0..0, message, help)
     }
 
@@ -44,7 +63,10 @@ impl Finding {
     }
 
     pub fn fixed_by(mut self, span: Span, replacement: impl Into<String>) -> Self {
-        self.fix = Some(Fix { span, replacement: replacement.into() });
+        self.fix = Some(Fix {
+            span,
+            replacement: replacement.into(),
+        });
         self
     }
 
@@ -63,12 +85,18 @@ impl Finding {
     /// `path:line:column: message (help)`, for places with no room for a source excerpt.
     pub fn sentence(&self) -> String {
         let Position { line, column } = self.position();
-        format!("{}:{line}:{column}: {} ({})", text::excerpt(self.path(), 200), self.message, self.help)
+        format!(
+            "{}:{line}:{column}: {} ({})",
+            text::excerpt(self.path(), 200),
+            self.message,
+            self.help
+        )
     }
 }
 
 pub fn sort(findings: &mut [Finding]) {
-    findings.sort_by(|a, b| (a.path(), a.span.start, a.rule).cmp(&(b.path(), b.span.start, b.rule)));
+    findings
+        .sort_by(|a, b| (a.path(), a.span.start, a.rule).cmp(&(b.path(), b.span.start, b.rule)));
 }
 
 /// `2 errors and 1 warning`, or `no problems`.
@@ -78,6 +106,10 @@ pub fn tally(findings: &[Finding]) -> String {
         (0, 0) => "no problems".to_owned(),
         (_, 0) => text::count(errors, "error"),
         (0, warnings) => text::count(warnings, "warning"),
-        (_, warnings) => format!("{} and {}", text::count(errors, "error"), text::count(warnings, "warning")),
+        (_, warnings) => format!(
+            "{} and {}",
+            text::count(errors, "error"),
+            text::count(warnings, "warning")
+        ),
     }
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use git2::{
-    DiffOptions, ErrorCode, FileMode, ObjectType, Oid, Repository, Signature, Tree, TreeWalkMode, TreeWalkResult,
+    DiffOptions, ErrorCode, FileMode, ObjectType, Oid, Repository, Signature, Tree, TreeWalkMode,
+    TreeWalkResult,
 };
 
 use crate::files::Content;
@@ -32,14 +33,29 @@ impl Git {
     pub fn open(root: &Path) -> Result<Self> {
         let repository = Repository::discover(root).map_err(|error| match error.code() {
             ErrorCode::NotFound => {
-                anyhow!("{} is not in a Git repository; run `git init` and commit first", root.display())
+                anyhow!(
+                    "{} is not in a Git repository; run `git init` and commit first",
+                    root.display()
+                )
             }
-            _ => anyhow!("cannot open the Git repository at {}: {}", root.display(), error.message()),
+            _ => anyhow!(
+                "cannot open the Git repository at {}: {}",
+                root.display(),
+                error.message()
+            ),
         })?;
-        let top = repository.workdir().context("a bare repository has no work tree; use a clone")?.canonicalize()?;
+        let top = repository
+            .workdir()
+            .context("a bare repository has no work tree; use a clone")?
+            .canonicalize()?;
         let inside = root.canonicalize()?;
         let parts = inside.strip_prefix(&top).unwrap_or(Path::new("")).iter();
-        Ok(Self { prefix: parts.map(|part| format!("{}/", part.to_string_lossy())).collect(), repository })
+        Ok(Self {
+            prefix: parts
+                .map(|part| format!("{}/", part.to_string_lossy()))
+                .collect(),
+            repository,
+        })
     }
 
     /// The way from the top of the repository to `root`, ending in `/`. Empty at the top, and outside any repository.
@@ -48,14 +64,21 @@ impl Git {
     }
 
     pub fn head(&self) -> Result<Revision> {
-        let commit = self.repository.head().and_then(|head| head.peel_to_commit());
+        let commit = self
+            .repository
+            .head()
+            .and_then(|head| head.peel_to_commit());
         commit
             .map(|commit| Revision(commit.id()))
             .map_err(|_| anyhow!("the repository has no commit yet; make a first one"))
     }
 
     pub fn revision(&self, name: &str) -> Result<Revision> {
-        match self.repository.revparse_single(name).and_then(|object| object.peel_to_commit()) {
+        match self
+            .repository
+            .revparse_single(name)
+            .and_then(|object| object.peel_to_commit())
+        {
             Ok(commit) => Ok(Revision(commit.id())),
             Err(_) if self.repository.is_shallow() => {
                 bail!(
@@ -68,7 +91,10 @@ impl Git {
                 quote(name)
             ),
             Err(_) => {
-                bail!("there is no commit called {}; check the spelling, fetch it, or try `origin/main`", quote(name))
+                bail!(
+                    "there is no commit called {}; check the spelling, fetch it, or try `origin/main`",
+                    quote(name)
+                )
             }
         }
     }
@@ -86,7 +112,10 @@ impl Git {
                 )
             }
             Err(_) => {
-                bail!("HEAD and {} have no commit in common; name the branch that this one started from", quote(name))
+                bail!(
+                    "HEAD and {} have no commit in common; name the branch that this one started from",
+                    quote(name)
+                )
             }
         }
     }
@@ -102,25 +131,49 @@ impl Git {
     /// The paths matching `patterns` that differ between `base` and the work tree, untracked ones included.
     pub fn changed_since(&self, base: Revision, patterns: &[&str]) -> Result<Vec<String>> {
         let mut options = DiffOptions::new();
-        options.include_untracked(true).recurse_untracked_dirs(true).include_ignored(true).recurse_ignored_dirs(true);
-        options.include_typechange(true).ignore_submodules(true).disable_pathspec_match(true);
+        options
+            .include_untracked(true)
+            .recurse_untracked_dirs(true)
+            .include_ignored(true)
+            .recurse_ignored_dirs(true);
+        options
+            .include_typechange(true)
+            .ignore_submodules(true)
+            .disable_pathspec_match(true);
         for pattern in patterns {
             options.pathspec(format!("{}{pattern}", self.prefix));
         }
-        let diff = self.repository.diff_tree_to_workdir_with_index(Some(&self.tree(base)?), Some(&mut options))?;
+        let diff = self
+            .repository
+            .diff_tree_to_workdir_with_index(Some(&self.tree(base)?), Some(&mut options))?;
         let path = |delta: git2::DiffDelta| {
-            Some(String::from_utf8_lossy(delta.new_file().path_bytes()?).strip_prefix(&self.prefix)?.to_owned())
+            Some(
+                String::from_utf8_lossy(delta.new_file().path_bytes()?)
+                    .strip_prefix(&self.prefix)?
+                    .to_owned(),
+            )
         };
         Ok(diff.deltas().filter_map(path).collect())
     }
 
     pub fn read(&self, revision: Revision, path: &str, limit: Limit) -> Result<Option<Content>> {
-        match self.tree(revision)?.get_path(Path::new(&format!("{}{path}", self.prefix))) {
+        match self
+            .tree(revision)?
+            .get_path(Path::new(&format!("{}{path}", self.prefix)))
+        {
             Ok(entry) if entry.kind() == Some(ObjectType::Tree) => Ok(None),
             Ok(entry) => {
-                let blob = Blob { path: path.into(), id: entry.id().to_string(), mode: entry.filemode() };
+                let blob = Blob {
+                    path: path.into(),
+                    id: entry.id().to_string(),
+                    mode: entry.filemode(),
+                };
                 self.content(&blob, limit)
-                    .with_context(|| format!("this clone lacks the old contents of {path}; clone without `--filter`"))
+                    .with_context(|| {
+                        format!(
+                            "this clone lacks the old contents of {path}; clone without `--filter`"
+                        )
+                    })
                     .map(Some)
             }
             Err(_) => Ok(None),
@@ -129,16 +182,30 @@ impl Git {
 
     /// Every file under `folder`.
     pub fn blobs(&self, revision: Revision, folder: &str) -> Result<Vec<Blob>> {
-        let Ok(entry) = self.tree(revision)?.get_path(Path::new(&format!("{}{folder}", self.prefix))) else {
+        let Ok(entry) = self
+            .tree(revision)?
+            .get_path(Path::new(&format!("{}{folder}", self.prefix)))
+        else {
             return Ok(Vec::new());
         };
-        let blob =
-            |path: String, entry: &git2::TreeEntry| Blob { path, id: entry.id().to_string(), mode: entry.filemode() };
-        let Ok(tree) = self.repository.find_tree(entry.id()) else { return Ok(vec![blob(folder.into(), &entry)]) };
+        let blob = |path: String, entry: &git2::TreeEntry| Blob {
+            path,
+            id: entry.id().to_string(),
+            mode: entry.filemode(),
+        };
+        let Ok(tree) = self.repository.find_tree(entry.id()) else {
+            return Ok(vec![blob(folder.into(), &entry)]);
+        };
         let mut blobs = Vec::new();
         tree.walk(TreeWalkMode::PreOrder, |inside, entry| {
             if entry.kind() != Some(ObjectType::Tree) {
-                blobs.push(blob(format!("{folder}/{inside}{}", String::from_utf8_lossy(entry.name_bytes())), entry));
+                blobs.push(blob(
+                    format!(
+                        "{folder}/{inside}{}",
+                        String::from_utf8_lossy(entry.name_bytes())
+                    ),
+                    entry,
+                ));
             }
             TreeWalkResult::Ok
         })?;
@@ -161,9 +228,19 @@ impl Git {
     pub fn default_branch(&self) -> Option<String> {
         let target = |name: &str, prefix: &str| {
             let reference = self.repository.find_reference(name).ok()?;
-            Some(std::str::from_utf8(reference.symbolic_target_bytes()?).ok()?.strip_prefix(prefix)?.to_owned())
+            Some(
+                std::str::from_utf8(reference.symbolic_target_bytes()?)
+                    .ok()?
+                    .strip_prefix(prefix)?
+                    .to_owned(),
+            )
         };
-        let usual = || ["main", "master"].into_iter().find(|name| self.has_branch(name)).map(str::to_owned);
+        let usual = || {
+            ["main", "master"]
+                .into_iter()
+                .find(|name| self.has_branch(name))
+                .map(str::to_owned)
+        };
         target("refs/remotes/origin/HEAD", "refs/remotes/origin/")
             .or_else(usual)
             .or_else(|| target("HEAD", "refs/heads/"))
@@ -171,11 +248,16 @@ impl Git {
 
     pub fn user(&self) -> Option<String> {
         let config = self.repository.config().ok()?;
-        config.get_string("github.user").or_else(|_| config.get_string("user.name")).ok()
+        config
+            .get_string("github.user")
+            .or_else(|_| config.get_string("user.name"))
+            .ok()
     }
 
     pub fn has_branch(&self, branch: &str) -> bool {
-        self.repository.find_reference(&format!("refs/heads/{branch}")).is_ok()
+        self.repository
+            .find_reference(&format!("refs/heads/{branch}"))
+            .is_ok()
     }
 
     /// Commits on top of HEAD as a new branch, and gives the commit's id. `None` when the branch exists.
@@ -185,7 +267,11 @@ impl Git {
         message: &str,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Option<String>> {
-        if let Some(clash) = branch.match_indices('/').map(|(at, _)| &branch[..at]).find(|name| self.has_branch(name)) {
+        if let Some(clash) = branch
+            .match_indices('/')
+            .map(|(at, _)| &branch[..at])
+            .find(|name| self.has_branch(name))
+        {
             bail!(
                 "Git cannot have {branch} beside a branch called {clash}; rename that with `git branch -m {clash} NEW`"
             );
@@ -193,19 +279,38 @@ impl Git {
         let parent = self.repository.find_commit(self.head()?.0)?;
         let mut update = git2::build::TreeUpdateBuilder::new();
         for (path, text) in files {
-            update.upsert(format!("{}{path}", self.prefix), self.repository.blob(text.as_bytes())?, FileMode::Blob);
+            update.upsert(
+                format!("{}{path}", self.prefix),
+                self.repository.blob(text.as_bytes())?,
+                FileMode::Blob,
+            );
         }
-        let tree = self.repository.find_tree(update.create_updated(&self.repository, &parent.tree()?)?)?;
-        let author = self.repository.signature().or_else(|_| Signature::now("pitfall", "pitfall@localhost"))?;
-        let commit = self.repository.commit(None, &author, &author, message, &tree, &[&parent])?;
+        let tree = self
+            .repository
+            .find_tree(update.create_updated(&self.repository, &parent.tree()?)?)?;
+        let author = self
+            .repository
+            .signature()
+            .or_else(|_| Signature::now("pitfall", "pitfall@localhost"))?;
+        let commit = self
+            .repository
+            .commit(None, &author, &author, message, &tree, &[&parent])?;
         let name = format!("refs/heads/{branch}");
         // Expecting the zero id makes "absent" a condition that is checked under the lock.
         let mut tries = 0;
         loop {
-            match self.repository.reference_matching(&name, commit, false, Oid::ZERO_SHA1, "pitfall: draft") {
+            match self.repository.reference_matching(
+                &name,
+                commit,
+                false,
+                Oid::ZERO_SHA1,
+                "pitfall: draft",
+            ) {
                 Ok(_) => return Ok(Some(commit.to_string())),
                 Err(_) if self.has_branch(branch) => return Ok(None),
-                Err(error) if tries == 20 => bail!("cannot create the branch {branch}: {}", error.message()),
+                Err(error) if tries == 20 => {
+                    bail!("cannot create the branch {branch}: {}", error.message())
+                }
                 Err(_) => std::thread::sleep(std::time::Duration::from_millis(10)),
             }
             tries += 1;
@@ -234,7 +339,8 @@ impl Blob {
 
 /// A patch for `git apply` that turns one file into another.
 pub fn patch((old_path, old): (&str, &str), (new_path, new): (&str, &str)) -> Result<String> {
-    let printed = git2::Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, None)?.to_buf()?;
+    let printed =
+        git2::Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, None)?.to_buf()?;
     let printed = String::from_utf8_lossy(&printed);
     let rename = if old_path == new_path {
         String::new()
@@ -250,5 +356,7 @@ pub fn patch((old_path, old): (&str, &str), (new_path, new): (&str, &str)) -> Re
 
 /// The id that Git gives these bytes.
 pub fn blob_id(bytes: &[u8]) -> Option<String> {
-    Oid::hash_object(ObjectType::Blob, bytes).ok().map(|id| id.to_string())
+    Oid::hash_object(ObjectType::Blob, bytes)
+        .ok()
+        .map(|id| id.to_string())
 }

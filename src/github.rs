@@ -35,12 +35,18 @@ pub struct Client {
 impl Client {
     /// Reads the credentials and addresses from the environment. It makes no request yet.
     pub fn connect(repo: RepoName, settings: &config::GitHub, journal: Journal) -> Result<Self> {
-        Ok(Self { transport: Arc::new(Transport::from_environment(&repo, settings, journal)?), repo })
+        Ok(Self {
+            transport: Arc::new(Transport::from_environment(&repo, settings, journal)?),
+            repo,
+        })
     }
 
     /// The same connection, for another repository.
     pub fn on(&self, repo: RepoName) -> Self {
-        Self { transport: self.transport.clone(), repo }
+        Self {
+            transport: self.transport.clone(),
+            repo,
+        }
     }
 
     pub fn journal(&self) -> &Journal {
@@ -49,7 +55,8 @@ impl Client {
 
     /// The repository's page.
     pub fn web_address(&self) -> String {
-        let server = auth::variable("GITHUB_SERVER_URL").unwrap_or_else(|| "https://github.com".to_owned());
+        let server =
+            auth::variable("GITHUB_SERVER_URL").unwrap_or_else(|| "https://github.com".to_owned());
         format!("{}/{}", server.trim_end_matches('/'), self.repo)
     }
 
@@ -62,7 +69,9 @@ impl Client {
 pub fn record_failure(journal: &Journal, error: &anyhow::Error) {
     let (class, code) = error
         .downcast_ref::<Error>()
-        .map_or((Class::Deterministic, "error".to_owned()), |error| (error.class(), error.code()));
+        .map_or((Class::Deterministic, "error".to_owned()), |error| {
+            (error.class(), error.code())
+        });
     journal.fail(class, code, format!("{error:#}"));
 }
 
@@ -96,7 +105,9 @@ impl FromStr for RepoName {
     fn from_str(text: &str) -> Result<Self, String> {
         let is_name = |name: &str| {
             !name.trim_matches('.').is_empty()
-                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+                && name
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
         };
         match text.split_once('/') {
             Some((owner, name)) if is_name(owner) && is_name(name) => Ok(Self(text.to_owned())),
@@ -113,7 +124,10 @@ impl std::fmt::Display for RepoName {
 
 /// A branch, label or login as part of an address. Slashes stay, as the routes for refs expect.
 fn escaped(name: &str) -> String {
-    const KEPT: &percent_encoding::AsciiSet =
-        &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+    const KEPT: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_');
     percent_encoding::utf8_percent_encode(name, KEPT).to_string()
 }

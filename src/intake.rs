@@ -61,7 +61,8 @@ pub struct Observation {
 impl Observation {
     /// What was seen, in the sender's words.
     pub fn account(&self) -> String {
-        let summary = Some(&self.summary).filter(|summary| !summary.is_empty() && !self.symptoms.contains(summary));
+        let summary = Some(&self.summary)
+            .filter(|summary| !summary.is_empty() && !self.symptoms.contains(summary));
         summary
             .into_iter()
             .cloned()
@@ -84,9 +85,12 @@ impl Observation {
 
     /// Keeps the address only if a reader could follow it.
     fn link(&mut self, address: &str) {
-        let public = url::Url::parse(&clean_url(address)).ok().filter(|url| link::objection(url).is_none());
-        if let Some(address) =
-            public.map(|url| link::strict(&url)).filter(|address| is_strict(address) && !self.links.contains(address))
+        let public = url::Url::parse(&clean_url(address))
+            .ok()
+            .filter(|url| link::objection(url).is_none());
+        if let Some(address) = public
+            .map(|url| link::strict(&url))
+            .filter(|address| is_strict(address) && !self.links.contains(address))
         {
             self.links.push(address);
         }
@@ -94,8 +98,11 @@ impl Observation {
 }
 
 fn is_strict(address: &str) -> bool {
-    let is_escape =
-        |rest: &str| rest.as_bytes().get(..2).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit));
+    let is_escape = |rest: &str| {
+        rest.as_bytes()
+            .get(..2)
+            .is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit))
+    };
     address.matches('#').count() <= 1 && address.split('%').skip(1).all(is_escape)
 }
 
@@ -112,7 +119,10 @@ pub fn resembles_report(text: &str) -> bool {
 
 impl Reading {
     fn skipped(reason: String) -> Self {
-        Self { observation: Observation::default(), skip: Some(reason) }
+        Self {
+            observation: Observation::default(),
+            skip: Some(reason),
+        }
     }
 }
 
@@ -126,7 +136,10 @@ pub fn read_all(text: &str, policy: &Intake) -> Vec<(usize, Result<Reading, Stri
         }
     }
     if text.trim().is_empty() {
-        items.push((1, Err("it is empty, where a report in JSON was expected".to_owned())));
+        items.push((
+            1,
+            Err("it is empty, where a report in JSON was expected".to_owned()),
+        ));
     }
     items
 }
@@ -141,8 +154,13 @@ fn read(document: &Document, policy: &Intake) -> Result<Vec<Reading>, String> {
         let claim = ["schema", "$schema", "schemaVersion", "schema_version"]
             .iter()
             .find_map(|key| document.value[key].as_str());
-        let claim = claim.map(|claim| format!(" (it says {})", quote(claim))).unwrap_or_default();
-        return Err(format!("unknown format{claim}; these are read: {}", known.join(", ")));
+        let claim = claim
+            .map(|claim| format!(" (it says {})", quote(claim)))
+            .unwrap_or_default();
+        return Err(format!(
+            "unknown format{claim}; these are read: {}",
+            known.join(", ")
+        ));
     };
     (format.read)(document, policy).map_err(|reason| secret::redact(&reason))
 }
@@ -156,7 +174,9 @@ pub fn clean(text: &str) -> String {
 
 /// As `clean`, also where percent-encoding hides what an address carries.
 fn clean_url(address: &str) -> String {
-    let Ok(mut url) = url::Url::parse(address) else { return clean(address) };
+    let Ok(mut url) = url::Url::parse(address) else {
+        return clean(address);
+    };
     let _ = (url.set_username(""), url.set_password(None));
     let is_sensitive = |part: &str| {
         let decoded = percent_encoding::percent_decode_str(part).decode_utf8_lossy();
@@ -170,9 +190,22 @@ fn clean_url(address: &str) -> String {
         };
         text.split('&').map(parameter).collect::<Vec<_>>().join("&")
     };
-    let path: Vec<&str> =
-        url.path().split('/').map(|part| if is_sensitive(part) { secret::REDACTED } else { part }).collect();
-    let (path, query, fragment) = (path.join("/"), url.query().map(parameters), url.fragment().map(parameters));
+    let path: Vec<&str> = url
+        .path()
+        .split('/')
+        .map(|part| {
+            if is_sensitive(part) {
+                secret::REDACTED
+            } else {
+                part
+            }
+        })
+        .collect();
+    let (path, query, fragment) = (
+        path.join("/"),
+        url.query().map(parameters),
+        url.fragment().map(parameters),
+    );
     url.set_path(&path);
     url.set_query(query.as_deref());
     url.set_fragment(fragment.as_deref());

@@ -17,17 +17,26 @@ use crate::shell::Session;
 use crate::{bot, draft, intake, render, secret, yaml};
 
 const PATH: &str = "pitfalls/git/a.md";
-const OPTIONS: Options = Options { today: jiff::civil::date(2026, 6, 1), draft: true };
+const OPTIONS: Options = Options {
+    today: jiff::civil::date(2026, 6, 1),
+    draft: true,
+};
 
 static EMPTY: LazyLock<Registry> = LazyLock::new(|| {
-    Registry::from_files(Vec::new(), Arc::new(Policy::load(|_| Ok(None)).expect("the default policy")))
+    Registry::from_files(
+        Vec::new(),
+        Arc::new(Policy::load(|_| Ok(None)).expect("the default policy")),
+    )
 });
 
 /// Any file is judged and rendered, and mending it twice is mending it once.
 pub fn entry(bytes: &[u8]) {
     let mend = |entry: &Entry| {
         let findings = check::entry(entry, &EMPTY.policy, OPTIONS);
-        assert_eq!(render::human::findings(&findings, false).is_empty(), findings.is_empty());
+        assert_eq!(
+            render::human::findings(&findings, false).is_empty(),
+            findings.is_empty()
+        );
         assert!(!render::github::markdown(&findings, None, 10_000).contains('\x1b'));
         check::fix::mend(entry, &findings, &EMPTY.policy, OPTIONS).map(|(text, _)| text)
     };
@@ -53,14 +62,20 @@ pub fn entry(bytes: &[u8]) {
 pub fn shell(text: &str) {
     let mut session = Session::default();
     for hazard in [session.code(text), session.prose(text)].concat() {
-        assert!(hazard.span.start <= hazard.span.end && hazard.span.end <= text.len(), "{hazard:?}");
+        assert!(
+            hazard.span.start <= hazard.span.end && hazard.span.end <= text.len(),
+            "{hazard:?}"
+        );
     }
 }
 
 /// No command survives being quoted.
 pub fn commands(comment: &str) {
     assert!(bot::count_commands(comment) <= comment.matches("/pitfall").count());
-    let quoted: String = comment.split(['\n', '\r']).map(|line| format!("> {line}\n")).collect();
+    let quoted: String = comment
+        .split(['\n', '\r'])
+        .map(|line| format!("> {line}\n"))
+        .collect();
     assert_eq!(bot::count_commands(&quoted), 0);
 }
 
@@ -69,35 +84,68 @@ pub fn commands(comment: &str) {
 /// Says whether it gave a draft.
 pub fn report(text: &str) -> bool {
     let cut = |most: usize| text.chars().take(most).collect::<String>();
-    let name: String =
-        text.chars().filter(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | ':' | '-')).take(100).collect();
+    let name: String = text
+        .chars()
+        .filter(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | ':' | '-'))
+        .take(100)
+        .collect();
     let name = if name.is_empty() { "_" } else { &name };
     let address = format!(
         "https://docs.example.com/{}",
         percent_encoding::utf8_percent_encode(&cut(100), percent_encoding::NON_ALPHANUMERIC)
     );
-    let mut report: Value =
-        serde_json::from_str(include_str!("../examples/breadcrumb.json")).expect("the example is JSON");
-    let prose = if text.is_empty() { " ".to_owned() } else { cut(1000) };
+    let mut report: Value = serde_json::from_str(include_str!("../examples/breadcrumb.json"))
+        .expect("the example is JSON");
+    let prose = if text.is_empty() {
+        " ".to_owned()
+    } else {
+        cut(1000)
+    };
     report["friction"] = json!([{"type": "other", "summary": prose, "resource": address}, {"type": "broken_example", "concept": name, "summary": "Fails."}]);
-    (report["task"], report["agent"]) =
-        (json!({"category": name, "description": cut(500)}), json!({"runtime": cut(100), "model": cut(100)}));
-    (report["target"]["uri"], report["target"]["provider"], report["outcome"]["summary"]) =
-        (address.into(), cut(100).into(), prose.into());
+    (report["task"], report["agent"]) = (
+        json!({"category": name, "description": cut(500)}),
+        json!({"runtime": cut(100), "model": cut(100)}),
+    );
+    (
+        report["target"]["uri"],
+        report["target"]["provider"],
+        report["outcome"]["summary"],
+    ) = (address.into(), cut(100).into(), prose.into());
 
-    let readings =
-        |text: &str| intake::read_all(text, &EMPTY.policy.config.intake).into_iter().map(|(_, reading)| reading);
-    let made = |reading: intake::Reading| match draft::plan(&reading.observation, &EMPTY, &[], OPTIONS.today) {
+    let readings = |text: &str| {
+        intake::read_all(text, &EMPTY.policy.config.intake)
+            .into_iter()
+            .map(|(_, reading)| reading)
+    };
+    let made = |reading: intake::Reading| match draft::plan(
+        &reading.observation,
+        &EMPTY,
+        &[],
+        OPTIONS.today,
+    ) {
         Ok(plan) => {
             let (path, markdown) = plan.entry();
             let entry = Entry::parse(path, markdown);
-            assert!(check::entry(&entry, &EMPTY.policy, OPTIONS).iter().all(|finding| !finding.is_error()));
+            assert!(
+                check::entry(&entry, &EMPTY.policy, OPTIONS)
+                    .iter()
+                    .all(|finding| !finding.is_error())
+            );
             assert!(secret::find(markdown).is_empty() && secret::find(&plan.body).is_empty());
-            assert!(plan.body.len() < crate::github::MOST_BYTES && plan.title.chars().count() <= 256);
-            assert!(!format!("{}{}", plan.message(), plan.body).to_lowercase().contains("[skip ci]"));
-            let theirs: Value =
-                serde_yaml::from_str(&markdown[entry.front.yaml.clone()]).expect("other readers take it");
-            assert_eq!(theirs, EMPTY.policy.schema.read(&entry.front.root, &mut |_, _| {}));
+            assert!(
+                plan.body.len() < crate::github::MOST_BYTES && plan.title.chars().count() <= 256
+            );
+            assert!(
+                !format!("{}{}", plan.message(), plan.body)
+                    .to_lowercase()
+                    .contains("[skip ci]")
+            );
+            let theirs: Value = serde_yaml::from_str(&markdown[entry.front.yaml.clone()])
+                .expect("other readers take it");
+            assert_eq!(
+                theirs,
+                EMPTY.policy.schema.read(&entry.front.root, &mut |_, _| {})
+            );
             true
         }
         Err(error) => {
@@ -105,8 +153,13 @@ pub fn report(text: &str) -> bool {
             false
         }
     };
-    readings(text).flatten().filter(|reading| reading.skip.is_none()).for_each(|reading| _ = made(reading));
-    readings(&report.to_string()).map(|reading| reading.expect("the report is valid")).all(made)
+    readings(text)
+        .flatten()
+        .filter(|reading| reading.skip.is_none())
+        .for_each(|reading| _ = made(reading));
+    readings(&report.to_string())
+        .map(|reading| reading.expect("the report is valid"))
+        .all(made)
 }
 
 /// Terms are never empty, and case changes no plain word's.

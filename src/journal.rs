@@ -38,9 +38,20 @@ pub enum Ending {
 
 pub enum Evidence {
     None,
-    Commit { sha: String, url: Option<String> },
-    Pull { number: u64, url: String, is_open: bool },
-    Merge { sha: String, number: u64, url: String },
+    Commit {
+        sha: String,
+        url: Option<String>,
+    },
+    Pull {
+        number: u64,
+        url: String,
+        is_open: bool,
+    },
+    Merge {
+        sha: String,
+        number: u64,
+        url: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -64,7 +75,10 @@ impl Journal {
 
     pub fn step(&self, action: &str, started: Timestamp, attempts: u32, result: Ending) {
         let mut record = self.record();
-        let (started, earlier) = record.retried.take().map_or((started, 0), |step| (step.started, step.attempts));
+        let (started, earlier) = record
+            .retried
+            .take()
+            .map_or((started, 0), |step| (step.started, step.attempts));
         record.steps.push(Step {
             action: action.to_owned(),
             started,
@@ -78,7 +92,16 @@ impl Journal {
     pub fn fail(&self, class: Class, code: String, message: String) {
         let is_known = matches!(self.record().steps.last(), Some(Step { result: Ending::Failed { message: last, .. }, .. }) if message.contains(last));
         if !is_known {
-            self.step("prepare the change", Timestamp::now(), 1, Ending::Failed { class, code, message });
+            self.step(
+                "prepare the change",
+                Timestamp::now(),
+                1,
+                Ending::Failed {
+                    class,
+                    code,
+                    message,
+                },
+            );
         }
     }
 

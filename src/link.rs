@@ -18,10 +18,25 @@ pub fn objection(url: &Url) -> Option<Objection> {
         return Some(Objection::HasLogin);
     }
     let is_public = match url.host() {
-        Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit_once('.').is_some_and(|(_, top)| {
-            !["localhost", "local", "localdomain", "internal", "intranet", "lan", "home", "corp", "arpa", "svc"]
-                .contains(&top)
-        }),
+        Some(Host::Domain(name)) => {
+            name.trim_end_matches('.')
+                .rsplit_once('.')
+                .is_some_and(|(_, top)| {
+                    ![
+                        "localhost",
+                        "local",
+                        "localdomain",
+                        "internal",
+                        "intranet",
+                        "lan",
+                        "home",
+                        "corp",
+                        "arpa",
+                        "svc",
+                    ]
+                    .contains(&top)
+                })
+        }
         Some(Host::Ipv4(address)) => {
             let [first, second, ..] = address.octets();
             let is_shared = first == 100 && (64..128).contains(&second);
@@ -54,8 +69,13 @@ pub fn strict(url: &Url) -> String {
         .add(b'}')
         .add(b'[')
         .add(b']');
-    let (site, rest) = url.as_str().split_at(url[..url::Position::BeforePath].len());
-    format!("{site}{}", percent_encoding::utf8_percent_encode(rest, UNSAFE))
+    let (site, rest) = url
+        .as_str()
+        .split_at(url[..url::Position::BeforePath].len());
+    format!(
+        "{site}{}",
+        percent_encoding::utf8_percent_encode(rest, UNSAFE)
+    )
 }
 
 #[cfg(test)]
@@ -75,8 +95,15 @@ mod tests {
             "[::1]",
             "[::ffff:10.0.0.1]",
         ] {
-            assert_eq!(objection(&format!("http://{host}/").parse().unwrap()), Some(Objection::NotPublic), "{host}");
+            assert_eq!(
+                objection(&format!("http://{host}/").parse().unwrap()),
+                Some(Objection::NotPublic),
+                "{host}"
+            );
         }
-        assert_eq!(objection(&"https://docs.example.com/a".parse().unwrap()), None);
+        assert_eq!(
+            objection(&"https://docs.example.com/a".parse().unwrap()),
+            None
+        );
     }
 }

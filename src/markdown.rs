@@ -43,7 +43,10 @@ pub struct Passage {
 
 impl Passage {
     fn code() -> Self {
-        Self { is_code: true, ..Self::default() }
+        Self {
+            is_code: true,
+            ..Self::default()
+        }
     }
 
     fn push(&mut self, text: &str, from: Span) {
@@ -54,7 +57,11 @@ impl Passage {
     /// The source of a stretch of `text`.
     pub fn origin(&self, span: Span) -> Span {
         let place = |offset: usize, inside: usize| {
-            let (start, from) = &self.pieces[self.pieces.partition_point(|piece| piece.0 <= inside).max(1) - 1];
+            let (start, from) = &self.pieces[self
+                .pieces
+                .partition_point(|piece| piece.0 <= inside)
+                .max(1)
+                - 1];
             (from.start + offset.saturating_sub(*start)).min(from.end)
         };
         let start = place(span.start, span.start);
@@ -66,13 +73,20 @@ pub fn outline(text: &str) -> Outline {
     if is_plain_sentence(text) {
         let mut passage = Passage::default();
         passage.push(text, 0..text.len());
-        return Outline { passages: vec![passage], ..Outline::default() };
+        return Outline {
+            passages: vec![passage],
+            ..Outline::default()
+        };
     }
     parsed(text)
 }
 
 fn parsed(text: &str) -> Outline {
-    let mut walk = Walk { text, has_definitions: text.contains("]:"), ..Walk::default() };
+    let mut walk = Walk {
+        text,
+        has_definitions: text.contains("]:"),
+        ..Walk::default()
+    };
     let mut events = Parser::new_ext(text, DIALECT).into_offset_iter();
     while let Some((event, span)) = events.next() {
         if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = &event
@@ -82,7 +96,10 @@ fn parsed(text: &str) -> Outline {
         }
         walk.step(event, span.clone());
         if walk.depth > limits::MARKDOWN_DEPTH {
-            return Outline { too_deep: Some(span.start..span.start), ..Outline::default() };
+            return Outline {
+                too_deep: Some(span.start..span.start),
+                ..Outline::default()
+            };
         }
     }
     walk.finish()
@@ -91,9 +108,12 @@ fn parsed(text: &str) -> Outline {
 /// Many a field is one line with no markup, which needs no parser.
 fn is_plain_sentence(text: &str) -> bool {
     let bytes = text.as_bytes();
-    let is_markup = |byte: u8| (byte < b' ') | matches!(byte, b'`' | b'*' | b'[' | b'<' | b'&' | b'\\');
+    let is_markup =
+        |byte: u8| (byte < b' ') | matches!(byte, b'`' | b'*' | b'[' | b'<' | b'&' | b'\\');
     bytes.first().is_some_and(u8::is_ascii_alphabetic)
-        && !bytes.iter().fold(false, |found, &byte| found | is_markup(byte))
+        && !bytes
+            .iter()
+            .fold(false, |found, &byte| found | is_markup(byte))
         && !text.ends_with(' ')
         && memchr::memchr_iter(b'_', bytes).all(|at| bytes[at - 1].is_ascii_alphanumeric())
 }
@@ -118,7 +138,10 @@ impl Walk<'_> {
     fn step(&mut self, event: Event, span: Span) {
         let is_container = matches!(
             event,
-            Event::End(_) | Event::Start(Tag::List(_) | Tag::Item | Tag::BlockQuote(_) | Tag::FootnoteDefinition(_))
+            Event::End(_)
+                | Event::Start(
+                    Tag::List(_) | Tag::Item | Tag::BlockQuote(_) | Tag::FootnoteDefinition(_)
+                )
         );
         if !is_container {
             self.cover(span.clone());
@@ -133,29 +156,41 @@ impl Walk<'_> {
                 self.end(tag, span);
             }
             Event::Text(text) => {
-                if self.text[span.clone()].starts_with('&') && text.chars().all(|c| invisible::kind(c).is_some()) {
+                if self.text[span.clone()].starts_with('&')
+                    && text.chars().all(|c| invisible::kind(c).is_some())
+                {
                     self.outline.unseen.push((span.clone(), Unseen::Entity));
                 }
                 self.current.push(&text, span);
             }
             Event::Code(code) => {
                 self.flush();
-                let start = span.start + self.text[span.clone()].find(|c| c != '`' && c != ' ').unwrap_or(0);
+                let start = span.start
+                    + self.text[span.clone()]
+                        .find(|c| c != '`' && c != ' ')
+                        .unwrap_or(0);
                 self.current = Passage::code();
                 self.current.push(&code, start..span.end);
                 self.flush();
             }
             Event::SoftBreak => self.current.push("\n", span),
             // A backslash at a line's end is a break to Markdown and a continuation to a shell.
-            Event::HardBreak => {
-                self.current.push(if self.text[span.clone()].starts_with('\\') { " " } else { "\n" }, span)
-            }
+            Event::HardBreak => self.current.push(
+                if self.text[span.clone()].starts_with('\\') {
+                    " "
+                } else {
+                    "\n"
+                },
+                span,
+            ),
             Event::Html(html) => self.current.push(&blank_tags(&html), span),
             Event::InlineHtml(html) => {
                 self.current.push(&blank_tags(&html), span.clone());
                 self.outline.html.push(span);
             }
-            Event::FootnoteReference(label) => drop(self.cited_footnotes.insert(label.to_lowercase())),
+            Event::FootnoteReference(label) => {
+                drop(self.cited_footnotes.insert(label.to_lowercase()))
+            }
             _ => {}
         }
     }
@@ -163,12 +198,29 @@ impl Walk<'_> {
     fn start(&mut self, tag: Tag, span: Span) {
         match tag {
             Tag::Emphasis | Tag::Strong => {}
-            Tag::Link { link_type, dest_url, title, .. } | Tag::Image { link_type, dest_url, title, .. } => {
+            Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                ..
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                title,
+                ..
+            } => {
                 let written = &self.text[span.clone()];
-                let alt_words = written
-                    .strip_prefix("![")
-                    .map_or(0, |rest| rest.split(' ').take_while(|word| !word.contains(']')).take(40).count());
-                if written.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(']')) {
+                let alt_words = written.strip_prefix("![").map_or(0, |rest| {
+                    rest.split(' ')
+                        .take_while(|word| !word.contains(']'))
+                        .take(40)
+                        .count()
+                });
+                if written
+                    .strip_prefix('[')
+                    .is_some_and(|rest| rest.trim_start().starts_with(']'))
+                {
                     self.outline.unseen.push((span.clone(), Unseen::EmptyLink));
                 } else if title.split_whitespace().nth(3).is_some() || alt_words > 20 {
                     self.outline.unseen.push((span.clone(), Unseen::Tooltip));
@@ -185,14 +237,17 @@ impl Walk<'_> {
                         let is_option = |word: &&str| word.contains(['=', '{', '}', '"']);
                         if matches!(kind, CodeBlockKind::Fenced(info) if info.split_whitespace().filter(|w| !is_option(w)).nth(3).is_some())
                         {
-                            self.outline
-                                .unseen
-                                .push((span.start..source::line_end(self.text, span.start), Unseen::FenceInfo));
+                            self.outline.unseen.push((
+                                span.start..source::line_end(self.text, span.start),
+                                Unseen::FenceInfo,
+                            ));
                         }
                     }
                     Tag::HtmlBlock => self.outline.html.push(span),
                     Tag::FootnoteDefinition(label) => {
-                        let label_end = self.text[span.clone()].find("]:").map_or(span.start, |at| span.start + at);
+                        let label_end = self.text[span.clone()]
+                            .find("]:")
+                            .map_or(span.start, |at| span.start + at);
                         self.cover(span.start..label_end);
                         self.footnotes.push((label.to_lowercase(), span));
                     }
@@ -234,8 +289,12 @@ impl Walk<'_> {
     fn cover(&mut self, span: Span) {
         if self.has_definitions && span.start > self.covered {
             for (at, line) in source::lines(&self.text[self.covered..span.start]) {
-                if let Some(bracket) = line.find('[').filter(|&at| !line[..at].contains(char::is_alphabetic)) {
-                    self.definitions.push(source::shift(at + bracket..at + line.len(), self.covered));
+                if let Some(bracket) = line
+                    .find('[')
+                    .filter(|&at| !line[..at].contains(char::is_alphabetic))
+                {
+                    self.definitions
+                        .push(source::shift(at + bracket..at + line.len(), self.covered));
                 }
             }
         }
@@ -252,9 +311,19 @@ impl Walk<'_> {
     fn finish(mut self) -> Outline {
         self.flush();
         self.cover(self.text.len()..self.text.len());
-        let unused = self.definitions.into_iter().filter(|span| !self.used_definitions.contains(&span.start));
-        let uncited = self.footnotes.into_iter().filter(|(label, _)| !self.cited_footnotes.remove(label));
-        self.outline.unseen.extend(unused.chain(uncited.map(|(_, span)| span)).map(|span| (span, Unseen::Definition)));
+        let unused = self
+            .definitions
+            .into_iter()
+            .filter(|span| !self.used_definitions.contains(&span.start));
+        let uncited = self
+            .footnotes
+            .into_iter()
+            .filter(|(label, _)| !self.cited_footnotes.remove(label));
+        self.outline.unseen.extend(
+            unused
+                .chain(uncited.map(|(_, span)| span))
+                .map(|span| (span, Unseen::Definition)),
+        );
         self.outline
     }
 }
@@ -264,7 +333,9 @@ pub fn is_visible_element(name: &str) -> bool {
     const NAMES: &str = "a abbr b blockquote br caption center cite code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i \
         img ins kbd li mark ol p picture pre q s samp small source span strike strong sub summary sup table tbody td tfoot th \
         thead tr tt u ul var wbr";
-    NAMES.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+    NAMES
+        .split(' ')
+        .any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Keeps every offset. Real tags become spaces, and a placeholder such as `<url>` becomes a word.
@@ -274,8 +345,14 @@ fn blank_tags(html: &str) -> String {
         match part.split_once('>') {
             _ if index == 0 => text.push_str(part),
             Some((tag, rest)) if tag.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/') => {
-                let name = tag.trim_start_matches('/').split([' ', '/', '\n']).next().unwrap_or_default();
-                text.push_str(&if is_visible_element(name) { " " } else { "_" }.repeat(tag.len() + 2));
+                let name = tag
+                    .trim_start_matches('/')
+                    .split([' ', '/', '\n'])
+                    .next()
+                    .unwrap_or_default();
+                text.push_str(
+                    &if is_visible_element(name) { " " } else { "_" }.repeat(tag.len() + 2),
+                );
                 text.push_str(rest);
             }
             _ => text.extend(["<", part]),
@@ -291,7 +368,9 @@ fn blank_tags(html: &str) -> String {
         ("&lt;", "<"),
         ("&amp;", "&"),
     ];
-    entities.iter().fold(text, |text, (entity, sign)| text.replace(entity, &format!("{sign:>0$}", entity.len())))
+    entities.iter().fold(text, |text, (entity, sign)| {
+        text.replace(entity, &format!("{sign:>0$}", entity.len()))
+    })
 }
 
 #[cfg(test)]
@@ -303,13 +382,27 @@ mod tests {
     #[test]
     fn a_plain_sentence_is_what_the_parser_would_give() {
         let mut runner = proptest::test_runner::TestRunner::deterministic();
-        let texts = (0..5000).map(|_| "a([ -~é]|[a_ ]){0,8}".new_tree(&mut runner).unwrap().current());
+        let texts = (0..5000).map(|_| {
+            "a([ -~é]|[a_ ]){0,8}"
+                .new_tree(&mut runner)
+                .unwrap()
+                .current()
+        });
         let plain: Vec<String> = texts.filter(|text| is_plain_sentence(text)).collect();
         assert!(plain.len() > 1000);
         for text in plain {
             let outline = parsed(&text);
-            assert_eq!(outline.passages.iter().map(|passage| &passage.text).collect::<Vec<_>>(), [&text]);
-            assert!(outline.html.is_empty() && outline.links.is_empty() && outline.unseen.is_empty());
+            assert_eq!(
+                outline
+                    .passages
+                    .iter()
+                    .map(|passage| &passage.text)
+                    .collect::<Vec<_>>(),
+                [&text]
+            );
+            assert!(
+                outline.html.is_empty() && outline.links.is_empty() && outline.unseen.is_empty()
+            );
         }
     }
 }

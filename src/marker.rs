@@ -17,7 +17,10 @@ pub struct Marker {
 
 impl Marker {
     pub fn new(kind: &str) -> Self {
-        Self { kind: kind.to_owned(), fields: BTreeMap::new() }
+        Self {
+            kind: kind.to_owned(),
+            fields: BTreeMap::new(),
+        }
     }
 
     pub fn with(mut self, key: &str, value: impl ToString) -> Self {
@@ -30,19 +33,36 @@ impl Marker {
     }
 
     pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.get(key).unwrap_or_default().split(',').filter(|item| !item.is_empty())
+        self.get(key)
+            .unwrap_or_default()
+            .split(',')
+            .filter(|item| !item.is_empty())
     }
 
     /// The marker and the text under it. Only the first line counts, since quoted text may follow.
     pub fn split(body: &str) -> Option<(Self, &str)> {
         let (line, rest) = body.split_once('\n').unwrap_or((body, ""));
-        let mut words = line.trim_end().strip_prefix(OPENING)?.strip_suffix(" -->")?.split(' ');
+        let mut words = line
+            .trim_end()
+            .strip_prefix(OPENING)?
+            .strip_suffix(" -->")?
+            .split(' ');
         let kind = words.next()?.to_owned();
         let field = |word: &str| {
-            word.split_once('=')
-                .map(|(key, value)| (key.to_owned(), percent_decode_str(value).decode_utf8_lossy().into_owned()))
+            word.split_once('=').map(|(key, value)| {
+                (
+                    key.to_owned(),
+                    percent_decode_str(value).decode_utf8_lossy().into_owned(),
+                )
+            })
         };
-        Some((Self { kind, fields: words.filter_map(field).collect() }, rest))
+        Some((
+            Self {
+                kind,
+                fields: words.filter_map(field).collect(),
+            },
+            rest,
+        ))
     }
 
     pub fn above(&self, text: &str) -> String {
@@ -68,8 +88,14 @@ mod tests {
     fn any_value_survives_and_stays_hidden() {
         let marker = Marker::new("change").with("model", "a --> b\n@c");
         let body = marker.above("text");
-        assert_eq!(body, "<!-- pitfall:v1 change model=a%20%2D%2D%3E%20b%0A%40c -->\ntext\n");
-        assert_eq!(Marker::split(&body.replace('\n', "\r\n")), Some((marker, "text\r\n")));
+        assert_eq!(
+            body,
+            "<!-- pitfall:v1 change model=a%20%2D%2D%3E%20b%0A%40c -->\ntext\n"
+        );
+        assert_eq!(
+            Marker::split(&body.replace('\n', "\r\n")),
+            Some((marker, "text\r\n"))
+        );
         assert_eq!(Marker::split(&format!("quoted:\n{body}")), None);
     }
 }

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult, PaginatedRequestParams,
-    ServerCapabilities, ServerConfig, Tool,
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -43,9 +43,17 @@ pub struct Settings {
 
 /// Each tool as clients see it, with the schema that its arguments are held to.
 static TOOLS: LazyLock<Vec<(Tool, Schema)>> = LazyLock::new(|| {
-    let tools: Vec<Tool> =
-        serde_json::from_str(include_str!("../schemas/mcp-tools.json")).expect("the tests list the tools");
-    tools.into_iter().map(|tool| (tool.clone(), Schema::embedded(&tool.schema_as_json_value().to_string()))).collect()
+    let tools: Vec<Tool> = serde_json::from_str(include_str!("../schemas/mcp-tools.json"))
+        .expect("the tests list the tools");
+    tools
+        .into_iter()
+        .map(|tool| {
+            (
+                tool.clone(),
+                Schema::embedded(&tool.schema_as_json_value().to_string()),
+            )
+        })
+        .collect()
 });
 
 struct State {
@@ -60,12 +68,21 @@ impl State {
             refuse!(
                 "there is no tool {}; the tools are {}",
                 text::quote(name),
-                TOOLS.iter().map(|(tool, _)| &*tool.name).collect::<Vec<_>>().join(", ")
+                TOOLS
+                    .iter()
+                    .map(|(tool, _)| &*tool.name)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             );
         };
         // Many clients send null for an argument that they leave out.
-        arguments.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        schema.require(&arguments).map_err(|reason| anyhow!(reason))?;
+        arguments
+            .as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        schema
+            .require(&arguments)
+            .map_err(|reason| anyhow!(reason))?;
         let shelf = self.library.current(&self.settings)?;
         let mut result = match name {
             "search_pitfalls" => read::search(shelf, &arguments),
@@ -99,7 +116,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(|(tool, _)| tool.clone()).collect()))
+        Ok(ListToolsResult::with_all_items(
+            TOOLS.iter().map(|(tool, _)| tool.clone()).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -114,10 +133,11 @@ impl ServerHandler for Server {
                 .unwrap_or_else(PoisonError::into_inner)
                 .call(&request.name, request.arguments.unwrap_or_default().into())
         };
-        let result = match tokio::task::spawn_blocking(call)
-            .await
-            .unwrap_or_else(|_| Err(anyhow!("a bug in pitfall stopped this call; please report it")))
-        {
+        let result = match tokio::task::spawn_blocking(call).await.unwrap_or_else(|_| {
+            Err(anyhow!(
+                "a bug in pitfall stopped this call; please report it"
+            ))
+        }) {
             Ok(value) => CallToolResult::structured(value),
             Err(error) => CallToolResult::structured_error(
                 json!({"schema_version": 1, "error": text::excerpt(&format!("{error:#}"), 3000)}),
@@ -131,8 +151,14 @@ impl ServerHandler for Server {
 pub fn run(settings: Settings) -> Result<()> {
     let writer = Writer::new(&settings)?;
     // It holds a runtime of its own, which must not be dropped inside this one.
-    let state = Arc::new(Mutex::new(State { settings, library: Library::default(), writer }));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let state = Arc::new(Mutex::new(State {
+        settings,
+        library: Library::default(),
+        writer,
+    }));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     let result = runtime.block_on(async {
         let input = BoundedLines { input: tokio::io::stdin(), line: 0 };
         let serving = Server(state.clone()).serve((input, tokio::io::stdout())).await;
@@ -159,12 +185,16 @@ impl AsyncRead for BoundedLines {
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<std::io::Result<()>> {
         if self.line > limits::DOCUMENT.bytes {
-            return Poll::Ready(Err(std::io::Error::other(format!("a message is larger than {}", limits::DOCUMENT))));
+            return Poll::Ready(Err(std::io::Error::other(format!(
+                "a message is larger than {}",
+                limits::DOCUMENT
+            ))));
         }
         let before = buffer.filled().len();
         ready!(Pin::new(&mut self.input).poll_read(context, buffer))?;
         let new = &buffer.filled()[before..];
-        self.line = memchr::memrchr(b'\n', new).map_or(self.line + new.len(), |at| new.len() - at - 1);
+        self.line =
+            memchr::memrchr(b'\n', new).map_or(self.line + new.len(), |at| new.len() - at - 1);
         Poll::Ready(Ok(()))
     }
 }

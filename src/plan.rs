@@ -41,7 +41,10 @@ pub struct FileChange {
 
 impl FileChange {
     pub fn write(path: impl Into<String>, text: String) -> Self {
-        Self { path: path.into(), text: Some(text) }
+        Self {
+            path: path.into(),
+            text: Some(text),
+        }
     }
 
     pub fn parts(&self) -> (&str, Option<&str>) {
@@ -51,39 +54,73 @@ impl FileChange {
 
 impl Plan {
     pub fn message(&self) -> String {
-        let asker =
-            self.marker.get("by").map(|by| format!("Requested-by: {}\n", text::without_directives(&text::plain(by))));
+        let asker = self.marker.get("by").map(|by| {
+            format!(
+                "Requested-by: {}\n",
+                text::without_directives(&text::plain(by))
+            )
+        });
         let blob = crate::git::blob_id(self.entry().1.as_bytes()).filter(|_| !self.draft);
         let blob = blob.map(|id| format!("Planned-blob: {id}\n"));
-        format!("{}\n\n{}{}{TRAILER}\n", self.title, asker.unwrap_or_default(), blob.unwrap_or_default())
+        format!(
+            "{}\n\n{}{}{TRAILER}\n",
+            self.title,
+            asker.unwrap_or_default(),
+            blob.unwrap_or_default()
+        )
     }
 
     /// The entry that the plan is about, and its new text.
     pub fn entry(&self) -> (&str, &str) {
-        self.files.iter().find_map(|file| Some((file.path.as_str(), file.text.as_deref()?))).unwrap_or_default()
+        self.files
+            .iter()
+            .find_map(|file| Some((file.path.as_str(), file.text.as_deref()?)))
+            .unwrap_or_default()
     }
 }
 
 pub fn applied(registry: &Registry, files: &[FileChange]) -> Registry {
-    let change =
-        |file: &FileChange| (file.path.clone(), file.text.as_deref().map(|text| Content::within(text, limits::ENTRY)));
+    let change = |file: &FileChange| {
+        (
+            file.path.clone(),
+            file.text
+                .as_deref()
+                .map(|text| Content::within(text, limits::ENTRY)),
+        )
+    };
     registry.with(files.iter().map(change).collect())
 }
 
 /// Puts the files through the same check as a contributor's pull request, and gives the warnings.
 pub fn vet(registry: &Registry, files: &[FileChange], options: Options) -> Result<Vec<Finding>> {
     let findings = check::change(registry, &applied(registry, files), options);
-    let errors: Vec<String> =
-        findings.iter().filter(|finding| finding.is_error()).take(5).map(Finding::sentence).collect();
+    let errors: Vec<String> = findings
+        .iter()
+        .filter(|finding| finding.is_error())
+        .take(5)
+        .map(Finding::sentence)
+        .collect();
     if !errors.is_empty() {
-        refuse!("the result would fail `pitfall check`: {}", errors.join("; "));
+        refuse!(
+            "the result would fail `pitfall check`: {}",
+            errors.join("; ")
+        );
     }
     Ok(findings)
 }
 
 /// The text of a new entry. Empty fields, and fields that the registry's schema lacks, are left out.
 pub fn compose(fields: &Value, body: &str, schema: &Schema) -> String {
-    const ALWAYS: &[&str] = &["id", "title", "category", "tags", "symptoms", "root_cause", "fix", "created"];
+    const ALWAYS: &[&str] = &[
+        "id",
+        "title",
+        "category",
+        "tags",
+        "symptoms",
+        "root_cause",
+        "fix",
+        "created",
+    ];
     let is_empty = |value: &Value| {
         value.is_null()
             || value.as_array().is_some_and(Vec::is_empty)
@@ -94,14 +131,27 @@ pub fn compose(fields: &Value, body: &str, schema: &Schema) -> String {
         .as_object()
         .into_iter()
         .flatten()
-        .filter(|(key, value)| ALWAYS.contains(&key.as_str()) || (schema.has(key) && !is_empty(value)));
-    let frontmatter: String = kept.map(|(key, value)| write::field(key, value, 0)).collect();
+        .filter(|(key, value)| {
+            ALWAYS.contains(&key.as_str()) || (schema.has(key) && !is_empty(value))
+        });
+    let frontmatter: String = kept
+        .map(|(key, value)| write::field(key, value, 0))
+        .collect();
     let body = body.trim();
-    format!("---\n{frontmatter}---\n{}", if body.is_empty() { String::new() } else { format!("\n{body}\n") })
+    format!(
+        "---\n{frontmatter}---\n{}",
+        if body.is_empty() {
+            String::new()
+        } else {
+            format!("\n{body}\n")
+        }
+    )
 }
 
 /// A UUID in the form of version 4 that is always the same for one seed, so that retries agree.
 pub fn id_from(seed: &str) -> String {
     let digest = crate::digest::bytes(seed);
-    uuid::Builder::from_random_bytes(std::array::from_fn(|index| digest[index])).into_uuid().to_string()
+    uuid::Builder::from_random_bytes(std::array::from_fn(|index| digest[index]))
+        .into_uuid()
+        .to_string()
 }

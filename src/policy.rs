@@ -27,21 +27,32 @@ impl Policy {
     pub fn load(mut read: impl FnMut(&str) -> Result<Option<Content>>) -> Result<Self> {
         let mut text = |path: &str| match read(path)? {
             None => Ok(None),
-            Some(Content::Bytes(bytes)) => {
-                encoding::decode_document(bytes).map(Some).map_err(|cause| anyhow!("{path}: {cause}"))
+            Some(Content::Bytes(bytes)) => encoding::decode_document(bytes)
+                .map(Some)
+                .map_err(|cause| anyhow!("{path}: {cause}")),
+            Some(Content::TooLarge) => {
+                bail!("{path} is larger than {}; shorten it", limits::DOCUMENT)
             }
-            Some(Content::TooLarge) => bail!("{path} is larger than {}; shorten it", limits::DOCUMENT),
-            Some(_) => bail!("{path} is a link or a folder, and links are never followed; put the file itself there"),
+            Some(_) => bail!(
+                "{path} is a link or a folder, and links are never followed; put the file itself there"
+            ),
         };
         let schema = match text(schema::ENTRY_PATH)? {
-            Some(json) => Schema::compile(&json).with_context(|| format!("cannot use {}", schema::ENTRY_PATH))?,
+            Some(json) => Schema::compile(&json)
+                .with_context(|| format!("cannot use {}", schema::ENTRY_PATH))?,
             None => Schema::embedded(schema::ENTRY),
         };
         for path in config::PATHS {
             if let Some(yaml) = text(path)? {
-                return Ok(Self { schema, config: Config::parse(path, yaml)? });
+                return Ok(Self {
+                    schema,
+                    config: Config::parse(path, yaml)?,
+                });
             }
         }
-        Ok(Self { schema, config: Config::default() })
+        Ok(Self {
+            schema,
+            config: Config::default(),
+        })
     }
 }

@@ -10,7 +10,10 @@ use crate::journal::{Class, Ending, Evidence, Record, Step};
 use crate::{digest, files, secret};
 
 pub fn save(path: &Path, record: &Record, started: Timestamp) -> Result<()> {
-    files::replace(path, format!("{:#}\n", document(record, started)).as_bytes())
+    files::replace(
+        path,
+        format!("{:#}\n", document(record, started)).as_bytes(),
+    )
 }
 
 fn milliseconds(from: Timestamp, to: Timestamp) -> u64 {
@@ -21,7 +24,17 @@ fn document(record: &Record, started: Timestamp) -> Value {
     let now = Timestamp::now();
     let (mut steps, mut failures, mut pulls, mut commits, mut merges) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (Step { action, started, ended, attempts, result }, id) in record.steps.iter().zip(1..) {
+    for (
+        Step {
+            action,
+            started,
+            ended,
+            attempts,
+            result,
+        },
+        id,
+    ) in record.steps.iter().zip(1..)
+    {
         let status = match result {
             Ending::Done(_) => "success",
             Ending::Unneeded => "skipped",
@@ -44,19 +57,33 @@ fn document(record: &Record, started: Timestamp) -> Value {
                     commits.push(json!({"sha": sha, "url": url}));
                 }
             }
-            Ending::Done(Evidence::Pull { number, url, is_open }) => {
+            Ending::Done(Evidence::Pull {
+                number,
+                url,
+                is_open,
+            }) => {
                 step["evidence"] = json!({"prUrl": url});
                 pulls.push(json!({"number": number, "url": url, "status": if *is_open { "open" } else { "closed" }}));
             }
             Ending::Done(Evidence::Merge { sha, number, url }) => {
-                step["evidence"] =
-                    if sha.is_empty() { json!({"prUrl": url}) } else { json!({"prUrl": url, "mergeSha": sha}) };
+                step["evidence"] = if sha.is_empty() {
+                    json!({"prUrl": url})
+                } else {
+                    json!({"prUrl": url, "mergeSha": sha})
+                };
                 pulls.push(json!({"number": number, "url": url, "status": "merged"}));
                 merges.push(sha);
             }
-            Ending::Failed { class, code, message } => {
+            Ending::Failed {
+                class,
+                code,
+                message,
+            } => {
                 step["error"] = json!({"code": code, "message": secret::mask(message)});
-                let retryable = matches!(class, Class::Transient | Class::External | Class::BudgetExceeded);
+                let retryable = matches!(
+                    class,
+                    Class::Transient | Class::External | Class::BudgetExceeded
+                );
                 failures.push(json!({"class": class, "stepId": id, "description": format!("could not {action}"), "retryable": retryable}));
             }
             Ending::Done(Evidence::None) | Ending::Unneeded => {}
@@ -65,7 +92,13 @@ fn document(record: &Record, started: Timestamp) -> Value {
     }
     let outcome = match failures.len() {
         0 => "success",
-        _ if record.steps.iter().any(|step| matches!(step.result, Ending::Done(_))) => "partial",
+        _ if record
+            .steps
+            .iter()
+            .any(|step| matches!(step.result, Ending::Done(_))) =>
+        {
+            "partial"
+        }
         _ => "failed",
     };
     let mut links = json!({"pullRequests": pulls, "commits": commits});
@@ -78,8 +111,7 @@ fn document(record: &Record, started: Timestamp) -> Value {
         "retriesUsed": record.steps.iter().map(|step| step.attempts - 1).sum::<u32>(),
         "durationMs": milliseconds(started, now),
     });
-    let receipt =
-        json!({"outcome": outcome, "stepResults": steps, "links": links, "budget": budget, "failures": failures});
+    let receipt = json!({"outcome": outcome, "stepResults": steps, "links": links, "budget": budget, "failures": failures});
     let plan = json!(record.plans);
     json!({
         "schemaVersion": "1.0.0",

@@ -42,7 +42,12 @@ pub struct Proposed {
 
 impl Remote {
     /// The configuration stays the local one, as the operator's. The schema and the entries are GitHub's.
-    pub fn open(client: Client, root: &Path, policy: Arc<Policy>, default_branch: Option<&str>) -> Result<Self> {
+    pub fn open(
+        client: Client,
+        root: &Path,
+        policy: Arc<Policy>,
+        default_branch: Option<&str>,
+    ) -> Result<Self> {
         let branch = match default_branch {
             Some(branch) => branch.to_owned(),
             None => client.repository()?.default_branch,
@@ -65,16 +70,27 @@ impl Remote {
     /// Catches up with the default branch, and says whether it had moved. When it has not, this is one request.
     pub fn refresh(&mut self) -> Result<bool> {
         let tip = self.client.tip(&self.branch)?.with_context(|| {
-            format!("{} has no commit on {}; push a first one", self.client.repo, text::quote(&self.branch))
+            format!(
+                "{} has no commit on {}; push a first one",
+                self.client.repo,
+                text::quote(&self.branch)
+            )
         })?;
         if tip == self.commit {
             return Ok(false);
         }
         let git = Git::open(&self.root).ok();
-        let (tree, blobs) = match git.as_ref().and_then(|git| Some((git, git.revision(&tip).ok()?))) {
+        let (tree, blobs) = match git
+            .as_ref()
+            .and_then(|git| Some((git, git.revision(&tip).ok()?)))
+        {
             Some((git, commit)) => (
                 git.tree_id(commit)?,
-                [git.blobs(commit, registry::FOLDER)?, git.blobs(commit, schema::ENTRY_PATH)?].concat(),
+                [
+                    git.blobs(commit, registry::FOLDER)?,
+                    git.blobs(commit, schema::ENTRY_PATH)?,
+                ]
+                .concat(),
             ),
             None => {
                 let tree = self.client.tree_of(&tip)?;
@@ -82,11 +98,21 @@ impl Remote {
                 (tree, blobs)
             }
         };
-        let blobs: FxHashMap<String, Blob> = blobs.into_iter().map(|blob| (blob.path.clone(), blob)).collect();
-        let mut changes: Vec<_> =
-            self.blobs.keys().filter(|path| !blobs.contains_key(*path)).map(|path| (path.clone(), None)).collect();
+        let blobs: FxHashMap<String, Blob> = blobs
+            .into_iter()
+            .map(|blob| (blob.path.clone(), blob))
+            .collect();
+        let mut changes: Vec<_> = self
+            .blobs
+            .keys()
+            .filter(|path| !blobs.contains_key(*path))
+            .map(|path| (path.clone(), None))
+            .collect();
         let mut missing = Vec::new();
-        for blob in blobs.values().filter(|blob| self.blobs.get(&blob.path) != Some(blob)) {
+        for blob in blobs
+            .values()
+            .filter(|blob| self.blobs.get(&blob.path) != Some(blob))
+        {
             match self.cached(git.as_ref(), blob) {
                 Some(content) => changes.push((blob.path.clone(), Some(content))),
                 None => missing.push(blob),
@@ -101,10 +127,15 @@ impl Remote {
             );
         }
         for blob in missing {
-            changes.push((blob.path.clone(), Some(self.client.blob(&blob.id, limit_for(&blob.path))?)));
+            changes.push((
+                blob.path.clone(),
+                Some(self.client.blob(&blob.id, limit_for(&blob.path))?),
+            ));
         }
-        let new_schema =
-            changes.iter().find(|(path, _)| path == schema::ENTRY_PATH).map(|(_, content)| content.clone());
+        let new_schema = changes
+            .iter()
+            .find(|(path, _)| path == schema::ENTRY_PATH)
+            .map(|(_, content)| content.clone());
         let mut registry = self.registry.with(changes);
         if new_schema.is_some() || self.commit.is_empty() {
             let read = |path: &str| {
@@ -116,22 +147,29 @@ impl Remote {
             };
             registry.policy = Arc::new(Policy::load(read)?);
         }
-        (self.commit, self.tree, self.blobs, self.registry) = (tip, tree, blobs, Arc::new(registry));
+        (self.commit, self.tree, self.blobs, self.registry) =
+            (tip, tree, blobs, Arc::new(registry));
         Ok(true)
     }
 
     fn listing(&self, tree: &str) -> Result<Vec<Blob>> {
-        let is_wanted = |blob: &Blob| blob.path == schema::ENTRY_PATH || blob.path.starts_with("pitfalls/");
+        let is_wanted =
+            |blob: &Blob| blob.path == schema::ENTRY_PATH || blob.path.starts_with("pitfalls/");
         let whole = self.client.tree(tree, true)?;
         if !whole.truncated {
-            return Ok(whole.items("").filter(|blob| !blob.is_folder() && is_wanted(blob)).collect());
+            return Ok(whole
+                .items("")
+                .filter(|blob| !blob.is_folder() && is_wanted(blob))
+                .collect());
         }
         // Too large for one answer, so it goes a folder at a time.
         let (mut blobs, mut folders) = (Vec::new(), vec![(String::new(), tree.to_owned())]);
         while let Some((inside, id)) = folders.pop() {
             for item in self.client.tree(&id, false)?.items(&inside) {
                 if item.is_folder()
-                    && (item.path == "schemas" || item.path == registry::FOLDER || inside == "pitfalls/")
+                    && (item.path == "schemas"
+                        || item.path == registry::FOLDER
+                        || inside == "pitfalls/")
                 {
                     folders.push((format!("{}/", item.path), item.id));
                 } else if !item.is_folder() && is_wanted(&item) {
@@ -151,14 +189,26 @@ impl Remote {
             matches!(&content, Content::Bytes(bytes) if git::blob_id(bytes).as_ref() == Some(&blob.id))
                 .then_some(content)
         };
-        blob.without_bytes().or(unread).or_else(|| git?.content(blob, limit)).or_else(in_work_tree)
+        blob.without_bytes()
+            .or(unread)
+            .or_else(|| git?.content(blob, limit))
+            .or_else(in_work_tree)
     }
 
     /// Sends branches to the token's own fork when it may not push here.
     pub fn fork_unless_writable(&mut self) -> Result<()> {
-        if self.client.repository()?.permissions.is_some_and(|permissions| !permissions.push) {
-            let fork =
-                self.client.fork()?.full_name.parse().map_err(|cause| anyhow::anyhow!("for the fork, {cause}"))?;
+        if self
+            .client
+            .repository()?
+            .permissions
+            .is_some_and(|permissions| !permissions.push)
+        {
+            let fork = self
+                .client
+                .fork()?
+                .full_name
+                .parse()
+                .map_err(|cause| anyhow::anyhow!("for the fork, {cause}"))?;
             self.writer = self.client.on(fork);
             // GitHub makes a fork in the background.
             let is_ready = |attempt: u64| {
@@ -175,20 +225,34 @@ impl Remote {
     }
 
     /// A commit with the default branch's files and these changes.
-    pub fn commit_on_tip(&self, parents: &[&str], message: &str, files: &[FileChange]) -> Result<String> {
-        Ok(self.writer.create_commit(parents, &self.tree, message, files.iter().map(FileChange::parts))?)
+    pub fn commit_on_tip(
+        &self,
+        parents: &[&str],
+        message: &str,
+        files: &[FileChange],
+    ) -> Result<String> {
+        Ok(self.writer.create_commit(
+            parents,
+            &self.tree,
+            message,
+            files.iter().map(FileChange::parts),
+        )?)
     }
 
     /// The repository's own comes first, so a fork does not propose again what was drafted or rejected there.
     pub fn pull_for(&self, branch: &str) -> Result<Option<Pull>> {
         match self.client.pull_for(&self.client.repo, branch)? {
-            None if self.writer.repo != self.client.repo => Ok(self.client.pull_for(&self.writer.repo, branch)?),
+            None if self.writer.repo != self.client.repo => {
+                Ok(self.client.pull_for(&self.writer.repo, branch)?)
+            }
             own => Ok(own),
         }
     }
 
     pub fn marker_of(&self, pull: &Pull) -> Marker {
-        pull.marker(&self.client.repo).or_else(|| pull.marker(&self.writer.repo)).unwrap_or_default()
+        pull.marker(&self.client.repo)
+            .or_else(|| pull.marker(&self.writer.repo))
+            .unwrap_or_default()
     }
 
     /// Opens the plan's pull request, picking up from wherever an earlier run stopped. The caller found none.
@@ -197,15 +261,25 @@ impl Remote {
         let mut commit = None;
         if self.writer.tip(&plan.branch)?.is_none() {
             let made = self.commit_on_tip(&[&self.commit], &plan.message(), &plan.files)?;
-            commit = self.writer.create_branch(&plan.branch, &made)?.then_some(made);
+            commit = self
+                .writer
+                .create_branch(&plan.branch, &made)?
+                .then_some(made);
         }
         // Whoever made the branch may have opened the pull request by now.
         if commit.is_none()
             && let Some(pull) = self.pull_for(&plan.branch)?
         {
-            return Ok(Proposed { pull, is_new: false, commit, caveat: None });
+            return Ok(Proposed {
+                pull,
+                is_new: false,
+                commit,
+                caveat: None,
+            });
         }
-        let marker = commit.iter().fold(plan.marker.clone(), |marker, commit| marker.with("head", commit));
+        let marker = commit.iter().fold(plan.marker.clone(), |marker, commit| {
+            marker.with("head", commit)
+        });
         let draft = plan.draft && self.registry.policy.config.github.draft_pull_requests;
         let new = NewPull {
             title: &plan.title,
@@ -217,7 +291,12 @@ impl Remote {
         };
         let (pull, is_new) = self.client.create_pull(&new)?;
         let caveat = if plan.draft { self.label(&pull) } else { None };
-        Ok(Proposed { pull, is_new, commit, caveat })
+        Ok(Proposed {
+            pull,
+            is_new,
+            commit,
+            caveat,
+        })
     }
 
     /// Labels a draft that has no label yet. A failure is only worth a mention.
@@ -233,5 +312,9 @@ impl Remote {
 }
 
 fn limit_for(path: &str) -> Limit {
-    if path == schema::ENTRY_PATH { limits::DOCUMENT } else { limits::ENTRY }
+    if path == schema::ENTRY_PATH {
+        limits::DOCUMENT
+    } else {
+        limits::ENTRY
+    }
 }

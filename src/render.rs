@@ -12,9 +12,15 @@ use crate::secret;
 
 /// A file's text with every secret starred out, at the same offsets. `findings` are those of that one file.
 fn masked(findings: &[Finding]) -> String {
-    let mut text = findings.first().map(|finding| secret::mask(&finding.source.text)).unwrap_or_default();
+    let mut text = findings
+        .first()
+        .map(|finding| secret::mask(&finding.source.text))
+        .unwrap_or_default();
     // The rule also finds secrets that show only once YAML's escapes are decoded.
-    for finding in findings.iter().filter(|finding| finding.rule == Rule::Secret) {
+    for finding in findings
+        .iter()
+        .filter(|finding| finding.rule == Rule::Secret)
+    {
         secret::star_out(&mut text, finding.span.clone());
     }
     text

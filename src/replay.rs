@@ -41,26 +41,48 @@ pub fn judgments(name: &str, text: &str) -> Result<Vec<Judgment>> {
     for (line, document) in intake::documents(text) {
         match document.map(|document| serde_json::from_value::<Judgment>(document.value)) {
             Ok(Ok(judgment)) if !judgment.query.trim().is_empty() => judgments.push(judgment),
-            Ok(_) => refuse!("{name}:{line}: a judgment needs `query` (text) and `expected_ids` (a list of ids)"),
+            Ok(_) => refuse!(
+                "{name}:{line}: a judgment needs `query` (text) and `expected_ids` (a list of ids)"
+            ),
             Err(reason) => refuse!("{name}:{line}: {reason}"),
         }
     }
     if judgments.is_empty() {
-        refuse!("{name} holds no judgment; write one object with `query` and `expected_ids` on each line");
+        refuse!(
+            "{name} holds no judgment; write one object with `query` and `expected_ids` on each line"
+        );
     }
     Ok(judgments)
 }
 
-pub fn run(judgments: &[Judgment], baseline: &Ranker, candidate: &Ranker, depth: usize) -> Result<Vec<Case>> {
+pub fn run(
+    judgments: &[Judgment],
+    baseline: &Ranker,
+    candidate: &Ranker,
+    depth: usize,
+) -> Result<Vec<Case>> {
     let case = |judgment: &Judgment| {
-        let ((before, baseline), (after, candidate)) =
-            (places(judgment, baseline, depth)?, places(judgment, candidate, depth)?);
-        let answers = judgment.expected_ids.iter().zip(before).zip(after).map(|((id, before), after)| Answer {
-            id: id.clone(),
-            before,
-            after,
-        });
-        Ok(Case { judgment: judgment.clone(), answers: answers.collect(), baseline, candidate })
+        let ((before, baseline), (after, candidate)) = (
+            places(judgment, baseline, depth)?,
+            places(judgment, candidate, depth)?,
+        );
+        let answers =
+            judgment
+                .expected_ids
+                .iter()
+                .zip(before)
+                .zip(after)
+                .map(|((id, before), after)| Answer {
+                    id: id.clone(),
+                    before,
+                    after,
+                });
+        Ok(Case {
+            judgment: judgment.clone(),
+            answers: answers.collect(),
+            baseline,
+            candidate,
+        })
     };
     judgments.iter().map(case).collect()
 }
@@ -69,28 +91,59 @@ type Places = Vec<(bool, Option<usize>)>;
 
 /// An entry is matched by id, and its live successor counts for it.
 fn places(judgment: &Judgment, ranker: &Ranker, depth: usize) -> Result<(Places, Metrics)> {
-    let (registry, hits) = (&ranker.registry, ranker.search(&judgment.query, &Filter::default(), depth)?);
+    let (registry, hits) = (
+        &ranker.registry,
+        ranker.search(&judgment.query, &Filter::default(), depth)?,
+    );
     let expected: Vec<Result<usize, &String>> = judgment
         .expected_ids
         .iter()
-        .map(|id| registry.find(id).map(|index| registry.live(index)).or(Err(id)))
+        .map(|id| {
+            registry
+                .find(id)
+                .map(|index| registry.live(index))
+                .or(Err(id))
+        })
         .collect();
-    let place = |entry: &Result<usize, _>| hits.iter().position(|hit| Ok(hit.entry) == *entry).map(|at| at + 1);
+    let place = |entry: &Result<usize, _>| {
+        hits.iter()
+            .position(|hit| Ok(hit.entry) == *entry)
+            .map(|at| at + 1)
+    };
     // Two ids that lead to one entry are one answer.
     let distinct: std::collections::BTreeSet<_> = expected.iter().collect();
-    let metrics =
-        Metrics::new(&distinct.iter().filter_map(|entry| place(entry)).collect::<Vec<_>>(), distinct.len(), depth);
-    Ok((expected.iter().map(|entry| (entry.is_ok(), place(entry))).collect(), metrics))
+    let metrics = Metrics::new(
+        &distinct
+            .iter()
+            .filter_map(|entry| place(entry))
+            .collect::<Vec<_>>(),
+        distinct.len(),
+        depth,
+    );
+    Ok((
+        expected
+            .iter()
+            .map(|entry| (entry.is_ok(), place(entry)))
+            .collect(),
+        metrics,
+    ))
 }
 
 impl Case {
     /// An id that neither side has is a slip in the judgments, and says nothing about search.
     pub fn unknown_id(&self) -> Option<&str> {
-        self.answers.iter().find(|answer| !answer.before.0 && !answer.after.0).map(|answer| &*answer.id)
+        self.answers
+            .iter()
+            .find(|answer| !answer.before.0 && !answer.after.0)
+            .map(|answer| &*answer.id)
     }
 
     pub fn verdict(&self) -> Verdict {
-        if self.unknown_id().is_some() { Verdict::Unreplayable } else { self.baseline.compare(&self.candidate) }
+        if self.unknown_id().is_some() {
+            Verdict::Unreplayable
+        } else {
+            self.baseline.compare(&self.candidate)
+        }
     }
 
     /// Completes "its answer …", for the answer that fell furthest.

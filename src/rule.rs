@@ -13,7 +13,11 @@ pub enum Severity {
 
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+        f.write_str(if *self == Self::Error {
+            "error"
+        } else {
+            "warning"
+        })
     }
 }
 
@@ -102,20 +106,40 @@ impl Rule {
 
     /// The rules that say part of a file went unread. Turning one off would pass a file that nobody checked.
     pub fn is_fixed(self) -> bool {
-        matches!(self, Self::Encoding | Self::Limit | Self::Frontmatter | Self::YamlSyntax | Self::Policy)
+        matches!(
+            self,
+            Self::Encoding | Self::Limit | Self::Frontmatter | Self::YamlSyntax | Self::Policy
+        )
     }
 
     /// This rule's section of the manual, in Markdown.
     pub fn explanation(self) -> &'static str {
-        let section = MANUAL.split("\n### ").find_map(|section| section.strip_prefix(self.id())?.strip_prefix('\n'));
-        section.and_then(|section| section.split("\n## ").next()).unwrap_or_default().trim()
+        let section = MANUAL
+            .split("\n### ")
+            .find_map(|section| section.strip_prefix(self.id())?.strip_prefix('\n'));
+        section
+            .and_then(|section| section.split("\n## ").next())
+            .unwrap_or_default()
+            .trim()
     }
 
     /// The explanation's first sentence.
     pub fn summary(self) -> String {
-        let paragraph = self.explanation().split("\n\n").next().unwrap_or_default().replace('\n', " ");
-        let sentence = paragraph.split_once("** ").map_or(&*paragraph, |(_, rest)| rest);
-        sentence.split_inclusive(". ").next().unwrap_or_default().trim().to_owned()
+        let paragraph = self
+            .explanation()
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .replace('\n', " ");
+        let sentence = paragraph
+            .split_once("** ")
+            .map_or(&*paragraph, |(_, rest)| rest);
+        sentence
+            .split_inclusive(". ")
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
     }
 }
 

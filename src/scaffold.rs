@@ -7,15 +7,42 @@ use url::Url;
 pub const UNKNOWN_ACTION: &str = "OWNER/pitfall@0000000000000000000000000000000000000000";
 
 const FILES: &[(&str, &str)] = &[
-    ("pitfalls/README.md", "Each entry is `<category>/<slug>.md`. `pitfall new` starts one.\n"),
-    (".github/pitfall.yml", include_str!("../templates/init/pitfall.yml")),
-    (".github/workflows/pitfall-check.yml", include_str!("../templates/init/pitfall-check.yml")),
-    (".github/workflows/pitfall-review.yml", include_str!("../templates/init/pitfall-review.yml")),
-    (".github/workflows/pitfall-bot.yml", include_str!("../templates/init/pitfall-bot.yml")),
-    (".github/workflows/pitfall-pages.yml", include_str!("../templates/init/pitfall-pages.yml")),
-    (".github/ISSUE_TEMPLATE/pitfall-report.yml", include_str!("../templates/init/report-form.yml")),
-    (".github/pull_request_template.md", include_str!("../templates/init/pull-request.md")),
-    ("CONTRIBUTING.md", include_str!("../templates/init/contributing.md")),
+    (
+        "pitfalls/README.md",
+        "Each entry is `<category>/<slug>.md`. `pitfall new` starts one.\n",
+    ),
+    (
+        ".github/pitfall.yml",
+        include_str!("../templates/init/pitfall.yml"),
+    ),
+    (
+        ".github/workflows/pitfall-check.yml",
+        include_str!("../templates/init/pitfall-check.yml"),
+    ),
+    (
+        ".github/workflows/pitfall-review.yml",
+        include_str!("../templates/init/pitfall-review.yml"),
+    ),
+    (
+        ".github/workflows/pitfall-bot.yml",
+        include_str!("../templates/init/pitfall-bot.yml"),
+    ),
+    (
+        ".github/workflows/pitfall-pages.yml",
+        include_str!("../templates/init/pitfall-pages.yml"),
+    ),
+    (
+        ".github/ISSUE_TEMPLATE/pitfall-report.yml",
+        include_str!("../templates/init/report-form.yml"),
+    ),
+    (
+        ".github/pull_request_template.md",
+        include_str!("../templates/init/pull-request.md"),
+    ),
+    (
+        "CONTRIBUTING.md",
+        include_str!("../templates/init/contributing.md"),
+    ),
 ];
 
 pub const SETTINGS: &[&str] = &[
@@ -27,19 +54,37 @@ pub const SETTINGS: &[&str] = &[
 
 /// Each file's path and text.
 pub fn files(action: &str, branch: &str) -> Vec<(&'static str, String)> {
-    let fill = |text: &str| text.replace("__ACTION__", action).replace("__BRANCH__", &json!(branch).to_string());
-    FILES.iter().map(|(path, text)| (*path, fill(text))).collect()
+    let fill = |text: &str| {
+        text.replace("__ACTION__", action)
+            .replace("__BRANCH__", &json!(branch).to_string())
+    };
+    FILES
+        .iter()
+        .map(|(path, text)| (*path, fill(text)))
+        .collect()
 }
 
 /// `.breadcrumb.json`, which tells agents where to send reports about each origin.
 pub fn breadcrumb_pointer(endpoint: &Url, origins: &[Url]) -> String {
-    let base =
-        endpoint.path().trim_end_matches('/').trim_end_matches("/.well-known/breadcrumb").trim_end_matches("/reports");
-    let manifest = format!("{}{base}/.well-known/breadcrumb", endpoint.origin().ascii_serialization());
-    let origins = if origins.is_empty() { std::slice::from_ref(endpoint) } else { origins };
+    let base = endpoint
+        .path()
+        .trim_end_matches('/')
+        .trim_end_matches("/.well-known/breadcrumb")
+        .trim_end_matches("/reports");
+    let manifest = format!(
+        "{}{base}/.well-known/breadcrumb",
+        endpoint.origin().ascii_serialization()
+    );
+    let origins = if origins.is_empty() {
+        std::slice::from_ref(endpoint)
+    } else {
+        origins
+    };
     let targets: Vec<_> = origins
         .iter()
-        .map(|origin| json!({"origin": origin.origin().ascii_serialization(), "manifest": manifest}))
+        .map(
+            |origin| json!({"origin": origin.origin().ascii_serialization(), "manifest": manifest}),
+        )
         .collect();
     format!("{:#}\n", json!({"version": "0.1", "targets": targets}))
 }

@@ -25,7 +25,8 @@ pub type Embedded = LazyLock<Schema>;
 
 impl Schema {
     pub fn compile(json: &str) -> Result<Self> {
-        let document: Value = serde_json::from_str(json).map_err(|error| anyhow!("it is not valid JSON: {error}"))?;
+        let document: Value =
+            serde_json::from_str(json).map_err(|error| anyhow!("it is not valid JSON: {error}"))?;
         let validator = jsonschema::options().should_validate_formats(true).offline().build(&document).map_err(|error| {
             match error.kind() {
                 jsonschema::error::ValidationErrorKind::Referencing(_) => {
@@ -34,7 +35,10 @@ impl Schema {
                 _ => anyhow!("the value at {} is not valid in a JSON Schema", text::quote(error.instance_path().as_str())),
             }
         })?;
-        Ok(Self { document, validator })
+        Ok(Self {
+            document,
+            validator,
+        })
     }
 
     pub fn embedded(json: &str) -> Self {
@@ -42,17 +46,29 @@ impl Schema {
     }
 
     pub fn violations(&self, value: &Value) -> Vec<Violation> {
-        if self.validator.is_valid(value) { Vec::new() } else { wording::describe(self, value) }
+        if self.validator.is_valid(value) {
+            Vec::new()
+        } else {
+            wording::describe(self, value)
+        }
     }
 
     /// The first few violations as one sentence, for documents that are accepted or refused whole.
     pub fn require(&self, value: &Value) -> Result<(), String> {
         let violations = self.violations(value);
-        let mut parts: Vec<_> = violations.iter().take(3).map(|v| format!("{} ({})", v.message, v.help)).collect();
+        let mut parts: Vec<_> = violations
+            .iter()
+            .take(3)
+            .map(|v| format!("{} ({})", v.message, v.help))
+            .collect();
         if violations.len() > parts.len() {
             parts.push(format!("and {} more", violations.len() - parts.len()));
         }
-        if parts.is_empty() { Ok(()) } else { Err(parts.join("; ")) }
+        if parts.is_empty() {
+            Ok(())
+        } else {
+            Err(parts.join("; "))
+        }
     }
 
     /// Whether the schema describes this top-level field.
@@ -62,7 +78,8 @@ impl Schema {
 
     /// The declared type of a top-level field.
     pub fn type_of(&self, key: &str) -> Option<&str> {
-        self.keyword(self.property(&self.document, key)?, "type")?.as_str()
+        self.keyword(self.property(&self.document, key)?, "type")?
+            .as_str()
     }
 
     pub fn fields(&self) -> Vec<&str> {
@@ -74,43 +91,70 @@ impl Schema {
         self.typed(node, Some(&self.document), misread)
     }
 
-    fn typed(&self, node: &Node, schema: Option<&Value>, misread: &mut impl FnMut(&Node, Misreading)) -> Value {
+    fn typed(
+        &self,
+        node: &Node,
+        schema: Option<&Value>,
+        misread: &mut impl FnMut(&Node, Misreading),
+    ) -> Value {
         match &node.kind {
             Kind::Broken => Value::Null,
-            Kind::Scalar(text, Style::Plain) => self.scalar(text, schema, &mut |how| misread(node, how)),
+            Kind::Scalar(text, Style::Plain) => {
+                self.scalar(text, schema, &mut |how| misread(node, how))
+            }
             Kind::Scalar(text, _) => Value::from(&**text),
             Kind::List(items) => {
                 let schema = schema.and_then(|schema| self.keyword(schema, "items"));
-                items.iter().map(|item| self.typed(item, schema, misread)).collect()
+                items
+                    .iter()
+                    .map(|item| self.typed(item, schema, misread))
+                    .collect()
             }
             Kind::Map(fields) => {
                 let mut map = serde_json::Map::with_capacity(fields.len());
                 for field in fields {
                     // Most values are text whatever the schema says, and looking it up takes time.
-                    let is_text =
-                        |text| field.value.style() != Some(Style::Plain) || yaml::other_reading(text).is_none();
-                    let schema = schema.filter(|_| !field.value.text().is_some_and(is_text)).and_then(|schema| {
-                        self.property(schema, &field.key).or_else(|| self.keyword(schema, "additionalProperties"))
-                    });
-                    map.entry(&*field.key).or_insert_with(|| self.typed(&field.value, schema, misread));
+                    let is_text = |text| {
+                        field.value.style() != Some(Style::Plain)
+                            || yaml::other_reading(text).is_none()
+                    };
+                    let schema = schema
+                        .filter(|_| !field.value.text().is_some_and(is_text))
+                        .and_then(|schema| {
+                            self.property(schema, &field.key)
+                                .or_else(|| self.keyword(schema, "additionalProperties"))
+                        });
+                    map.entry(&*field.key)
+                        .or_insert_with(|| self.typed(&field.value, schema, misread));
                 }
                 Value::Object(map)
             }
         }
     }
 
-    fn scalar(&self, text: &str, schema: Option<&Value>, misread: &mut impl FnMut(Misreading)) -> Value {
-        let Some(other) = yaml::other_reading(text) else { return text.into() };
+    fn scalar(
+        &self,
+        text: &str,
+        schema: Option<&Value>,
+        misread: &mut impl FnMut(Misreading),
+    ) -> Value {
+        let Some(other) = yaml::other_reading(text) else {
+            return text.into();
+        };
         let keyword = |name| schema.and_then(|schema| self.keyword(schema, name));
         let allows = |name: &str| match keyword("type") {
             Some(Value::Array(types)) => types.iter().any(|kind| kind == name),
             Some(kind) => kind == name,
-            None => !keyword("enum").and_then(Value::as_array).is_some_and(|options| options.iter().any(|o| o == text)),
+            None => !keyword("enum")
+                .and_then(Value::as_array)
+                .is_some_and(|options| options.iter().any(|o| o == text)),
         };
         let number = text.parse::<serde_json::Number>().ok();
         match (yaml::boolean(text), number) {
             _ if text.is_empty()
-                || (yaml::is_null(text) && (allows("null") || !allows("string")) && keyword("enum").is_none()) =>
+                || (yaml::is_null(text)
+                    && (allows("null") || !allows("string"))
+                    && keyword("enum").is_none()) =>
             {
                 Value::Null
             }
@@ -139,9 +183,17 @@ impl Schema {
     ) -> Option<T> {
         *fuel = fuel.checked_sub(1)?;
         pick(schema).or_else(|| {
-            let target = schema["$ref"].as_str().and_then(|path| self.document.pointer(path.strip_prefix('#')?));
-            let branches = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
-            target.into_iter().chain(branches).find_map(|other| self.search(other, fuel, pick))
+            let target = schema["$ref"]
+                .as_str()
+                .and_then(|path| self.document.pointer(path.strip_prefix('#')?));
+            let branches = ["allOf", "anyOf", "oneOf"]
+                .into_iter()
+                .filter_map(|key| schema[key].as_array())
+                .flatten();
+            target
+                .into_iter()
+                .chain(branches)
+                .find_map(|other| self.search(other, fuel, pick))
         })
     }
 
@@ -150,13 +202,20 @@ impl Schema {
     }
 
     fn property<'a>(&'a self, schema: &'a Value, key: &str) -> Option<&'a Value> {
-        self.search(schema, &mut 32, &mut |schema| schema.get("properties")?.get(key))
+        self.search(schema, &mut 32, &mut |schema| {
+            schema.get("properties")?.get(key)
+        })
     }
 
     fn names<'a>(&'a self, schema: &'a Value) -> Vec<&'a str> {
         let mut names = Vec::new();
         self.search(schema, &mut 32, &mut |schema| {
-            names.extend(schema["properties"].as_object().into_iter().flat_map(|all| all.keys().map(String::as_str)));
+            names.extend(
+                schema["properties"]
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|all| all.keys().map(String::as_str)),
+            );
             None::<()>
         });
         names
@@ -164,7 +223,8 @@ impl Schema {
 
     fn at(&self, path: &[String]) -> Option<&Value> {
         path.iter().try_fold(&self.document, |schema, step| {
-            self.property(schema, step).or_else(|| self.keyword(schema, "items"))
+            self.property(schema, step)
+                .or_else(|| self.keyword(schema, "items"))
         })
     }
 }

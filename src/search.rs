@@ -73,7 +73,11 @@ impl Ranker {
             match live.status() {
                 Status::Retired | Status::Superseded => 0.3,
                 Status::FixedUpstream | Status::Stale => 0.7,
-                Status::Active if stale::reason(live, &registry.policy.config.stale, today).is_some() => 0.9,
+                Status::Active
+                    if stale::reason(live, &registry.policy.config.stale, today).is_some() =>
+                {
+                    0.9
+                }
                 Status::Active => 1.0,
             }
         };
@@ -116,19 +120,28 @@ impl Ranker {
     /// What identifies the models in use.
     pub fn models(&self) -> Vec<String> {
         #[cfg(feature = "semantic")]
-        return self.vectors.iter().map(|vectors| vectors.model.identity.clone()).collect();
+        return self
+            .vectors
+            .iter()
+            .map(|vectors| vectors.model.identity.clone())
+            .collect();
         #[cfg(not(feature = "semantic"))]
         Vec::new()
     }
 
     pub fn search(&self, query: &str, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
         if query.len() > limits::QUERY.bytes {
-            refuse!("the query is larger than {}; give the lines around the error", limits::QUERY);
+            refuse!(
+                "the query is larger than {}; give the lines around the error",
+                limits::QUERY
+            );
         }
         let (registry, parsed) = (&self.registry, self.index.query(query));
         let mut scores = self.index.scores(&parsed);
-        let is_filtered = filter.category.is_some() || filter.tag.is_some() || filter.model.is_some();
-        let admits = |entry: usize| !is_filtered || filter.admits(&registry.entries[registry.live(entry)]);
+        let is_filtered =
+            filter.category.is_some() || filter.tag.is_some() || filter.model.is_some();
+        let admits =
+            |entry: usize| !is_filtered || filter.admits(&registry.entries[registry.live(entry)]);
         scores
             .iter_mut()
             .enumerate()
@@ -138,12 +151,15 @@ impl Ranker {
             .into_iter()
             .map(|entry| (entry, self.index.symptom_match(entry, &parsed)))
             .collect();
-        matches.iter().for_each(|(entry, found)| scores[*entry] += found.credit());
+        matches
+            .iter()
+            .for_each(|(entry, found)| scores[*entry] += found.credit());
         self.index.favour_named_categories(&parsed, &mut scores);
         let by_words = self.ranked(&scores, limit.max(2));
         let leads = |entry: usize| {
             by_words.first().is_some_and(|first| {
-                first.0 == entry && first.1 >= SCORING.lead * by_words.get(1).map_or(0.0, |second| second.1)
+                first.0 == entry
+                    && first.1 >= SCORING.lead * by_words.get(1).map_or(0.0, |second| second.1)
             })
         };
         let is_clear = |(entry, found): &&(usize, Match)| {
@@ -152,15 +168,25 @@ impl Ranker {
         let clear: Vec<&(usize, Match)> = matches.iter().filter(is_clear).collect();
         let ranked = match self.by_meaning(query, &scores, !clear.is_empty())? {
             Some(mut scores) => {
-                scores.iter_mut().enumerate().filter(|(entry, _)| !admits(*entry)).for_each(|(_, score)| *score = 0.0);
+                scores
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(entry, _)| !admits(*entry))
+                    .for_each(|(_, score)| *score = 0.0);
                 self.ranked(&scores, limit)
             }
             None => by_words,
         };
         let hit = |(matched, score): (usize, f32)| {
-            let (entry, found) = (registry.live(matched), clear.iter().find(|(entry, _)| *entry == matched));
-            let is_strong =
-                found.is_some() && !matches!(registry.entries[entry].status(), Status::Retired | Status::Superseded);
+            let (entry, found) = (
+                registry.live(matched),
+                clear.iter().find(|(entry, _)| *entry == matched),
+            );
+            let is_strong = found.is_some()
+                && !matches!(
+                    registry.entries[entry].status(),
+                    Status::Retired | Status::Superseded
+                );
             let symptom = found
                 .and_then(|(_, found)| index::phrases(&registry.entries[matched]).nth(found.phrase))
                 .map(str::to_owned);
@@ -178,19 +204,36 @@ impl Ranker {
 
     /// The best entries with their final scores, one for each chain.
     fn ranked(&self, scores: &[f32], limit: usize) -> Vec<(usize, f32)> {
-        let scores: Vec<f32> = scores.iter().zip(&self.standing).map(|(score, standing)| score * standing).collect();
+        let scores: Vec<f32> = scores
+            .iter()
+            .zip(&self.standing)
+            .map(|(score, standing)| score * standing)
+            .collect();
         // Every member of a chain leads to the same entry, so enough are taken to fill the list all the same.
-        let superseded = (0..scores.len()).filter(|&entry| self.registry.live(entry) != entry).count();
+        let superseded = (0..scores.len())
+            .filter(|&entry| self.registry.live(entry) != entry)
+            .count();
         let mut shown = FxHashSet::default();
         let distinct = best(&scores, limit.saturating_add(superseded))
             .into_iter()
             .filter(|&entry| shown.insert(self.registry.live(entry)));
-        distinct.take(limit).map(|entry| (entry, scores[entry])).collect()
+        distinct
+            .take(limit)
+            .map(|entry| (entry, scores[entry]))
+            .collect()
     }
 
     #[cfg(feature = "semantic")]
-    fn by_meaning(&self, query: &str, lexical: &[f32], has_match: bool) -> Result<Option<Vec<f32>>> {
-        self.vectors.as_ref().map(|vectors| vectors.rank(query, self.method, lexical, has_match)).transpose()
+    fn by_meaning(
+        &self,
+        query: &str,
+        lexical: &[f32],
+        has_match: bool,
+    ) -> Result<Option<Vec<f32>>> {
+        self.vectors
+            .as_ref()
+            .map(|vectors| vectors.rank(query, self.method, lexical, has_match))
+            .transpose()
     }
 
     #[cfg(not(feature = "semantic"))]
@@ -201,7 +244,9 @@ impl Ranker {
 
 /// The positions of the highest positive scores, the earlier one first in a tie.
 fn best(scores: &[f32], count: usize) -> Vec<usize> {
-    let mut entries: Vec<usize> = (0..scores.len()).filter(|&entry| scores[entry] > 0.0).collect();
+    let mut entries: Vec<usize> = (0..scores.len())
+        .filter(|&entry| scores[entry] > 0.0)
+        .collect();
     let order = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
     if count < entries.len() {
         entries.select_nth_unstable_by(count, order);
@@ -213,17 +258,27 @@ fn best(scores: &[f32], count: usize) -> Vec<usize> {
 
 impl Filter {
     fn admits(&self, entry: &Entry) -> bool {
-        self.category.as_ref().is_none_or(|category| entry.folder() == category)
-            && self.tag.as_ref().is_none_or(|tag| entry.list("tags").any(|own| own.eq_ignore_ascii_case(tag)))
-            && self.model.as_ref().is_none_or(|model| applies_to(entry, model))
+        self.category
+            .as_ref()
+            .is_none_or(|category| entry.folder() == category)
+            && self
+                .tag
+                .as_ref()
+                .is_none_or(|tag| entry.list("tags").any(|own| own.eq_ignore_ascii_case(tag)))
+            && self
+                .model
+                .as_ref()
+                .is_none_or(|model| applies_to(entry, model))
     }
 }
 
 /// Models are named in free text, such as `o1 / o3 (2025+)`. An entry that names none applies to all.
 fn applies_to(entry: &Entry, model: &str) -> bool {
     let model = model.trim().to_lowercase();
-    let extends =
-        |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    let extends = |long: &str, short: &str| {
+        long.strip_prefix(short)
+            .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
     let names = |text: &str| {
         let text = text.to_lowercase();
         text == model
@@ -237,7 +292,9 @@ fn applies_to(entry: &Entry, model: &str) -> bool {
         .chain([entry.text("model_version")])
         .filter(|text| text.contains(char::is_alphabetic))
         .peekable();
-    !entry.list("not_reproduced_on").any(|refuted| refuted.eq_ignore_ascii_case(&model))
+    !entry
+        .list("not_reproduced_on")
+        .any(|refuted| refuted.eq_ignore_ascii_case(&model))
         && (seen_on.peek().is_none() || seen_on.any(names))
 }
 

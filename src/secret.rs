@@ -20,31 +20,61 @@ pub struct Secret {
 
 /// Tokens are ASCII, and Unicode word classes are slow to compile and to match.
 fn ascii(pattern: &str) -> Regex {
-    let pattern = pattern.replace(r"\w", "[:word:]").replace(r"\b", r"(?-u:\b)");
+    let pattern = pattern
+        .replace(r"\w", "[:word:]")
+        .replace(r"\b", r"(?-u:\b)");
     Regex::new(&pattern).expect("the patterns in this file are valid")
 }
 
 /// Sorted and without overlaps. Placeholders, commit ids and digests are not secrets.
 pub fn find(text: &str) -> Vec<Secret> {
     static CLUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-        let each =
-            SHAPES.iter().enumerate().flat_map(|(index, shape)| shape.clues.split('|').map(move |clue| (clue, index)));
+        let each = SHAPES
+            .iter()
+            .enumerate()
+            .flat_map(|(index, shape)| shape.clues.split('|').map(move |clue| (clue, index)));
         let (clues, shapes): (Vec<&str>, _) = each.unzip();
-        (AhoCorasick::new(clues).expect("a short list of literals"), shapes)
+        (
+            AhoCorasick::new(clues).expect("a short list of literals"),
+            shapes,
+        )
     });
     static PATTERNS: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
 
     let mut suspected = [false; SHAPES.len()];
-    CLUES.0.find_overlapping_iter(text).for_each(|clue| suspected[CLUES.1[clue.pattern().as_usize()]] = true);
+    CLUES
+        .0
+        .find_overlapping_iter(text)
+        .for_each(|clue| suspected[CLUES.1[clue.pattern().as_usize()]] = true);
     let mut found = Vec::new();
-    for (index, &Shape { kind, pattern, is_real, .. }) in
-        SHAPES.iter().enumerate().filter(|(index, _)| suspected[*index])
+    for (
+        index,
+        &Shape {
+            kind,
+            pattern,
+            is_real,
+            ..
+        },
+    ) in SHAPES
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| suspected[*index])
     {
-        for captures in PATTERNS[index].get_or_init(|| ascii(pattern)).captures_iter(text) {
+        for captures in PATTERNS[index]
+            .get_or_init(|| ascii(pattern))
+            .captures_iter(text)
+        {
             let secret = captures.get(1).unwrap_or(captures.get_match());
             if is_real(&captures[0], secret.as_str()) && !is_placeholder(secret.as_str()) {
-                let start = if kind == PRIVATE_KEY { captures.get_match().start() } else { secret.start() };
-                found.push(Secret { span: start..secret.end(), kind });
+                let start = if kind == PRIVATE_KEY {
+                    captures.get_match().start()
+                } else {
+                    secret.start()
+                };
+                found.push(Secret {
+                    span: start..secret.end(),
+                    kind,
+                });
             }
         }
     }
@@ -62,13 +92,21 @@ pub fn find(text: &str) -> Vec<Secret> {
 /// Overwrites secrets with `*`, byte for byte, so that spans into the text still hold.
 pub fn mask(text: &str) -> String {
     let mut masked = text.to_owned();
-    find(text).into_iter().for_each(|secret| star_out(&mut masked, secret.span));
+    find(text)
+        .into_iter()
+        .for_each(|secret| star_out(&mut masked, secret.span));
     masked
 }
 
 pub fn star_out(text: &mut String, span: Span) {
     let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
-    let star = |byte: u8| if b"\r\n".contains(&byte) { char::from(byte) } else { '*' };
+    let star = |byte: u8| {
+        if b"\r\n".contains(&byte) {
+            char::from(byte)
+        } else {
+            '*'
+        }
+    };
     let stars: String = text[span.clone()].bytes().map(star).collect();
     text.replace_range(span, &stars);
 }
@@ -113,13 +151,20 @@ mod tests {
             "> -----BEGIN PRIVATE KEY-----\n> MIIEvQIBADANBgkq",
             "#7 0.4 -----BEGIN PRIVATE KEY-----\n#7 0.4 MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7\n#7 0.5 ",
         ];
-        let logins =
-            ["ana:", "ana@corp.example:", "ana:$", "ana:a/", ""].map(|user| format!("https://{user}{TAIL}@h.example"));
+        let logins = ["ana:", "ana@corp.example:", "ana:$", "ana:a/", ""]
+            .map(|user| format!("https://{user}{TAIL}@h.example"));
         let mut kinds = std::collections::BTreeSet::new();
-        for sample in prefixes.iter().map(|prefix| format!("{prefix}{TAIL}")).chain(logins) {
+        for sample in prefixes
+            .iter()
+            .map(|prefix| format!("{prefix}{TAIL}"))
+            .chain(logins)
+        {
             let text = format!("use {sample} é");
             let masked = mask(&text);
-            assert!(!masked.contains(&TAIL[..8]) && !masked.contains(&TAIL[32..]), "{masked}");
+            assert!(
+                !masked.contains(&TAIL[..8]) && !masked.contains(&TAIL[32..]),
+                "{masked}"
+            );
             assert_eq!(masked.len(), text.len());
             kinds.extend(find(&text).iter().map(|secret| secret.kind));
         }
@@ -128,7 +173,10 @@ mod tests {
 
     #[test]
     fn a_password_made_of_words_counts_in_a_variable() {
-        assert_eq!(find(concat!("DB_PASSWORD=", "Summer2024Holidays1")).len(), 1);
+        assert_eq!(
+            find(concat!("DB_PASSWORD=", "Summer2024Holidays1")).len(),
+            1
+        );
     }
 
     #[test]

@@ -63,23 +63,37 @@ struct Shared {
 impl Shared {
     fn log(&self, event: &str, fields: Value) {
         let mut line = json!({"time": format!("{:.3}", jiff::Timestamp::now()), "event": event});
-        fields.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
+        fields
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| line[key] = value.clone());
         (self.log)(&line);
     }
 }
 
 /// Serves until SIGINT or SIGTERM. GitHub need not be reachable to start.
 pub fn run(settings: Settings, log: impl Fn(&Value) + Send + Sync + 'static) -> Result<()> {
-    let (policy, journal) = (Arc::new(Policy::from_folder(&settings.root)?), Journal::default());
-    let client =
-        settings.repo.clone().map(|repo| Client::connect(repo, &policy.config.github, journal.clone())).transpose()?;
-    let registry = Destination::open(&settings.root, policy.clone(), None, client.is_some())?.registry().clone();
+    let (policy, journal) = (
+        Arc::new(Policy::from_folder(&settings.root)?),
+        Journal::default(),
+    );
+    let client = settings
+        .repo
+        .clone()
+        .map(|repo| Client::connect(repo, &policy.config.github, journal.clone()))
+        .transpose()?;
+    let registry = Destination::open(&settings.root, policy.clone(), None, client.is_some())?
+        .registry()
+        .clone();
     let open = || Spool::open(&settings.spool);
     let (writer, reader, workers) = (open()?, open()?, open()?);
     let (arrivals, queue) = mpsc::channel();
     let shared = Arc::new(Shared {
         known: RwLock::new((registry.clone(), Arc::new(Covered::new(&registry)))),
-        limiter: Mutex::new(limiter::Limiter::new(policy.config.serve.reports_per_minute)),
+        limiter: Mutex::new(limiter::Limiter::new(
+            policy.config.serve.reports_per_minute,
+        )),
         reader: Mutex::new(reader),
         can_store: true.into(),
         stopping: false.into(),
@@ -93,7 +107,8 @@ pub fn run(settings: Settings, log: impl Fn(&Value) + Send + Sync + 'static) -> 
     let listener = runtime
         .block_on(tokio::net::TcpListener::bind(address))
         .with_context(|| format!("cannot listen on {address}; choose another --listen"))?;
-    let (for_writer, for_worker, (finished, worker_ended)) = (shared.clone(), shared.clone(), mpsc::channel::<()>());
+    let (for_writer, for_worker, (finished, worker_ended)) =
+        (shared.clone(), shared.clone(), mpsc::channel::<()>());
     std::thread::spawn(move || store_arrivals(&for_writer, writer, &queue));
     std::thread::spawn(move || {
         worker::run(&for_worker, workers, client, journal);
@@ -108,8 +123,14 @@ pub fn run(settings: Settings, log: impl Fn(&Value) + Send + Sync + 'static) -> 
 /// Whatever arrived during the last sync shares the next one.
 fn store_arrivals(shared: &Shared, mut spool: Spool, queue: &mpsc::Receiver<(Arrival, Stored)>) {
     while let Ok(first) = queue.recv() {
-        let batch: Vec<_> = [first].into_iter().chain(queue.try_iter().take(1000)).collect();
-        let result = spool.store(batch.iter().map(|(arrival, _)| arrival), shared.settings.spool_bytes);
+        let batch: Vec<_> = [first]
+            .into_iter()
+            .chain(queue.try_iter().take(1000))
+            .collect();
+        let result = spool.store(
+            batch.iter().map(|(arrival, _)| arrival),
+            shared.settings.spool_bytes,
+        );
         if let Err(error) = &result {
             shared.log("store_failed", json!({"error": format!("{error:#}")}));
         }
@@ -141,15 +162,23 @@ async fn accept(listener: tokio::net::TcpListener, shared: &Arc<Shared>) -> Resu
         };
         let _ = stream.set_nodelay(true);
         let routes = TowerToHyperService::new(router.clone());
-        let service = hyper::service::service_fn(move |mut request: http::Request<hyper::body::Incoming>| {
-            request.extensions_mut().insert(peer.ip());
-            hyper::service::Service::call(&routes, request)
-        });
+        let service =
+            hyper::service::service_fn(move |mut request: http::Request<hyper::body::Incoming>| {
+                request.extensions_mut().insert(peer.ip());
+                hyper::service::Service::call(&routes, request)
+            });
         let mut http = hyper::server::conn::http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(LARGEST_HEADERS);
+        http.timer(TokioTimer::new())
+            .header_read_timeout(HEADER_TIME)
+            .max_buf_size(LARGEST_HEADERS);
         let connection = graceful.watch(http.serve_connection(TokioIo::new(stream), service));
         // A client that never reads its answers would otherwise hold its slot for good.
-        tokio::spawn(async move { (tokio::time::timeout(Duration::from_secs(600), connection).await, slot) });
+        tokio::spawn(async move {
+            (
+                tokio::time::timeout(Duration::from_secs(600), connection).await,
+                slot,
+            )
+        });
     }
     drop(listener);
     shared.stopping.store(true, Ordering::Relaxed);
@@ -160,7 +189,10 @@ async fn accept(listener: tokio::net::TcpListener, shared: &Arc<Shared>) -> Resu
 #[cfg(unix)]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let (mut interrupt, mut terminate) = (
+        signal(SignalKind::interrupt())?,
+        signal(SignalKind::terminate())?,
+    );
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

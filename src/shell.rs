@@ -67,7 +67,10 @@ impl Session {
     /// Scans a code block or span, where quotes and comments are data unless something runs them.
     pub fn code(&mut self, text: &str) -> Vec<Hazard> {
         // Most code spans are a name such as `max_tokens` or `setup.py`, which matters only once files are known.
-        let is_name = || text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.');
+        let is_name = || {
+            text.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.')
+        };
         if self.files.is_empty() && is_name() && text.contains(['_', '.']) {
             return Vec::new();
         }
@@ -101,11 +104,18 @@ impl Session {
     }
 
     fn give_up(&mut self) {
-        self.report(Rule::Unreadable, "nests or expands too far to be followed to the end");
+        self.report(
+            Rule::Unreadable,
+            "nests or expands too far to be followed to the end",
+        );
     }
 
     fn report(&mut self, rule: Rule, effect: &'static str) {
-        let hazard = Hazard { rule, span: self.place.clone(), effect };
+        let hazard = Hazard {
+            rule,
+            span: self.place.clone(),
+            effect,
+        };
         if self.hazards.last() != Some(&hazard) {
             self.hazards.push(hazard);
         }
@@ -114,7 +124,9 @@ impl Session {
     fn take(&mut self) -> Vec<Hazard> {
         let mut hazards = std::mem::take(&mut self.hazards);
         hazards.sort_by_key(|hazard| (hazard.rule, hazard.span.start));
-        hazards.dedup_by(|b, a| a.rule == b.rule && (b.span.start < a.span.end || a.rule == Rule::Unreadable));
+        hazards.dedup_by(|b, a| {
+            a.rule == b.rule && (b.span.start < a.span.end || a.rule == Rule::Unreadable)
+        });
         hazards
     }
 }

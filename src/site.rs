@@ -33,7 +33,10 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(path: impl Into<String>, make: impl Fn() -> Result<String> + Send + Sync + 'a) -> Self {
-        Self { path: path.into(), make: Box::new(make) }
+        Self {
+            path: path.into(),
+            make: Box::new(make),
+        }
     }
 
     fn fixed(path: impl Into<String>, text: impl AsRef<str> + Send + Sync + 'a) -> Self {
@@ -44,7 +47,13 @@ impl<'a> File<'a> {
 impl Site {
     /// Gives the number of files.
     pub fn build(&self, out: &Path) -> Result<usize> {
-        let mut errors = check::registry(&self.registry, Options { today: self.today, draft: false });
+        let mut errors = check::registry(
+            &self.registry,
+            Options {
+                today: self.today,
+                draft: false,
+            },
+        );
         errors.retain(Finding::is_error);
         if let Some(first) = errors.first() {
             refuse!(
@@ -54,8 +63,16 @@ impl Site {
             );
         }
         // A registry's own schema could allow an id that is no safe file name.
-        if let Some(entry) = self.registry.entries.iter().find(|entry| !registry::is_slug(entry.id())) {
-            refuse!("{}: the id cannot name a page; use a UUID in lower case", entry.path());
+        if let Some(entry) = self
+            .registry
+            .entries
+            .iter()
+            .find(|entry| !registry::is_slug(entry.id()))
+        {
+            refuse!(
+                "{}: the id cannot name a page; use a UUID in lower case",
+                entry.path()
+            );
         }
         let mut files = api::files(self)?;
         files.extend(pages::files(self));

@@ -32,15 +32,24 @@ pub struct Position {
 
 impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), index: OnceLock::new() }
+        Self {
+            path: path.into(),
+            text: text.into(),
+            index: OnceLock::new(),
+        }
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
         let starts = &self.index().line_starts;
         let line = starts.partition_point(|&start| start <= offset).max(1);
-        let column = self.characters_before(offset).saturating_sub(self.characters_before(starts[line - 1]));
-        Position { line, column: column + 1 }
+        let column = self
+            .characters_before(offset)
+            .saturating_sub(self.characters_before(starts[line - 1]));
+        Position {
+            line,
+            column: column + 1,
+        }
     }
 
     /// The span of a line, without its line end.
@@ -53,7 +62,8 @@ impl Source {
 
     fn characters_before(&self, offset: usize) -> usize {
         let stride = offset / STRIDE;
-        self.index().characters_before[stride] + characters(&self.text.as_bytes()[stride * STRIDE..offset])
+        self.index().characters_before[stride]
+            + characters(&self.text.as_bytes()[stride * STRIDE..offset])
     }
 
     fn index(&self) -> &Index {
@@ -67,7 +77,10 @@ impl Source {
                 total += characters(chunk);
                 characters_before.push(total);
             }
-            Box::new(Index { line_starts, characters_before })
+            Box::new(Index {
+                line_starts,
+                characters_before,
+            })
         })
     }
 }
@@ -86,8 +99,13 @@ pub fn line_start(text: &str, offset: usize) -> usize {
 
 /// Where the line holding `offset` ends, before any `\r\n` or `\n`.
 pub fn line_end(text: &str, offset: usize) -> usize {
-    let end = memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at);
-    if end > offset && text.as_bytes()[end - 1] == b'\r' { end - 1 } else { end }
+    let end =
+        memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at);
+    if end > offset && text.as_bytes()[end - 1] == b'\r' {
+        end - 1
+    } else {
+        end
+    }
 }
 
 pub fn next_line(text: &str, offset: usize) -> usize {
@@ -97,10 +115,11 @@ pub fn next_line(text: &str, offset: usize) -> usize {
 /// Each line with its offset, without its line end.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-    ends.chain((!text.is_empty() && !text.ends_with('\n')).then_some(text.len())).scan(0, |next, end| {
-        let start = std::mem::replace(next, end);
-        Some((start, text[start..end].trim_end_matches(['\r', '\n'])))
-    })
+    ends.chain((!text.is_empty() && !text.ends_with('\n')).then_some(text.len()))
+        .scan(0, |next, end| {
+            let start = std::mem::replace(next, end);
+            Some((start, text[start..end].trim_end_matches(['\r', '\n'])))
+        })
 }
 
 pub fn shift(span: Span, by: usize) -> Span {
@@ -115,7 +134,13 @@ mod tests {
     fn columns_count_characters_and_skip_the_bom() {
         let source = Source::new("a", format!("\u{feff}ab\r\n{}x", "é".repeat(300)));
         assert_eq!(source.position(4), Position { line: 1, column: 2 });
-        assert_eq!(source.position(source.text.len() - 1), Position { line: 2, column: 301 });
+        assert_eq!(
+            source.position(source.text.len() - 1),
+            Position {
+                line: 2,
+                column: 301
+            }
+        );
         assert_eq!(&source.text[source.line(1)], "ab");
     }
 }

@@ -78,7 +78,14 @@ pub struct Status {
 }
 
 fn stored(delivery: &Delivery) -> String {
-    let Delivery { outcome, reason, pull_request, branch, entry, .. } = delivery;
+    let Delivery {
+        outcome,
+        reason,
+        pull_request,
+        branch,
+        entry,
+        ..
+    } = delivery;
     serde_json::json!({"outcome": outcome, "reason": reason, "pull_request": pull_request, "branch": branch, "entry": entry}).to_string()
 }
 
@@ -96,10 +103,15 @@ impl Spool {
         db.busy_timeout(Duration::from_secs(4))?;
         let setup = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let number = |query: &str| setup.query_row(query, [], |row| row.get::<_, i32>(0));
-        match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
+        match (
+            number("PRAGMA application_id")?,
+            number("PRAGMA user_version")?,
+        ) {
             (APPLICATION, VERSION) => {}
             (APPLICATION, version) => {
-                bail!("it has version {version}, and this pitfall reads version {VERSION}; use a newer pitfall")
+                bail!(
+                    "it has version {version}, and this pitfall reads version {VERSION}; use a newer pitfall"
+                )
             }
             _ if number("SELECT count(*) FROM sqlite_schema")? > 0 => {
                 bail!("it is some other program's database; give a new file")
@@ -117,33 +129,66 @@ impl Spool {
     }
 
     /// Stores all or none, with one sync. The limit stops short of the disk's, so that results can still be written.
-    pub fn store<'a>(&mut self, arrivals: impl Iterator<Item = &'a Arrival>, most_bytes: i64) -> Result<()> {
-        let batch = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    pub fn store<'a>(
+        &mut self,
+        arrivals: impl Iterator<Item = &'a Arrival>,
+        most_bytes: i64,
+    ) -> Result<()> {
+        let batch = self
+            .0
+            .transaction_with_behavior(TransactionBehavior::Immediate)?;
         let used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
         ensure!(
-            batch.prepare_cached(used)?.query_row([], |row| row.get::<_, i64>(0))? < most_bytes,
+            batch
+                .prepare_cached(used)?
+                .query_row([], |row| row.get::<_, i64>(0))?
+                < most_bytes,
             "the spool is full; run `pitfall spool prune`"
         );
         // Rewrites one page, so that storing nothing still tries the disk.
         batch.pragma_update(None, "user_version", VERSION)?;
-        for Arrival { id, fingerprint, wording, json, result } in arrivals {
+        for Arrival {
+            id,
+            fingerprint,
+            wording,
+            json,
+            result,
+        } in arrivals
+        {
             let state = if result.is_some() { "done" } else { "pending" };
-            let insert =
-                "INSERT INTO reports (id, received, fingerprint, wording, state, result) VALUES (?, ?, ?, ?, ?, ?)";
-            let number =
-                batch.prepare_cached(insert)?.insert(params![id, now(), fingerprint, wording, state, result])?;
-            batch.prepare_cached("INSERT INTO observations VALUES (?, ?)")?.execute(params![number, json])?;
+            let insert = "INSERT INTO reports (id, received, fingerprint, wording, state, result) VALUES (?, ?, ?, ?, ?, ?)";
+            let number = batch.prepare_cached(insert)?.insert(params![
+                id,
+                now(),
+                fingerprint,
+                wording,
+                state,
+                result
+            ])?;
+            batch
+                .prepare_cached("INSERT INTO observations VALUES (?, ?)")?
+                .execute(params![number, json])?;
         }
         Ok(batch.commit()?)
     }
 
     /// Oldest first. A fingerprint waits as long as any of its reports was told to.
     pub fn due(&self, most: u32) -> Result<Vec<Group>> {
-        let query = "SELECT fingerprint, max(number), max(attempts) FROM reports WHERE state = 'pending'
+        let query =
+            "SELECT fingerprint, max(number), max(attempts) FROM reports WHERE state = 'pending'
             GROUP BY fingerprint HAVING max(not_before) <= ? ORDER BY min(number) LIMIT ?";
-        let group =
-            |row: &rusqlite::Row| Ok(Group { fingerprint: row.get(0)?, last: row.get(1)?, attempts: row.get(2)? });
-        Ok(self.0.prepare_cached(query)?.query_map(params![now(), most], group)?.collect::<Result<_, _>>()?)
+        let group = |row: &rusqlite::Row| {
+            Ok(Group {
+                fingerprint: row.get(0)?,
+                last: row.get(1)?,
+                attempts: row.get(2)?,
+            })
+        };
+        Ok(self
+            .0
+            .prepare_cached(query)?
+            .query_map(params![now(), most], group)?
+            .collect::<Result<_, _>>()?)
     }
 
     /// The first report of each wording.
@@ -153,17 +198,21 @@ impl Spool {
         Ok(self
             .0
             .prepare_cached(query)?
-            .query_map(params![group.fingerprint, group.last, most], |row| row.get(0))?
+            .query_map(params![group.fingerprint, group.last, most], |row| {
+                row.get(0)
+            })?
             .collect::<Result<_, _>>()?)
     }
 
     /// A report that gave no draft is set aside alone, since another of its fingerprint may give one.
     pub fn settle(&self, group: &Group, delivery: &Delivery) -> Result<()> {
-        let first = "(SELECT min(number) FROM reports WHERE state = 'pending' AND fingerprint = ?1)";
+        let first =
+            "(SELECT min(number) FROM reports WHERE state = 'pending' AND fingerprint = ?1)";
         let (state, which) = match delivery.outcome {
-            Outcome::Invalid | Outcome::Failed => {
-                ("aside", format!("AND wording = (SELECT wording FROM reports WHERE number = {first})"))
-            }
+            Outcome::Invalid | Outcome::Failed => (
+                "aside",
+                format!("AND wording = (SELECT wording FROM reports WHERE number = {first})"),
+            ),
             _ => ("done", String::new()),
         };
         let update = format!(
@@ -171,12 +220,24 @@ impl Spool {
         );
         self.0.execute(
             &update,
-            params![group.fingerprint, group.last, state, stored(delivery), stored(&delivery.repeated())],
+            params![
+                group.fingerprint,
+                group.last,
+                state,
+                stored(delivery),
+                stored(&delivery.repeated())
+            ],
         )?;
         Ok(())
     }
 
-    pub fn postpone(&self, group: &Group, delay: Duration, reason: &str, counts_as_attempt: bool) -> Result<()> {
+    pub fn postpone(
+        &self,
+        group: &Group,
+        delay: Duration,
+        reason: &str,
+        counts_as_attempt: bool,
+    ) -> Result<()> {
         let update = "UPDATE reports SET not_before = ?, attempts = attempts + ?, result = json_object('reason', ?)
             WHERE state = 'pending' AND fingerprint = ? AND number <= ?";
         self.0.execute(
@@ -193,20 +254,31 @@ impl Spool {
     }
 
     pub fn status(&self, id: &str) -> Result<Option<Status>> {
-        Ok(self.0.prepare_cached(&format!("{STATUS} WHERE id = ?"))?.query_row([id], status).optional()?)
+        Ok(self
+            .0
+            .prepare_cached(&format!("{STATUS} WHERE id = ?"))?
+            .query_row([id], status)
+            .optional()?)
     }
 
     /// Newest first. With no state, those that are not done.
     pub fn list(&self, state: Option<&str>, most: u32) -> Result<Vec<Status>> {
-        let query =
-            format!("{STATUS} WHERE state = ?1 OR (?1 IS NULL AND state != 'done') ORDER BY number DESC LIMIT ?2");
-        Ok(self.0.prepare(&query)?.query_map(params![state, most], status)?.collect::<Result<_, _>>()?)
+        let query = format!(
+            "{STATUS} WHERE state = ?1 OR (?1 IS NULL AND state != 'done') ORDER BY number DESC LIMIT ?2"
+        );
+        Ok(self
+            .0
+            .prepare(&query)?
+            .query_map(params![state, most], status)?
+            .collect::<Result<_, _>>()?)
     }
 
     /// Pending, done and set aside.
     pub fn counts(&self) -> Result<[i64; 3]> {
         let query = "SELECT count(*) FILTER (WHERE state = 'pending'), count(*) FILTER (WHERE state = 'done'), count(*) FILTER (WHERE state = 'aside') FROM reports";
-        Ok(self.0.query_row(query, [], |row| Ok([row.get(0)?, row.get(1)?, row.get(2)?]))?)
+        Ok(self
+            .0
+            .query_row(query, [], |row| Ok([row.get(0)?, row.get(1)?, row.get(2)?]))?)
     }
 
     /// Makes one report, or all that are not done, due now.
@@ -218,14 +290,20 @@ impl Spool {
     /// Pending reports are never deleted.
     pub fn prune(&self, days: u32, aside_too: bool) -> Result<usize> {
         let delete = "DELETE FROM reports WHERE received <= ? AND (state = 'done' OR (state = 'aside' AND ?))";
-        Ok(self.0.execute(delete, params![now() - i64::from(days) * 86_400_000, aside_too])?)
+        Ok(self.0.execute(
+            delete,
+            params![now() - i64::from(days) * 86_400_000, aside_too],
+        )?)
     }
 }
 
 const STATUS: &str = "SELECT id, state, received, fingerprint, attempts, result FROM reports";
 
 fn status(row: &rusqlite::Row) -> rusqlite::Result<Status> {
-    let result = row.get::<_, Option<String>>(5)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+    let result = row
+        .get::<_, Option<String>>(5)?
+        .and_then(|json| serde_json::from_str(&json).ok())
+        .unwrap_or_default();
     let received = jiff::Timestamp::from_millisecond(row.get(2)?).unwrap_or_default();
     Ok(Status {
         id: row.get(0)?,

@@ -8,7 +8,10 @@ pub fn shorten(text: &str, most: usize) -> String {
         return text.to_owned();
     }
     let kept: String = text.chars().take(most.saturating_sub(1)).collect();
-    let end = kept.rfind(' ').filter(|&at| at > kept.len() * 2 / 3).unwrap_or(kept.len());
+    let end = kept
+        .rfind(' ')
+        .filter(|&at| at > kept.len() * 2 / 3)
+        .unwrap_or(kept.len());
     format!("{}…", kept[..end].trim_end_matches([' ', ',', ';', ':']))
 }
 
@@ -36,7 +39,10 @@ pub fn wrap(line: &str, width: usize, indent: &str) -> String {
 
 /// Only words and mild punctuation, for a title or a commit's subject, where there are no code spans.
 pub fn plain(text: &str) -> String {
-    one_line(&harmless(text).replace(|c: char| !c.is_alphanumeric() && !".,:'()_-…".contains(c), " "))
+    one_line(&harmless(text).replace(
+        |c: char| !c.is_alphanumeric() && !".,:'()_-…".contains(c),
+        " ",
+    ))
 }
 
 /// With secrets masked and invisible characters spelled out.
@@ -46,7 +52,12 @@ pub fn harmless(text: &str) -> String {
 
 /// Harmless, on one line and short. Masking comes first, as a cut secret is no longer recognised.
 pub fn excerpt(text: &str, most: usize) -> String {
-    shorten(&one_line(&harmless(&text[..text.floor_char_boundary(most * 4 + 1024)])), most)
+    shorten(
+        &one_line(&harmless(
+            &text[..text.floor_char_boundary(most * 4 + 1024)],
+        )),
+        most,
+    )
 }
 
 /// A value as a message quotes it.
@@ -63,7 +74,11 @@ fn backticks_around(text: &str, least: usize) -> String {
 pub fn code_span(text: &str) -> String {
     let text = one_line(&harmless(text));
     let ticks = backticks_around(&text, 1);
-    let pad = if text.is_empty() || text.starts_with('`') || text.ends_with('`') { " " } else { "" };
+    let pad = if text.is_empty() || text.starts_with('`') || text.ends_with('`') {
+        " "
+    } else {
+        ""
+    };
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
@@ -71,7 +86,10 @@ pub fn code_span(text: &str) -> String {
 pub fn code_block(text: &str, language: &str) -> String {
     let text = harmless(text);
     let fence = backticks_around(&text, 3);
-    format!("{fence}{language}\n{}\n{fence}", text.trim_end_matches(['\r', '\n']))
+    format!(
+        "{fence}{language}\n{}\n{fence}",
+        text.trim_end_matches(['\r', '\n'])
+    )
 }
 
 /// Breaks the phrases that GitHub obeys in a commit message, where code spans do not protect.
@@ -84,28 +102,48 @@ pub fn without_directives(text: &str) -> String {
         regex::Regex::new(&format!("(?i){phrases}|{references}")).expect("a valid pattern")
     });
     let defuse = |found: &regex::Captures| match &found[0] {
-        link if link.contains('/') => format!("redirect.github.com{}", &link[link.find('/').unwrap_or(0)..]),
+        link if link.contains('/') => format!(
+            "redirect.github.com{}",
+            &link[link.find('/').unwrap_or(0)..]
+        ),
         phrase if phrase.starts_with('[') => format!("({})", phrase.trim_matches(['[', ']'])),
         trailer if trailer.ends_with(':') => trailer.replace(':', " -"),
-        reference => format!("{} {}", &reference[..reference.len() - 1], &reference[reference.len() - 1..]),
+        reference => format!(
+            "{} {}",
+            &reference[..reference.len() - 1],
+            &reference[reference.len() - 1..]
+        ),
     };
     DIRECTIVE.replace_all(text, defuse).into_owned()
 }
 
 /// Breaks what an Actions runner would take for a command in a log.
 pub fn without_workflow_commands(text: &str) -> String {
-    let defuse =
-        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.into() };
-    text.replace("##[", "## [").split_inclusive(['\n', '\r']).map(defuse).collect()
+    let defuse = |line: &str| {
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", ": :", 1)
+        } else {
+            line.into()
+        }
+    };
+    text.replace("##[", "## [")
+        .split_inclusive(['\n', '\r'])
+        .map(defuse)
+        .collect()
 }
 
 /// Lower-case words joined by hyphens, cut at a word's end. Other scripts are transliterated.
 ///
 /// Secrets are left out, since they would not be recognised afterwards.
 pub fn slug(text: &str, most: usize) -> String {
-    let ascii = deunicode::deunicode_with_tofu(&secret::mask(text), " ").to_ascii_lowercase().replace('\'', "");
+    let ascii = deunicode::deunicode_with_tofu(&secret::mask(text), " ")
+        .to_ascii_lowercase()
+        .replace('\'', "");
     let mut slug = String::new();
-    for word in ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in ascii
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+    {
         if slug.is_empty() {
             slug.push_str(&word[..word.len().min(most)]);
         } else if slug.len() + 1 + word.len() <= most {
@@ -123,15 +161,26 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let word = Some(bare(word)).filter(|word| word.len() <= 80)?;
     let distances = candidates.into_iter().map(|candidate| {
         let other = bare(candidate);
-        let is_part = word.len() >= 5 && other.len() >= 5 && (other.contains(&word) || word.contains(&other));
-        (strsim::osa_distance(&word, &other).min(if is_part { 1 } else { usize::MAX }), candidate)
+        let is_part =
+            word.len() >= 5 && other.len() >= 5 && (other.contains(&word) || word.contains(&other));
+        (
+            strsim::osa_distance(&word, &other).min(if is_part { 1 } else { usize::MAX }),
+            candidate,
+        )
     });
-    distances.filter(|(distance, _)| *distance <= word.len().max(3) / 3).min_by_key(|pair| pair.0).map(|pair| pair.1)
+    distances
+        .filter(|(distance, _)| *distance <= word.len().max(3) / 3)
+        .min_by_key(|pair| pair.0)
+        .map(|pair| pair.1)
 }
 
 /// `1 entry`, `2 entries`.
 pub fn count(number: usize, noun: &str) -> String {
-    match (number, noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e']))) {
+    match (
+        number,
+        noun.strip_suffix('y')
+            .filter(|stem| !stem.ends_with(['a', 'e'])),
+    ) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{number} {stem}ies"),
         _ => format!("{number} {noun}s"),
@@ -148,7 +197,10 @@ mod tests {
             without_directives("@team fixes #3, GH-4 [Skip CI] https://github.com/a/b/issues/5"),
             "@ team fixes # 3, GH- 4 (Skip CI) https://redirect.github.com/a/b/issues/5"
         );
-        assert_eq!(without_workflow_commands("a ##[error]\n  ::stop::x"), "a ## [error]\n  : :stop::x");
+        assert_eq!(
+            without_workflow_commands("a ##[error]\n  ::stop::x"),
+            "a ## [error]\n  : :stop::x"
+        );
     }
 
     #[test]
@@ -159,7 +211,10 @@ mod tests {
 
     #[test]
     fn slugs_are_readable_in_any_script() {
-        assert_eq!(slug("Café doesn't start: 日本", 40), "cafe-doesnt-start-ri-ben");
+        assert_eq!(
+            slug("Café doesn't start: 日本", 40),
+            "cafe-doesnt-start-ri-ben"
+        );
         assert_eq!(slug("alpha beta gamma", 12), "alpha-beta");
     }
 }

@@ -79,8 +79,10 @@ impl Node {
 
     /// The node at a path of keys and list positions.
     pub fn at(&self, path: &[String]) -> Option<&Node> {
-        path.iter()
-            .try_fold(self, |node, step| node.get(step).or_else(|| node.items().get(step.parse::<usize>().ok()?)))
+        path.iter().try_fold(self, |node, step| {
+            node.get(step)
+                .or_else(|| node.items().get(step.parse::<usize>().ok()?))
+        })
     }
 
     /// Visits every scalar at or under this node.
@@ -97,9 +99,14 @@ impl Node {
     pub fn same_as(&self, other: &Node) -> bool {
         match (&self.kind, &other.kind) {
             (Kind::Scalar(a, _), Kind::Scalar(b, _)) => a == b,
-            (Kind::List(a), Kind::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.same_as(b)),
+            (Kind::List(a), Kind::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.same_as(b))
+            }
             (Kind::Map(a), Kind::Map(b)) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.key == b.key && a.value.same_as(&b.value))
+                a.len() == b.len()
+                    && a.iter()
+                        .zip(b)
+                        .all(|(a, b)| a.key == b.key && a.value.same_as(&b.value))
             }
             (Kind::Broken, Kind::Broken) => true,
             _ => false,
@@ -108,7 +115,9 @@ impl Node {
 
     /// For each byte of this scalar's decoded text, and for its end, the offset in `file` that it came from.
     pub fn origins(&self, file: &str) -> Vec<usize> {
-        let Kind::Scalar(text, style) = &self.kind else { return vec![self.span.start] };
+        let Kind::Scalar(text, style) = &self.kind else {
+            return vec![self.span.start];
+        };
         let quote = usize::from(matches!(style, Style::SingleQuoted | Style::DoubleQuoted));
         let end = self.span.end.saturating_sub(quote).max(self.span.start);
         let mut at = (self.span.start + quote).min(end);
@@ -116,7 +125,10 @@ impl Node {
         for decoded in text.chars() {
             let mut length = 0;
             while let Some(raw) = file[at..end].chars().next() {
-                if raw == '\\' && *style == Style::DoubleQuoted && !file[at + 1..].starts_with(['\r', '\n']) {
+                if raw == '\\'
+                    && *style == Style::DoubleQuoted
+                    && !file[at + 1..].starts_with(['\r', '\n'])
+                {
                     length = escape_length(&file[at..end], decoded);
                 } else if raw == decoded || (raw.is_whitespace() && decoded.is_whitespace()) {
                     length = raw.len_utf8();
@@ -137,8 +149,14 @@ impl Node {
 /// Panics unless the short cut gives the full parser's answer, spans included. Says whether it gave any.
 #[cfg(any(test, fuzzing))]
 pub fn compare_parsers(text: &str) -> bool {
-    let Some(simple) = simple::tree(text, 0..text.len()) else { return false };
-    assert_eq!(format!("{:?}", Some(simple)), format!("{:?}", parse::tree(text, 0..text.len()).ok()), "{text:?}");
+    let Some(simple) = simple::tree(text, 0..text.len()) else {
+        return false;
+    };
+    assert_eq!(
+        format!("{:?}", Some(simple)),
+        format!("{:?}", parse::tree(text, 0..text.len()).ok()),
+        "{text:?}"
+    );
     true
 }
 
@@ -177,11 +195,18 @@ pub fn other_reading(text: &str) -> Option<&'static str> {
         return None;
     }
     let digits = unsigned.replace(['_', ':'], "");
-    let in_base =
-        |prefix, base| digits.strip_prefix(prefix).is_some_and(|rest| u128::from_str_radix(rest, base).is_ok());
+    let in_base = |prefix, base| {
+        digits
+            .strip_prefix(prefix)
+            .is_some_and(|rest| u128::from_str_radix(rest, base).is_ok())
+    };
     let is_number = digits.parse::<f64>().is_ok()
-        || [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().any(|(prefix, base)| in_base(prefix, base))
-        || [".inf", ".nan"].iter().any(|word| digits.eq_ignore_ascii_case(word));
+        || [("0x", 16), ("0o", 8), ("0b", 2)]
+            .into_iter()
+            .any(|(prefix, base)| in_base(prefix, base))
+        || [".inf", ".nan"]
+            .iter()
+            .any(|word| digits.eq_ignore_ascii_case(word));
     if is_number {
         Some("a number")
     } else {

@@ -53,25 +53,60 @@ pub struct Usage {
 }
 
 const fn usage(name: &'static str, arguments: &'static str, effect: &'static str) -> Usage {
-    Usage { name, arguments, effect, role: Role::Write }
+    Usage {
+        name,
+        arguments,
+        effect,
+        role: Role::Write,
+    }
 }
 
 pub const USAGES: &[Usage] = &[
-    Usage { role: Role::Anyone, ..usage("help", "", "Show this list") },
-    Usage { role: Role::Anyone, ..usage("search", "TEXT", "Find the entries for an error") },
+    Usage {
+        role: Role::Anyone,
+        ..usage("help", "", "Show this list")
+    },
+    Usage {
+        role: Role::Anyone,
+        ..usage("search", "TEXT", "Find the entries for an error")
+    },
     usage("check", "", "Judge this pull request again"),
-    usage("set", "FIELD VALUE", "Set a field; a long value can follow in a code block"),
-    usage("add", "FIELD VALUE", "Add to a list, such as tags or symptoms"),
+    usage(
+        "set",
+        "FIELD VALUE",
+        "Set a field; a long value can follow in a code block",
+    ),
+    usage(
+        "add",
+        "FIELD VALUE",
+        "Add to a list, such as tags or symptoms",
+    ),
     usage("remove", "FIELD VALUE", "Remove from a list"),
     usage("ready", "", "Mark this draft ready for review"),
     usage("merge", "[COMMIT]", "Merge the commit that was checked"),
     usage("reject", "REASON", "Close this pull request for good"),
-    usage("duplicate", "ID", "Close it, and answer such reports with that entry"),
-    usage("supersede", "OLD NEW", "Propose sending OLD's readers to NEW"),
+    usage(
+        "duplicate",
+        "ID",
+        "Close it, and answer such reports with that entry",
+    ),
+    usage(
+        "supersede",
+        "OLD NEW",
+        "Propose sending OLD's readers to NEW",
+    ),
     usage("retire", "ID", "Propose withdrawing an entry"),
     usage("verify", "ID", "Record that you reproduced an entry"),
-    usage("refute", "ID MODEL", "Record that it did not reproduce on a model or version"),
-    usage("ack-unsafe", "[COMMIT]", "Accept the dangerous commands in this pull request"),
+    usage(
+        "refute",
+        "ID MODEL",
+        "Record that it did not reproduce on a model or version",
+    ),
+    usage(
+        "ack-unsafe",
+        "[COMMIT]",
+        "Accept the dangerous commands in this pull request",
+    ),
 ];
 
 pub fn parse(comment: &str) -> Vec<Line> {
@@ -80,7 +115,8 @@ pub fn parse(comment: &str) -> Vec<Line> {
     }
     // Each command's line, and the fenced block right under it.
     let mut found: Vec<(&str, Option<(String, String)>)> = Vec::new();
-    let (mut quoted, mut elements, mut last_end, mut in_value) = (0_usize, 0_usize, None::<usize>, false);
+    let (mut quoted, mut elements, mut last_end, mut in_value) =
+        (0_usize, 0_usize, None::<usize>, false);
     // An element that a command's own line leaves open is a slip, so the commands it hides get an answer.
     let (mut is_unclosed, mut hidden) = (false, Vec::new());
     for (event, span) in Parser::new_ext(comment, markdown::DIALECT).into_offset_iter() {
@@ -97,9 +133,15 @@ pub fn parse(comment: &str) -> Vec<Line> {
                 if let (Tag::CodeBlock(CodeBlockKind::Fenced(language)), Some(end), Some(last)) =
                     (tag, last_end.take(), found.last_mut())
                 {
-                    in_value = comment.get(end..span.start).is_some_and(|between| between.trim_start().is_empty());
-                    last.1 =
-                        in_value.then(|| (String::new(), language.split(' ').next().unwrap_or_default().to_owned()));
+                    in_value = comment
+                        .get(end..span.start)
+                        .is_some_and(|between| between.trim_start().is_empty());
+                    last.1 = in_value.then(|| {
+                        (
+                            String::new(),
+                            language.split(' ').next().unwrap_or_default().to_owned(),
+                        )
+                    });
                 }
             }
             Event::End(
@@ -141,17 +183,39 @@ pub fn parse(comment: &str) -> Vec<Line> {
             _ => {}
         }
     }
-    let slip = "an HTML tag in the command above hides this one from readers; put that tag in backticks";
-    let lines = found.into_iter().map(|(text, block)| line(text, block)).zip(hidden);
-    lines.map(|(line, is_hidden)| if is_hidden { Line { command: Err(slip.into()), ..line } } else { line }).collect()
+    let slip =
+        "an HTML tag in the command above hides this one from readers; put that tag in backticks";
+    let lines = found
+        .into_iter()
+        .map(|(text, block)| line(text, block))
+        .zip(hidden);
+    lines
+        .map(|(line, is_hidden)| {
+            if is_hidden {
+                Line {
+                    command: Err(slip.into()),
+                    ..line
+                }
+            } else {
+                line
+            }
+        })
+        .collect()
 }
 
 /// Markdown ends an HTML block at a blank line, but a browser keeps what follows inside the element.
 fn open_elements(html: &str, before: usize) -> usize {
     const CONTAINERS: &str = "details summary blockquote pre code kbd samp tt div span table sub sup del s q a p ul ol dl script style textarea template";
     html.split('<').skip(1).fold(before, |open, tag| {
-        let name = tag.trim_start_matches('/').split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-        match CONTAINERS.split(' ').any(|known| known.eq_ignore_ascii_case(name)) {
+        let name = tag
+            .trim_start_matches('/')
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .next()
+            .unwrap_or_default();
+        match CONTAINERS
+            .split(' ')
+            .any(|known| known.eq_ignore_ascii_case(name))
+        {
             true if tag.starts_with('/') => open.saturating_sub(1),
             true => open + 1,
             false => open,
@@ -160,12 +224,16 @@ fn open_elements(html: &str, before: usize) -> usize {
 }
 
 fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
 
 fn line(text: &str, block: Option<(String, String)>) -> Line {
     let (word, rest) = first_word(if text.is_empty() { "help" } else { text });
-    let Some(usage) = USAGES.iter().find(|usage| usage.name.eq_ignore_ascii_case(word)) else {
+    let Some(usage) = USAGES
+        .iter()
+        .find(|usage| usage.name.eq_ignore_ascii_case(word))
+    else {
         let advice = match text::closest(word, USAGES.iter().map(|usage| usage.name)) {
             Some(meant) => format!("did you mean `{PREFIX} {meant}`?"),
             None => format!("`{PREFIX} help` lists them"),
@@ -176,21 +244,46 @@ fn line(text: &str, block: Option<(String, String)>) -> Line {
             command: Err(format!("there is no command {}; {advice}", quote(word))),
         };
     };
-    if matches!(usage.name, "set" | "add" | "remove") && block.is_some() && !first_word(rest).1.is_empty() {
+    if matches!(usage.name, "set" | "add" | "remove")
+        && block.is_some()
+        && !first_word(rest).1.is_empty()
+    {
         let slip = "the value is both on the command's line and in the code block under it; put all of it in one";
-        return Line { name: usage.name, text: text.into(), command: Err(slip.into()) };
+        return Line {
+            name: usage.name,
+            text: text.into(),
+            command: Err(slip.into()),
+        };
     }
-    let command = command(usage.name, rest, block)
-        .ok_or_else(|| format!("write it as `{}`", format!("{PREFIX} {} {}", usage.name, usage.arguments).trim_end()));
-    Line { name: usage.name, text: if text.is_empty() { usage.name.into() } else { text.into() }, command }
+    let command = command(usage.name, rest, block).ok_or_else(|| {
+        format!(
+            "write it as `{}`",
+            format!("{PREFIX} {} {}", usage.name, usage.arguments).trim_end()
+        )
+    });
+    Line {
+        name: usage.name,
+        text: if text.is_empty() {
+            usage.name.into()
+        } else {
+            text.into()
+        },
+        command,
+    }
 }
 
 fn command(name: &'static str, rest: &str, block: Option<(String, String)>) -> Option<Command> {
-    let words: Vec<String> = rest.split_whitespace().take(3).map(|word| word.trim_matches('`').to_owned()).collect();
+    let words: Vec<String> = rest
+        .split_whitespace()
+        .take(3)
+        .map(|word| word.trim_matches('`').to_owned())
+        .collect();
     let (block, language) = block.unwrap_or_default();
     let value = |text: &str| {
-        let unquoted =
-            text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).filter(|inner| !inner.contains('"'));
+        let unquoted = text
+            .strip_prefix('"')
+            .and_then(|text| text.strip_suffix('"'))
+            .filter(|inner| !inner.contains('"'));
         let value = if text.is_empty() {
             block.replace("\r\n", "\n").trim_matches('\n').to_owned()
         } else {
@@ -198,17 +291,23 @@ fn command(name: &'static str, rest: &str, block: Option<(String, String)>) -> O
         };
         Some(value).filter(|value| !value.trim().is_empty())
     };
-    let is_commit = |word: &String| (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_commit = |word: &String| {
+        (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
     Some(match (name, &words[..]) {
         ("help", _) => Command::Help,
         ("check", []) => Command::Check,
         ("ready", []) => Command::Ready,
-        ("merge", [] | [_]) if words.iter().all(is_commit) => Command::Merge { commit: words.first().cloned() },
-        ("ack-unsafe", [] | [_]) if words.iter().all(is_commit) => {
-            Command::AckUnsafe { commit: words.first().cloned() }
-        }
+        ("merge", [] | [_]) if words.iter().all(is_commit) => Command::Merge {
+            commit: words.first().cloned(),
+        },
+        ("ack-unsafe", [] | [_]) if words.iter().all(is_commit) => Command::AckUnsafe {
+            commit: words.first().cloned(),
+        },
         ("search", _) => Command::Search(value(rest)?),
-        ("reject", _) => Command::Reject { reason: value(rest)? },
+        ("reject", _) => Command::Reject {
+            reason: value(rest)?,
+        },
         ("set" | "add" | "remove", [field, ..]) => Command::Amend(Amendment {
             verb: name,
             field: field.trim_end_matches(':').into(),
@@ -216,10 +315,16 @@ fn command(name: &'static str, rest: &str, block: Option<(String, String)>) -> O
             language,
         }),
         ("duplicate", [of]) => Command::Duplicate { of: of.clone() },
-        ("supersede", [old, new]) => Command::Supersede { old: old.clone(), new: new.clone() },
+        ("supersede", [old, new]) => Command::Supersede {
+            old: old.clone(),
+            new: new.clone(),
+        },
         ("retire", [entry]) => Command::Retire(entry.clone()),
         ("verify", [entry]) => Command::Verify(entry.clone()),
-        ("refute", [entry, ..]) => Command::Refute { entry: entry.clone(), model: value(first_word(rest).1)? },
+        ("refute", [entry, ..]) => Command::Refute {
+            entry: entry.clone(),
+            model: value(first_word(rest).1)?,
+        },
         _ => return None,
     })
 }
@@ -229,7 +334,10 @@ mod tests {
     use super::*;
 
     fn commands(comment: &str) -> Vec<Result<Command, String>> {
-        parse(comment).into_iter().map(|line| line.command).collect()
+        parse(comment)
+            .into_iter()
+            .map(|line| line.command)
+            .collect()
     }
 
     #[test]
@@ -255,8 +363,12 @@ mod tests {
         let found = commands(
             "Thanks!\r\n/pitfall set fix\r\n```sh\r\nmake\r\n/pitfall merge\r\n```\r\n/pitfall ready\r\nseen today",
         );
-        let set =
-            Amendment { verb: "set", field: "fix".into(), value: "make\n/pitfall merge".into(), language: "sh".into() };
+        let set = Amendment {
+            verb: "set",
+            field: "fix".into(),
+            value: "make\n/pitfall merge".into(),
+            language: "sh".into(),
+        };
         assert_eq!(found, [Ok(Command::Amend(set)), Ok(Command::Ready)]);
     }
 
@@ -264,8 +376,13 @@ mod tests {
     fn slips_are_explained() {
         assert_eq!(
             commands("/pitfall redy"),
-            [Err("there is no command `redy`; did you mean `/pitfall ready`?".into())]
+            [Err(
+                "there is no command `redy`; did you mean `/pitfall ready`?".into()
+            )]
         );
-        assert_eq!(commands("/pitfall merge if green"), [Err("write it as `/pitfall merge [COMMIT]`".into())]);
+        assert_eq!(
+            commands("/pitfall merge if green"),
+            [Err("write it as `/pitfall merge [COMMIT]`".into())]
+        );
     }
 }

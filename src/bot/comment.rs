@@ -14,23 +14,39 @@ use crate::text::{self, code_span};
 pub const REPLY: &str = "reply";
 
 impl Connection<'_> {
-    pub(super) fn obey(&self, number: u64, is_pull: bool, comment: &Comment, lines: Vec<Line>) -> Result<()> {
+    pub(super) fn obey(
+        &self,
+        number: u64,
+        is_pull: bool,
+        comment: &Comment,
+        lines: Vec<Line>,
+    ) -> Result<()> {
         let thread = Thread::load(&self.client, number)?;
         let id = comment.id.to_string();
-        if thread.own(REPLY)?.iter().any(|(marker, _)| marker.get("to") == Some(&id)) {
+        if thread
+            .own(REPLY)?
+            .iter()
+            .any(|(marker, _)| marker.get("to") == Some(&id))
+        {
             self.bot.note("The comment has been answered already.");
             return Ok(());
         }
         // An earlier run that failed halfway must not have its finished commands carried out again.
         let replies = thread.own(REPLY)?;
-        let failures = replies.iter().filter(|(marker, _)| marker.get("failed") == Some(&id));
-        let skipped: usize = failures.filter_map(|(marker, _)| marker.get("done")?.parse().ok()).max().unwrap_or(0);
+        let failures = replies
+            .iter()
+            .filter(|(marker, _)| marker.get("failed") == Some(&id));
+        let skipped: usize = failures
+            .filter_map(|(marker, _)| marker.get("done")?.parse().ok())
+            .max()
+            .unwrap_or(0);
         let mut done = skipped;
         let mut turn = Turn::new(self, number, is_pull, comment, thread);
         let (mut answers, mut failure, mut refused) = (Vec::new(), None, false);
         let is_amendment = |line: &Line| matches!(line.command, Ok(Command::Amend(_)));
-        for batch in
-            lines[..lines.len().min(command::MOST)].chunk_by(|a, b| is_amendment(a) && is_amendment(b)).skip(skipped)
+        for batch in lines[..lines.len().min(command::MOST)]
+            .chunk_by(|a, b| is_amendment(a) && is_amendment(b))
+            .skip(skipped)
         {
             // A later command may count on an earlier one, as `merge` does on `set`.
             let answer = if refused {
@@ -39,18 +55,26 @@ impl Connection<'_> {
                 turn.carry_out(batch)
             };
             let answer = answer.unwrap_or_else(|error| {
-                let patch = error.downcast_ref().map(|Patch(patch)| format!("\n\n{}", text::code_block(patch, "diff")));
+                let patch = error
+                    .downcast_ref()
+                    .map(|Patch(patch)| format!("\n\n{}", text::code_block(patch, "diff")));
                 let words = inert(&sentence(&format!("{error:#}")));
                 refused = true;
                 failure = Some(error).filter(|error| patch.is_none() && !error.is::<Refusal>());
                 format!("**Not done.** {words}{}", patch.unwrap_or_default())
             });
             done += usize::from(!refused);
-            let asked: Vec<String> = batch.iter().map(|line| code_span(&text::excerpt(&shown(line), 60))).collect();
+            let asked: Vec<String> = batch
+                .iter()
+                .map(|line| code_span(&text::excerpt(&shown(line), 60)))
+                .collect();
             answers.push(format!("{}: {answer}", asked.join(", ")));
         }
         if lines.len() > command::MOST {
-            answers.push(format!("Only the first {} commands of a comment are read.", command::MOST));
+            answers.push(format!(
+                "Only the first {} commands of a comment are read.",
+                command::MOST
+            ));
         }
         let published = turn.publish_review();
         // Without `to`, running the job again tries the comment again.
@@ -58,16 +82,33 @@ impl Connection<'_> {
             Some(_) => Marker::new(REPLY).with("failed", id).with("done", done),
             None => Marker::new(REPLY).with("to", id),
         };
-        if let Some(review) = turn.review.as_ref().filter(|review| !review.acknowledged.is_empty()) {
+        if let Some(review) = turn
+            .review
+            .as_ref()
+            .filter(|review| !review.acknowledged.is_empty())
+        {
             marker = marker.with("ack", review.acknowledged.join(","));
         }
         let reply = answers.join("\n\n");
-        if failure.is_none() || !turn.thread.own(REPLY)?.iter().any(|(earlier, _)| *earlier == marker) {
-            self.bot.act(&format!("reply:\n{reply}"), || turn.thread.post(&marker, &reply))?;
+        if failure.is_none()
+            || !turn
+                .thread
+                .own(REPLY)?
+                .iter()
+                .any(|(earlier, _)| *earlier == marker)
+        {
+            self.bot.act(&format!("reply:\n{reply}"), || {
+                turn.thread.post(&marker, &reply)
+            })?;
         }
-        if turn.review.as_ref().is_none_or(|review| review.pull.is_open()) {
+        if turn
+            .review
+            .as_ref()
+            .is_none_or(|review| review.pull.is_open())
+        {
             self.bot.try_to("react to the comment", || {
-                self.client.react(comment.id, if refused { "confused" } else { "+1" })
+                self.client
+                    .react(comment.id, if refused { "confused" } else { "+1" })
             });
         }
         failure.map_or(published, Err)

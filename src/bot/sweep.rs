@@ -16,14 +16,19 @@ use crate::{draft, plan, stale, text, wording};
 const STALE: &str = "stale";
 const MOST_STALE: usize = 100;
 /// A younger command's own run may still be at work; an older one is no longer what its author would want.
-const COMMAND_AGES: std::ops::Range<SignedDuration> = SignedDuration::from_mins(30)..SignedDuration::from_hours(48);
+const COMMAND_AGES: std::ops::Range<SignedDuration> =
+    SignedDuration::from_mins(30)..SignedDuration::from_hours(48);
 
 impl Connection<'_> {
     pub(super) fn sweep(&self) -> Result<()> {
         let mut first_error = None;
         // One issue that cannot be answered must not keep the rest waiting.
         let mut attempt = |result: Result<()>| match result {
-            Err(error) if error.downcast_ref().is_some_and(|error: &github::Error| error.wait().is_some()) => {
+            Err(error)
+                if error
+                    .downcast_ref()
+                    .is_some_and(|error: &github::Error| error.wait().is_some()) =>
+            {
                 Err(error)
             }
             Err(error) => {
@@ -36,7 +41,10 @@ impl Connection<'_> {
         let listed = self.missed_commands(&mut attempt);
         attempt(listed)?;
         let (mut publisher, issues) = (self.publisher()?, self.client.open_issues()?);
-        for issue in issues.iter().filter(|issue| reports::in_issue(issue).is_some()) {
+        for issue in issues
+            .iter()
+            .filter(|issue| reports::in_issue(issue).is_some())
+        {
             // With no room, one that has its answer would only get the same again.
             if publisher.room.0 > 0 || issue.comments == 0 {
                 attempt(self.answer_issue(&mut publisher, issue))?;
@@ -54,21 +62,25 @@ impl Connection<'_> {
         let comments = self.client.comments_since(now - COMMAND_AGES.end)?;
         let mut answered = Vec::new();
         for comment in &comments {
-            if let Some((marker, _)) = Marker::split(comment.text()).filter(|(marker, _)| marker.kind == comment::REPLY)
+            if let Some((marker, _)) =
+                Marker::split(comment.text()).filter(|(marker, _)| marker.kind == comment::REPLY)
                 && self.client.is_self(comment.user.as_ref())?
             {
                 // Whoever was told of a failure may have moved on, so the sweep leaves it alone.
                 answered.extend(marker.get("to").or(marker.get("failed")).map(str::to_owned));
             }
         }
-        for comment in comments
-            .iter()
-            .filter(|comment| Marker::split(comment.text()).is_none() && !answered.contains(&comment.id.to_string()))
-        {
+        for comment in comments.iter().filter(|comment| {
+            Marker::split(comment.text()).is_none() && !answered.contains(&comment.id.to_string())
+        }) {
             // An edited comment may not be its author's words, since maintainers can edit anybody's.
             let is_due = comment.updated_at == comment.created_at
                 && COMMAND_AGES.contains(&comment.created_at.duration_until(now));
-            let number = comment.issue_url.rsplit('/').next().and_then(|number| number.parse().ok());
+            let number = comment
+                .issue_url
+                .rsplit('/')
+                .next()
+                .and_then(|number| number.parse().ok());
             let lines = command::parse(comment.text());
             if let Some(number) = number.filter(|_| is_due && !lines.is_empty()) {
                 attempt(self.obey(number, comment.html_url.contains("/pull/"), comment, lines))?;
@@ -78,7 +90,9 @@ impl Connection<'_> {
     }
 
     fn own_edits(&self, remote: &Remote) -> Result<()> {
-        let is_edit = |branch: &str| branch.starts_with(plan::BRANCHES) && !branch.starts_with(&draft::branch(""));
+        let is_edit = |branch: &str| {
+            branch.starts_with(plan::BRANCHES) && !branch.starts_with(&draft::branch(""))
+        };
         for pull in self
             .client
             .open_pulls()?
@@ -104,7 +118,8 @@ impl Connection<'_> {
         let body = Marker::new(STALE).above(&wording::render("stale.md", &context)?);
         let mut own = None;
         for issue in open.iter().filter(|issue| {
-            Marker::split(issue.body.as_deref().unwrap_or_default()).is_some_and(|(marker, _)| marker.kind == STALE)
+            Marker::split(issue.body.as_deref().unwrap_or_default())
+                .is_some_and(|(marker, _)| marker.kind == STALE)
         }) {
             if own.is_none() && self.client.is_self(issue.user.as_ref())? {
                 own = Some(issue);
@@ -113,14 +128,20 @@ impl Connection<'_> {
         match own {
             None if stale.is_empty() => None,
             None => self.bot.act("open the issue of stale entries", || {
-                self.client.create_issue("Entries to verify again", &body, &[&config.labels.stale]).map(drop)
+                self.client
+                    .create_issue("Entries to verify again", &body, &[&config.labels.stale])
+                    .map(drop)
             })?,
-            Some(issue) if stale.is_empty() => self.bot.act("close the issue of stale entries", || {
-                self.client.update_issue(issue.number, json!({"state": "closed"}))
-            })?,
+            Some(issue) if stale.is_empty() => {
+                self.bot.act("close the issue of stale entries", || {
+                    self.client
+                        .update_issue(issue.number, json!({"state": "closed"}))
+                })?
+            }
             Some(issue) if issue.body.as_deref().map(str::trim) == Some(body.trim()) => None,
             Some(issue) => self.bot.act("update the issue of stale entries", || {
-                self.client.update_issue(issue.number, json!({"body": body}))
+                self.client
+                    .update_issue(issue.number, json!({"body": body}))
             })?,
         };
         Ok(())

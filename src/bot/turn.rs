@@ -24,7 +24,9 @@ pub(super) struct Patch(pub String);
 
 impl std::fmt::Display for Patch {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("the bot cannot push to this branch, but its author can apply this with `git apply`")
+        f.write_str(
+            "the bot cannot push to this branch, but its author can apply this with `git apply`",
+        )
     }
 }
 
@@ -74,12 +76,22 @@ impl<'a> Turn<'a> {
     pub fn carry_out(&mut self, batch: &[Line]) -> Result<String> {
         let mut commands = Vec::new();
         for line in batch {
-            commands.push(line.command.as_ref().map_err(|slip| Refusal(slip.clone()))?);
+            commands.push(
+                line.command
+                    .as_ref()
+                    .map_err(|slip| Refusal(slip.clone()))?,
+            );
             self.authorise(line.name)?;
         }
         let amendments: Vec<&Amendment> = commands
             .iter()
-            .filter_map(|command| if let Command::Amend(one) = command { Some(one) } else { None })
+            .filter_map(|command| {
+                if let Command::Amend(one) = command {
+                    Some(one)
+                } else {
+                    None
+                }
+            })
             .collect();
         match commands[0].clone() {
             Command::Help => self.help(),
@@ -93,7 +105,9 @@ impl<'a> Turn<'a> {
                 .close("rejected", &text::excerpt(&reason, 200))
                 .map(|_| "Closed. The same report will not open another draft.".into()),
             Command::Duplicate { of } => self.duplicate(&of),
-            Command::Supersede { old, new } => self.propose(old, Step::Supersede { successor: new }),
+            Command::Supersede { old, new } => {
+                self.propose(old, Step::Supersede { successor: new })
+            }
             Command::Retire(entry) => self.propose(entry, Step::Retire),
             Command::Verify(entry) => self.propose(entry, Step::Verify { pull: None }),
             Command::Refute { entry, model } => self.propose(entry, Step::Refute { model }),
@@ -101,8 +115,18 @@ impl<'a> Turn<'a> {
     }
 
     fn needed_role(&self, name: &str) -> Role {
-        let default = USAGES.iter().find(|usage| usage.name == name).map_or(Role::Admin, |usage| usage.role);
-        self.connection.policy.config.bot.commands.get(name).copied().unwrap_or(default)
+        let default = USAGES
+            .iter()
+            .find(|usage| usage.name == name)
+            .map_or(Role::Admin, |usage| usage.role);
+        self.connection
+            .policy
+            .config
+            .bot
+            .commands
+            .get(name)
+            .copied()
+            .unwrap_or(default)
     }
 
     /// The one place where permission is decided.
@@ -121,7 +145,10 @@ impl<'a> Turn<'a> {
     }
 
     fn remote(&mut self) -> Result<&Remote> {
-        let remote = self.remote.take().map_or_else(|| self.connection.remote(), Ok)?;
+        let remote = self
+            .remote
+            .take()
+            .map_or_else(|| self.connection.remote(), Ok)?;
         Ok(self.remote.insert(remote))
     }
 
@@ -129,7 +156,10 @@ impl<'a> Turn<'a> {
         if !self.is_pull {
             refuse!("this command works on a pull request, not on an issue");
         }
-        let remote = self.remote.take().map_or_else(|| self.connection.remote(), Ok)?;
+        let remote = self
+            .remote
+            .take()
+            .map_or_else(|| self.connection.remote(), Ok)?;
         let remote = self.remote.insert(remote);
         let review = match self.review.take() {
             Some(review) => review,
@@ -147,7 +177,9 @@ impl<'a> Turn<'a> {
                 if opened.is_some() && !remote.client.is_self(pull.user.as_ref())? {
                     opened = None;
                 }
-                self.seen = shown.chain(opened).find_map(|marker| marker.get("head").map(str::to_owned));
+                self.seen = shown
+                    .chain(opened)
+                    .find_map(|marker| marker.get("head").map(str::to_owned));
                 Review::load(self.connection.bot, remote, pull)?
             }
         };
@@ -155,14 +187,21 @@ impl<'a> Turn<'a> {
         if !review.pull.is_open() {
             refuse!(
                 "this pull request is {}",
-                if review.pull.merged_at.is_some() { "merged already" } else { "closed; reopen it first" }
+                if review.pull.merged_at.is_some() {
+                    "merged already"
+                } else {
+                    "closed; reopen it first"
+                }
             );
         }
         Ok((remote, review, &self.thread))
     }
 
     /// Runs a step that may commit. A commit of ours on top of what the commenter saw counts as seen.
-    fn committing<T>(&mut self, step: impl FnOnce(&Remote, &mut Review<'a>) -> Result<T>) -> Result<T> {
+    fn committing<T>(
+        &mut self,
+        step: impl FnOnce(&Remote, &mut Review<'a>) -> Result<T>,
+    ) -> Result<T> {
         let (remote, review, _) = self.open_review()?;
         let before = review.pull.head.sha.clone();
         let result = step(remote, review);
@@ -180,7 +219,8 @@ impl<'a> Turn<'a> {
         // A short name could be matched by a commit made for the purpose, so it only narrows what was shown.
         let is_named = named.map(|named| head.starts_with(&named.to_lowercase()));
         if is_named != Some(false)
-            && (self.seen.as_ref() == Some(&head) || named.is_some_and(|named| named.len() == head.len()))
+            && (self.seen.as_ref() == Some(&head)
+                || named.is_some_and(|named| named.len() == head.len()))
         {
             self.seen = Some(head);
             return Ok(());
@@ -205,13 +245,17 @@ impl<'a> Turn<'a> {
             let role = format!("{:?}", self.needed_role(usage.name)).to_lowercase();
             json!({"command": format!("/pitfall {} {}", usage.name, usage.arguments), "effect": usage.effect, "role": role})
         };
-        wording::render("help.md", &json!({"commands": USAGES.iter().map(row).collect::<Vec<_>>()}))
+        wording::render(
+            "help.md",
+            &json!({"commands": USAGES.iter().map(row).collect::<Vec<_>>()}),
+        )
     }
 
     fn search(&mut self, query: &str) -> Result<String> {
         let today = self.connection.bot.today;
         let remote = self.remote()?;
-        let hits = Ranker::lexical(remote.registry.clone(), today).search(query, &Filter::default(), 5)?;
+        let hits =
+            Ranker::lexical(remote.registry.clone(), today).search(query, &Filter::default(), 5)?;
         let is_answered = hits.iter().any(|hit| hit.is_strong);
         let shown = hits
             .iter()
@@ -223,7 +267,10 @@ impl<'a> Turn<'a> {
             () if hits.is_empty() => "Nothing known matches.",
             () => "Nothing known matches. These are guesses.",
         };
-        Ok(format!("{heading}\n{}", shown.map(|line| format!("\n- {line}")).collect::<String>()))
+        Ok(format!(
+            "{heading}\n{}",
+            shown.map(|line| format!("\n- {line}")).collect::<String>()
+        ))
     }
 
     fn check(&mut self) -> Result<String> {
@@ -245,9 +292,13 @@ impl<'a> Turn<'a> {
                 if amended.fields.is_empty() && amended.path == amended.old.path() {
                     return Ok(Some("The entry says so already.".to_owned()));
                 }
-                if !review.pull.is_from(&remote.client.repo) || review.pull.head.name == remote.branch {
-                    let patch =
-                        git::patch((amended.old.path(), &amended.old.source.text), (&amended.path, &amended.text))?;
+                if !review.pull.is_from(&remote.client.repo)
+                    || review.pull.head.name == remote.branch
+                {
+                    let patch = git::patch(
+                        (amended.old.path(), &amended.old.source.text),
+                        (&amended.path, &amended.text),
+                    )?;
                     return Err(Patch(patch).into());
                 }
                 let subject = text::without_directives(&text::plain(&format!(
@@ -260,7 +311,11 @@ impl<'a> Turn<'a> {
                 } else {
                     format!(" The file is now {}.", code_span(&amended.path))
                 };
-                let pushed = review.push(remote, &format!("{subject}\n\nRequested-by: {by}\n"), &amended.files())?;
+                let pushed = review.push(
+                    remote,
+                    &format!("{subject}\n\nRequested-by: {by}\n"),
+                    &amended.files(),
+                )?;
                 Ok(pushed.then(|| format!("Committed as `{}`.{moved}", review.short_commit())))
             })?;
             if let Some(answer) = answer {
@@ -283,7 +338,9 @@ impl<'a> Turn<'a> {
         if !review.pull.draft {
             return Ok("It is ready already.".into());
         }
-        review.bot.act("mark the pull request ready", || remote.client.mark_ready(&review.pull))?;
+        review.bot.act("mark the pull request ready", || {
+            remote.client.mark_ready(&review.pull)
+        })?;
         review.pull.draft = false;
         self.is_stale = true;
         Ok("Ready for review.".into())
@@ -297,7 +354,10 @@ impl<'a> Turn<'a> {
         if review.acknowledged.is_empty() {
             refuse!("no entry here has new text under `fix_unsafe`");
         }
-        Ok(format!("The dangerous commands in `{}` are accepted. Changing them undoes this.", review.short_commit()))
+        Ok(format!(
+            "The dangerous commands in `{}` are accepted. Changing them undoes this.",
+            review.short_commit()
+        ))
     }
 
     fn merge(&mut self, commit: Option<&str>) -> Result<String> {
@@ -320,22 +380,41 @@ impl<'a> Turn<'a> {
         } else {
             text::shorten(&text::plain(&slugs.join(", ")), 200)
         };
-        let title = format!("Merge {} (#{})", text::without_directives(&subject), review.pull.number);
-        let (client, pull, method) = (&remote.client, &review.pull, &remote.registry.policy.config.bot.merge_method);
-        client.journal().plan(&json!({"merge": pull.number, "commit": pull.head.sha, "method": method}));
-        if let Err(error) = review
-            .bot
-            .act("merge", || client.merge(pull, &pull.head.sha, method, &title, &format!("Requested-by: {by}")))
-        {
+        let title = format!(
+            "Merge {} (#{})",
+            text::without_directives(&subject),
+            review.pull.number
+        );
+        let (client, pull, method) = (
+            &remote.client,
+            &review.pull,
+            &remote.registry.policy.config.bot.merge_method,
+        );
+        client
+            .journal()
+            .plan(&json!({"merge": pull.number, "commit": pull.head.sha, "method": method}));
+        if let Err(error) = review.bot.act("merge", || {
+            client.merge(
+                pull,
+                &pull.head.sha,
+                method,
+                &title,
+                &format!("Requested-by: {by}"),
+            )
+        }) {
             match error.downcast_ref().and_then(github::Error::status) {
                 Some(409) => refuse!(
                     "the branch moved while it was being checked; look at it, then comment `/pitfall merge` again"
                 ),
-                Some(405 | 422) => refuse!("{error}; mend that, or merge from the pull request's page"),
+                Some(405 | 422) => {
+                    refuse!("{error}; mend that, or merge from the pull request's page")
+                }
                 _ => return Err(error),
             }
         }
-        review.bot.try_to("announce the merge", || client.dispatch("pitfall-merged"));
+        review
+            .bot
+            .try_to("announce the merge", || client.dispatch("pitfall-merged"));
         (review.pull.state, review.pull.merged_at) = ("closed".into(), Some(String::new()));
         let answer = format!("Merged `{}`.", review.short_commit());
         // A later command of this comment may be about the entry that has just arrived.
@@ -354,7 +433,9 @@ impl<'a> Turn<'a> {
             .zip(Marker::split(&body))
             .map(|(marker, (_, rest))| marker.with(key, value).above(rest));
         review.bot.act("close the pull request", || {
-            remote.client.close_pull(review.pull.number, marked.as_ref().unwrap_or(&body))
+            remote
+                .client
+                .close_pull(review.pull.number, marked.as_ref().unwrap_or(&body))
         })?;
         review.pull.state = "closed".into();
         Ok(marked.is_some())
@@ -363,7 +444,10 @@ impl<'a> Turn<'a> {
     fn duplicate(&mut self, name: &str) -> Result<String> {
         let registry = self.remote()?.registry.clone();
         let entry = &registry.entries[registry.live(registry.find(name)?)];
-        let (is_recorded, title) = (self.close("duplicate", entry.id())?, code_span(entry.title()));
+        let (is_recorded, title) = (
+            self.close("duplicate", entry.id())?,
+            code_span(entry.title()),
+        );
         Ok(if is_recorded {
             format!("Closed. The same report will be answered with {title}.")
         } else {
@@ -377,20 +461,30 @@ impl<'a> Turn<'a> {
         let mut plan = Request { entry, step, by }.plan(&remote.registry, bot.today)?;
         plan.body += &format!("\n\nAsked for in #{number}.");
         match remote.pull_for(&plan.branch)? {
-            Some(pull) if pull.is_open() => return Ok(format!("This is proposed already, in #{}.", pull.number)),
+            Some(pull) if pull.is_open() => {
+                return Ok(format!("This is proposed already, in #{}.", pull.number));
+            }
             Some(pull) => refuse!(
                 "this was proposed in pull request {}, which is closed; reopen that, or edit the entry by hand",
                 pull.number
             ),
             None => {}
         }
-        let Some(proposed) = bot.act(&format!("open a pull request: {}", plan.title), || remote.propose(&plan))? else {
+        let Some(proposed) = bot.act(&format!("open a pull request: {}", plan.title), || {
+            remote.propose(&plan)
+        })?
+        else {
             return Ok("A pull request would be opened.".into());
         };
         let answer = format!("Opened #{}.", proposed.pull.number);
         if proposed.commit.is_some() {
             let mut thread = Thread::empty(&remote.client, proposed.pull.number);
-            let mut review = Review::of_plan(bot, remote, proposed.pull, plan::applied(&remote.registry, &plan.files));
+            let mut review = Review::of_plan(
+                bot,
+                remote,
+                proposed.pull,
+                plan::applied(&remote.registry, &plan.files),
+            );
             review.replan(remote)?;
             review.publish(remote, &mut thread)?;
         }

@@ -6,11 +6,22 @@ use crate::rule::Rule;
 
 pub(super) fn check(subject: &mut Subject) {
     let (entry, today) = (subject.entry, subject.today);
-    let created = entry.date("created").filter(|&created| date::days_between(today, created) <= 1);
-    let records = entry.node("verification_prs").into_iter().flat_map(|list| list.items());
-    let own = ["created", "updated", "last_verified"].into_iter().filter_map(|key| Some((key, entry.node(key)?)));
-    for (key, node) in own.chain(records.filter_map(|record| Some(("verified_at", record.get("verified_at")?)))) {
-        let Some(day) = node.text().and_then(date::parse) else { continue };
+    let created = entry
+        .date("created")
+        .filter(|&created| date::days_between(today, created) <= 1);
+    let records = entry
+        .node("verification_prs")
+        .into_iter()
+        .flat_map(|list| list.items());
+    let own = ["created", "updated", "last_verified"]
+        .into_iter()
+        .filter_map(|key| Some((key, entry.node(key)?)));
+    for (key, node) in
+        own.chain(records.filter_map(|record| Some(("verified_at", record.get("verified_at")?))))
+    {
+        let Some(day) = node.text().and_then(date::parse) else {
+            continue;
+        };
         // East of Greenwich it may be tomorrow already.
         if date::days_between(today, day) > 1 {
             subject.report(
@@ -33,7 +44,11 @@ pub(super) fn check(subject: &mut Subject) {
                 format!("`{key}` is before `created` ({created})"),
                 "correct whichever is wrong",
             );
-            subject.findings.push(if key == "updated" { finding } else { finding.into_warning() });
+            subject.findings.push(if key == "updated" {
+                finding
+            } else {
+                finding.into_warning()
+            });
         }
     }
 }

@@ -10,12 +10,20 @@ use crate::yaml::Kind;
 const MOST_PASSES: usize = 200;
 
 /// The mended text and the number of fixes in it. `known` adds findings that took other entries to see.
-pub fn mend(entry: &Entry, known: &[Finding], policy: &Policy, options: Options) -> Option<(String, usize)> {
+pub fn mend(
+    entry: &Entry,
+    known: &[Finding],
+    policy: &Policy,
+    options: Options,
+) -> Option<(String, usize)> {
     let (mut mended, mut total) = (None::<Entry>, 0);
     let mut findings = known.to_vec();
     for _ in 0..MOST_PASSES {
         let current = mended.as_ref().unwrap_or(entry);
-        let mut fixes: Vec<&Fix> = findings.iter().filter_map(|finding| finding.fix.as_ref()).collect();
+        let mut fixes: Vec<&Fix> = findings
+            .iter()
+            .filter_map(|finding| finding.fix.as_ref())
+            .collect();
         fixes.sort_by_key(|fix| (fix.span.start, fix.span.end));
         fixes.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         let (mut text, mut from) = (String::new(), 0);
@@ -39,12 +47,14 @@ pub fn mend(entry: &Entry, known: &[Finding], policy: &Policy, options: Options)
 fn keeps_the_rest(old: &Entry, new: &Entry, fixes: &[&Fix]) -> bool {
     let (before, after) = (old.front.root.fields(), new.front.root.fields());
     let keeps = |(was, is): (&crate::yaml::Field, &crate::yaml::Field)| {
-        let end = crate::source::line_end(&old.source.text, was.value.span.end.max(was.key_span.end));
+        let end =
+            crate::source::line_end(&old.source.text, was.value.span.end.max(was.key_span.end));
         let is_touched = fixes
             .get(fixes.partition_point(|fix| fix.span.end < was.key_span.start))
             .is_some_and(|fix| fix.span.start <= end);
         let is_broken = |field: &crate::yaml::Field| matches!(field.value.kind, Kind::Broken);
-        was.key == is.key && (was.value.same_as(&is.value) || is_broken(was) || (is_touched && !is_broken(is)))
+        was.key == is.key
+            && (was.value.same_as(&is.value) || is_broken(was) || (is_touched && !is_broken(is)))
     };
     before.is_empty() || (before.len() == after.len() && before.iter().zip(after).all(keeps))
 }

@@ -11,18 +11,38 @@ use crate::rule::Rule;
 /// The fields whose change is a change of advice.
 pub const ADVICE: &[&str] = &["title", "symptoms", "root_cause", "fix", "fix_code"];
 
-pub(super) fn check(base: &Registry, head: &Registry, touched: &[&Arc<Entry>], today: Date) -> Vec<Finding> {
+pub(super) fn check(
+    base: &Registry,
+    head: &Registry,
+    touched: &[&Arc<Entry>],
+    today: Date,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let is_taken_down = |old: &Entry| head.policy.config.takedowns.iter().any(|id| id.eq_ignore_ascii_case(old.id()));
+    let is_taken_down = |old: &Entry| {
+        head.policy
+            .config
+            .takedowns
+            .iter()
+            .any(|id| id.eq_ignore_ascii_case(old.id()))
+    };
     for &new in touched {
         let at = |key: &str, rule, message: String, help: String| {
-            Finding::new(rule, &new.source, new.node(key).map_or(0..0, |node| node.span.clone()), message, help)
+            Finding::new(
+                rule,
+                &new.source,
+                new.node(key).map_or(0..0, |node| node.span.clone()),
+                message,
+                help,
+            )
         };
         let in_place = base.by_path(new.path());
         // An id that was invalid, or that another entry shared, has to change.
         let renamed = in_place.filter(|old| {
-            let is_valid = uuid::Uuid::try_parse(old.id()).is_ok_and(|id| id.get_version_num() == 4);
-            let has_moved = head.by_id(old.id()).is_some_and(|now| base.holds(now) || old.title() != new.title());
+            let is_valid =
+                uuid::Uuid::try_parse(old.id()).is_ok_and(|id| id.get_version_num() == 4);
+            let has_moved = head
+                .by_id(old.id())
+                .is_some_and(|now| base.holds(now) || old.title() != new.title());
             is_valid
                 && !new.id().is_empty()
                 && base.index_of(old.id()) != base.index_of(new.id())
@@ -54,10 +74,9 @@ pub(super) fn check(base: &Registry, head: &Registry, touched: &[&Arc<Entry>], t
             }
             continue;
         };
-        if let Some(created) = old
-            .date("created")
-            .filter(|&created| created <= today && new.date("created").is_some_and(|now| now != created))
-        {
+        if let Some(created) = old.date("created").filter(|&created| {
+            created <= today && new.date("created").is_some_and(|now| now != created)
+        }) {
             findings.push(at(
                 "created",
                 Rule::HistoryCreated,
@@ -90,7 +109,10 @@ pub(super) fn check(base: &Registry, head: &Registry, touched: &[&Arc<Entry>], t
         let is_dated = new.text("updated") != old.text("updated")
             || [new.date("updated"), new.date("created")].contains(&Some(today));
         if let Some(key) = changed_advice(old, new).filter(|_| {
-            !is_dated && old.problems.is_empty() && new.problems.is_empty() && head.policy.schema.has("updated")
+            !is_dated
+                && old.problems.is_empty()
+                && new.problems.is_empty()
+                && head.policy.schema.has("updated")
         }) {
             findings.push(at(
                 key,
@@ -100,10 +122,17 @@ pub(super) fn check(base: &Registry, head: &Registry, touched: &[&Arc<Entry>], t
             ));
         }
     }
-    for old in base.entries.iter().filter(|old| base.index_of(old.id()).is_some() && head.index_of(old.id()).is_none())
+    for old in base
+        .entries
+        .iter()
+        .filter(|old| base.index_of(old.id()).is_some() && head.index_of(old.id()).is_none())
     {
         // A file that is still there has a changed or unreadable id, which is reported above or by another rule.
-        if head.by_path(old.path()).is_none_or(|now| base.index_of(now.id()).is_some()) && !is_taken_down(old) {
+        if head
+            .by_path(old.path())
+            .is_none_or(|now| base.index_of(now.id()).is_some())
+            && !is_taken_down(old)
+        {
             let help = "restore it and use `pitfall supersede` or `pitfall retire`; for a takedown, first merge its id into `takedowns` in .github/pitfall.yml";
             findings.push(Finding::about_path(
                 Rule::HistoryDeleted,
@@ -120,11 +149,20 @@ pub(super) fn check(base: &Registry, head: &Registry, touched: &[&Arc<Entry>], t
 fn changed_advice(old: &Entry, new: &Entry) -> Option<&'static str> {
     let words = |entry: &Entry, key: &str| {
         let mut words = Vec::new();
-        entry
-            .node(key)
-            .inspect(|node| node.scalars(&mut |_, text| words.extend(text.split_whitespace().map(str::to_owned))));
+        entry.node(key).inspect(|node| {
+            node.scalars(&mut |_, text| words.extend(text.split_whitespace().map(str::to_owned)))
+        });
         words
     };
-    let body_differs = || !old.advice_and_log().0.split_whitespace().eq(new.advice_and_log().0.split_whitespace());
-    ADVICE.iter().copied().find(|key| words(old, key) != words(new, key)).or_else(|| body_differs().then_some(""))
+    let body_differs = || {
+        !old.advice_and_log()
+            .0
+            .split_whitespace()
+            .eq(new.advice_and_log().0.split_whitespace())
+    };
+    ADVICE
+        .iter()
+        .copied()
+        .find(|key| words(old, key) != words(new, key))
+        .or_else(|| body_differs().then_some(""))
 }

@@ -17,20 +17,37 @@ fn blame<'a>(
     later: usize,
     is_new: &dyn Fn(usize) -> bool,
 ) -> (&'a Entry, &'a Entry) {
-    let (blamed, other) = if is_new(first) && !is_new(later) { (first, later) } else { (later, first) };
+    let (blamed, other) = if is_new(first) && !is_new(later) {
+        (first, later)
+    } else {
+        (later, first)
+    };
     (&registry.entries[blamed], &registry.entries[other])
 }
 
 fn at(entry: &Entry, key: &str, rule: Rule, message: String, help: &str) -> Finding {
-    Finding::new(rule, &entry.source, entry.node(key).map_or(0..0, |node| node.span.clone()), message, help)
+    Finding::new(
+        rule,
+        &entry.source,
+        entry.node(key).map_or(0..0, |node| node.span.clone()),
+        message,
+        help,
+    )
 }
 
 pub(super) fn ids(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding> {
     let mut seen = FxHashMap::default();
     let mut findings = Vec::new();
-    for (index, entry) in registry.entries.iter().enumerate().filter(|(_, entry)| !entry.id().is_empty()) {
+    for (index, entry) in registry
+        .entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| !entry.id().is_empty())
+    {
         // A registry's own schema may allow ids that are not UUIDs.
-        let first = registry.index_of(entry.id()).unwrap_or_else(|| *seen.entry(entry.id()).or_insert(index));
+        let first = registry
+            .index_of(entry.id())
+            .unwrap_or_else(|| *seen.entry(entry.id()).or_insert(index));
         if first != index {
             let (blamed, other) = blame(registry, first, index, is_new);
             let message = format!("{} has this id too", other.path());
@@ -47,7 +64,9 @@ pub(super) fn ids(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Fi
 }
 
 fn parts(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry.list("symptoms").chain([entry.text("root_cause"), entry.text("fix")])
+    entry
+        .list("symptoms")
+        .chain([entry.text("root_cause"), entry.text("fix")])
 }
 
 /// What an entry says, apart from its title and layout.
@@ -65,7 +84,13 @@ pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec
         for part in parts(entry) {
             hasher.write_u32(
                 part.bytes()
-                    .map(|byte| if byte > b' ' { u32::from(byte).pow(2) } else { 0 })
+                    .map(|byte| {
+                        if byte > b' ' {
+                            u32::from(byte).pow(2)
+                        } else {
+                            0
+                        }
+                    })
                     .fold(0, u32::wrapping_add),
             );
         }
@@ -75,16 +100,26 @@ pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec
     let mut seen = FxHashMap::with_capacity_and_hasher(digests.len(), Default::default());
     let mut by_words = FxHashMap::<Vec<&str>, usize>::default();
     let mut findings = Vec::new();
-    for (index, digest) in digests.into_iter().enumerate().filter_map(|(index, digest)| Some((index, digest?))) {
+    for (index, digest) in digests
+        .into_iter()
+        .enumerate()
+        .filter_map(|(index, digest)| Some((index, digest?)))
+    {
         let alike = *seen.entry(digest).or_insert(index);
         if alike == index {
             continue;
         }
-        let [_, first] =
-            [alike, index].map(|at| *by_words.entry(substance(&registry.entries[at]).collect()).or_insert(at));
+        let [_, first] = [alike, index].map(|at| {
+            *by_words
+                .entry(substance(&registry.entries[at]).collect())
+                .or_insert(at)
+        });
         let (blamed, other) = blame(registry, first, index, is_new);
         if blamed.id() != other.id() {
-            let message = format!("this has the same symptoms, cause and fix as {}", other.path());
+            let message = format!(
+                "this has the same symptoms, cause and fix as {}",
+                other.path()
+            );
             findings.push(at(
                 blamed,
                 "title",

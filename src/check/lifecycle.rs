@@ -36,19 +36,40 @@ pub(super) fn check(subject: &mut Subject) {
             _ => {}
         }
     }
-    let Some(refuted) = entry.node("not_reproduced_on") else { return };
+    let Some(refuted) = entry.node("not_reproduced_on") else {
+        return;
+    };
     let observed: FxHashSet<String> = entry.list("observed_on").map(str::to_lowercase).collect();
     for node in refuted.items() {
-        if let Some(model) = node.text().filter(|model| observed.contains(&model.to_lowercase())) {
-            let message = format!("{} is listed both as observed and as not reproduced", quote(model));
-            subject.warn(Rule::Status, node.span.clone(), message, "say in the body what differed, or remove one");
+        if let Some(model) = node
+            .text()
+            .filter(|model| observed.contains(&model.to_lowercase()))
+        {
+            let message = format!(
+                "{} is listed both as observed and as not reproduced",
+                quote(model)
+            );
+            subject.warn(
+                Rule::Status,
+                node.span.clone(),
+                message,
+                "say in the body what differed, or remove one",
+            );
         }
     }
 }
 
 fn verifications(subject: &mut Subject) {
     let entry = subject.entry;
-    let Some(list @ Node { kind: Kind::List(records), .. }) = entry.node("verification_prs") else { return };
+    let Some(
+        list @ Node {
+            kind: Kind::List(records),
+            ..
+        },
+    ) = entry.node("verification_prs")
+    else {
+        return;
+    };
     let listed = text::count(records.len(), "verification");
     let help = format!("write `verified_count: {}`", records.len());
     match entry.node("verified_count") {
@@ -75,10 +96,20 @@ fn verifications(subject: &mut Subject) {
     }
     let mut seen = FxHashSet::default();
     for record in records {
-        let part = |key| record.get(key).and_then(Node::text).map(|text| text.trim_start_matches('@').to_lowercase());
-        let pull = part("repo").zip(part("number")).map(|(repo, number)| format!("{repo}#{number}"));
-        if let Some(repeat) =
-            [pull, part("verifier")].into_iter().flatten().filter(|name| !seen.insert(name.clone())).last()
+        let part = |key| {
+            record
+                .get(key)
+                .and_then(Node::text)
+                .map(|text| text.trim_start_matches('@').to_lowercase())
+        };
+        let pull = part("repo")
+            .zip(part("number"))
+            .map(|(repo, number)| format!("{repo}#{number}"));
+        if let Some(repeat) = [pull, part("verifier")]
+            .into_iter()
+            .flatten()
+            .filter(|name| !seen.insert(name.clone()))
+            .last()
         {
             let help = "each person and each pull request counts once; remove this record and lower the count";
             subject.report(

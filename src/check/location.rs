@@ -12,8 +12,9 @@ pub(super) fn check(subject: &mut Subject) {
     let entry = subject.entry;
     let (folder, slug) = (entry.folder(), entry.slug());
     if !is_slug(slug) || entry.path().ends_with(".md.md") {
-        let better =
-            Some(text::slug(slug, 60)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| text::slug(entry.title(), 60));
+        let better = Some(text::slug(slug, 60))
+            .filter(|slug| !slug.is_empty())
+            .unwrap_or_else(|| text::slug(entry.title(), 60));
         let help = format!("rename it to `{better}.md`: lower-case letters, digits and hyphens");
         subject.report(Rule::FileName, 0..0, "the file's name is not a slug", help);
     }
@@ -26,14 +27,20 @@ pub(super) fn check(subject: &mut Subject) {
         );
     }
     if let Some(node) = entry.node("category")
-        && let Some(category) = node.text().filter(|&category| category != folder && is_slug(category))
+        && let Some(category) = node
+            .text()
+            .filter(|&category| category != folder && is_slug(category))
     {
         let message = format!(
             "the category is {}, but the file is in {}",
             quote(category),
             quote(&format!("pitfalls/{folder}/"))
         );
-        let other = if is_slug(folder) { format!(", or write `category: {folder}`") } else { String::new() };
+        let other = if is_slug(folder) {
+            format!(", or write `category: {folder}`")
+        } else {
+            String::new()
+        };
         subject.report(
             Rule::CategoryFolder,
             node.span.clone(),
@@ -47,18 +54,29 @@ pub(super) fn check(subject: &mut Subject) {
 pub fn is_reserved(name: &str) -> bool {
     matches!(
         name.as_bytes(),
-        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
     )
 }
 
 pub(super) fn case_clashes(registry: &Registry, _: &dyn Fn(usize) -> bool) -> Vec<Finding> {
     let mut seen = FxHashMap::default();
     let mut findings = Vec::new();
-    for entry in registry.entries.iter().filter(|entry| entry.path().contains(char::is_uppercase)) {
+    for entry in registry
+        .entries
+        .iter()
+        .filter(|entry| entry.path().contains(char::is_uppercase))
+    {
         let lower = entry.path().to_lowercase();
         if let Some(other) = registry.by_path(&lower).or(seen.insert(lower, entry)) {
-            let message =
-                format!("this path differs from {} only in case, so macOS and Windows can hold just one", other.path());
+            let message = format!(
+                "this path differs from {} only in case, so macOS and Windows can hold just one",
+                other.path()
+            );
             findings.push(Finding::new(
                 Rule::CaseClash,
                 &entry.source,

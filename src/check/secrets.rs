@@ -13,9 +13,13 @@ pub(super) fn check(subject: &mut Subject) {
         for mut secret in secret::find(text) {
             secret.span = origin.of(secret.span);
             let next = found[..plain].partition_point(|known| known.span.end <= secret.span.start);
-            match found[..plain].get_mut(next).filter(|known| known.span.start < secret.span.end) {
+            match found[..plain]
+                .get_mut(next)
+                .filter(|known| known.span.start < secret.span.end)
+            {
                 Some(known) => {
-                    known.span = known.span.start.min(secret.span.start)..known.span.end.max(secret.span.end)
+                    known.span =
+                        known.span.start.min(secret.span.start)..known.span.end.max(secret.span.end)
                 }
                 None => found.push(secret),
             }
@@ -23,6 +27,11 @@ pub(super) fn check(subject: &mut Subject) {
     });
     for secret in found {
         let help = "revoke it now, since Git keeps what was pushed, and write a placeholder such as `<token>`";
-        subject.report(Rule::Secret, secret.span, format!("this looks like {}", secret.kind), help);
+        subject.report(
+            Rule::Secret,
+            secret.span,
+            format!("this looks like {}", secret.kind),
+            help,
+        );
     }
 }

@@ -13,17 +13,26 @@ pub(super) fn check(subject: &mut Subject) {
         {
             let origin = Origin::new(entry, Some(node));
             let found = session.code(node.text().unwrap_or_default());
-            hazards.extend(found.into_iter().map(|hazard| Hazard { span: origin.of(hazard.span), ..hazard }));
+            hazards.extend(found.into_iter().map(|hazard| Hazard {
+                span: origin.of(hazard.span),
+                ..hazard
+            }));
         }
         for passage in &text.outline.passages {
-            let found = if passage.is_code { session.code(&passage.text) } else { session.prose(&passage.text) };
-            hazards.extend(
-                found.into_iter().map(|hazard| Hazard { span: text.origin.of(passage.origin(hazard.span)), ..hazard }),
-            );
+            let found = if passage.is_code {
+                session.code(&passage.text)
+            } else {
+                session.prose(&passage.text)
+            };
+            hazards.extend(found.into_iter().map(|hazard| Hazard {
+                span: text.origin.of(passage.origin(hazard.span)),
+                ..hazard
+            }));
         }
     }
-    if let Some(flag) =
-        entry.node("fix_unsafe").filter(|_| entry.is_unsafe() && hazards.is_empty() && entry.problems.is_empty())
+    if let Some(flag) = entry
+        .node("fix_unsafe")
+        .filter(|_| entry.is_unsafe() && hazards.is_empty() && entry.problems.is_empty())
     {
         let help = "remove it, unless the fix is dangerous in a way that this check cannot see";
         subject.report(
@@ -49,7 +58,10 @@ pub(super) fn check(subject: &mut Subject) {
                 rule,
                 span,
                 message,
-                format!("{}; if the entry must show it, add `fix_unsafe: true`", safer(rule)),
+                format!(
+                    "{}; if the entry must show it, add `fix_unsafe: true`",
+                    safer(rule)
+                ),
             );
         } else if !warned.contains(&effect) {
             warned.push(effect);
@@ -65,7 +77,9 @@ fn safer(rule: Rule) -> &'static str {
         }
         Rule::DownloadThenRun => "verify a checksum or signature before running it",
         Rule::DecodedExec => "write the commands out in plain text",
-        Rule::RecursiveDelete | Rule::RecursivePermissions => "name the exact folder that the problem is in",
+        Rule::RecursiveDelete | Rule::RecursivePermissions => {
+            "name the exact folder that the problem is in"
+        }
         Rule::BlockDevice => "work on an image file",
         Rule::CredentialExfiltration => "keep credentials on the reader's machine",
         Rule::AuthTampering => "leave access changes to the machine's administrator",

@@ -16,15 +16,27 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
         Finding::new(
             rule,
             &entry.source,
-            entry.node("superseded_by").map_or(0..0, |node| node.span.clone()),
+            entry
+                .node("superseded_by")
+                .map_or(0..0, |node| node.span.clone()),
             message,
             help,
         )
     };
     // A file that could not be read has its own error, and may be the one that is meant.
-    let unread = || registry.entries.iter().filter(|entry| registry.index_of(entry.id()).is_none());
+    let unread = || {
+        registry
+            .entries
+            .iter()
+            .filter(|entry| registry.index_of(entry.id()).is_none())
+    };
     let unread_ids = LazyCell::new(|| {
-        let words = unread().flat_map(|entry| entry.source.text.split(|c: char| !c.is_ascii_hexdigit() && c != '-'));
+        let words = unread().flat_map(|entry| {
+            entry
+                .source
+                .text
+                .split(|c: char| !c.is_ascii_hexdigit() && c != '-')
+        });
         words
             .filter(|word| word.len() == 36)
             .chain(unread().map(|entry| entry.id()))
@@ -33,25 +45,51 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
     });
     let has_unopened = LazyCell::new(|| {
         unread().any(|entry| {
-            entry.source.text.is_empty() && entry.problems.iter().any(|problem| problem.rule == Rule::Limit)
+            entry.source.text.is_empty()
+                && entry
+                    .problems
+                    .iter()
+                    .any(|problem| problem.rule == Rule::Limit)
         })
     });
     let slugs = LazyCell::new(|| {
-        registry.entries.iter().map(|entry| (entry.slug(), entry.id())).collect::<rustc_hash::FxHashMap<_, _>>()
+        registry
+            .entries
+            .iter()
+            .map(|entry| (entry.slug(), entry.id()))
+            .collect::<rustc_hash::FxHashMap<_, _>>()
     });
 
     let mut findings = Vec::new();
     for (index, entry) in registry.entries.iter().enumerate() {
-        let Some(target) = entry.successor_id() else { continue };
+        let Some(target) = entry.successor_id() else {
+            continue;
+        };
         match (registry.successor(index), registry.end(index)) {
             (None, _) if unread_ids.contains(&target.to_lowercase()) => {}
             (None, _) => {
-                let named = slugs.get(target.rsplit('/').next().unwrap_or(target).trim_end_matches(".md"));
-                let help = named.map_or("give the full id of an entry in this registry".to_owned(), |id| {
-                    format!("write that entry's id, `{id}`")
+                let named = slugs.get(
+                    target
+                        .rsplit('/')
+                        .next()
+                        .unwrap_or(target)
+                        .trim_end_matches(".md"),
+                );
+                let help = named.map_or(
+                    "give the full id of an entry in this registry".to_owned(),
+                    |id| format!("write that entry's id, `{id}`"),
+                );
+                let finding = at(
+                    index,
+                    Rule::Supersession,
+                    format!("no entry has the id {}", quote(target)),
+                    &help,
+                );
+                findings.push(if *has_unopened {
+                    finding.into_warning()
+                } else {
+                    finding
                 });
-                let finding = at(index, Rule::Supersession, format!("no entry has the id {}", quote(target)), &help);
-                findings.push(if *has_unopened { finding.into_warning() } else { finding });
             }
             (Some(next), _) if next == index => {
                 findings.push(at(
@@ -63,11 +101,20 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
             }
             (_, End::Loop(member)) if member == index => {
                 let mut members = registry.chain(index);
-                let first = members.iter().position(|&member| is_new(member)).unwrap_or(0);
+                let first = members
+                    .iter()
+                    .position(|&member| is_new(member))
+                    .unwrap_or(0);
                 members.rotate_left(first);
-                let names: Vec<&str> =
-                    members.iter().chain(&members[..1]).map(|&member| registry.entries[member].slug()).collect();
-                let message = format!("these entries supersede each other in a loop: {}", names.join(" -> "));
+                let names: Vec<&str> = members
+                    .iter()
+                    .chain(&members[..1])
+                    .map(|&member| registry.entries[member].slug())
+                    .collect();
+                let message = format!(
+                    "these entries supersede each other in a loop: {}",
+                    names.join(" -> ")
+                );
                 findings.push(at(
                     members[0],
                     Rule::Supersession,
@@ -85,8 +132,13 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
                 );
                 findings.push(finding.clone().fixed_by(finding.span, id));
             }
-            (Some(next), End::At(end)) if next == end && registry.entries[end].status() == Status::Retired => {
-                let message = format!("this chain ends at {}, which is retired", registry.entries[end].path());
+            (Some(next), End::At(end))
+                if next == end && registry.entries[end].status() == Status::Retired =>
+            {
+                let message = format!(
+                    "this chain ends at {}, which is retired",
+                    registry.entries[end].path()
+                );
                 findings.push(at(
                     index,
                     Rule::RetiredSuccessor,

@@ -33,10 +33,14 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let variable = |name: &str| {
-            std::env::var(name)
-                .map_err(|_| anyhow!("{name} is not set; `pitfall bot` runs inside a GitHub Actions workflow"))
+            std::env::var(name).map_err(|_| {
+                anyhow!("{name} is not set; `pitfall bot` runs inside a GitHub Actions workflow")
+            })
         };
-        let (name, path) = (variable("GITHUB_EVENT_NAME")?, variable("GITHUB_EVENT_PATH")?);
+        let (name, path) = (
+            variable("GITHUB_EVENT_NAME")?,
+            variable("GITHUB_EVENT_PATH")?,
+        );
         let payload = serde_json::from_str(&files::read_text(path.as_ref(), limits::DOCUMENT)?)
             .with_context(|| format!("{path} is not JSON"))?;
         let event = Event::parse(&name, &payload, variable("GITHUB_REPOSITORY").ok())?;
@@ -75,10 +79,14 @@ impl Args {
             ))?;
         } else {
             console.print(&text::without_workflow_commands(
-                &log.iter().map(|line| format!("{}\n", line.trim_end())).collect::<String>(),
+                &log.iter()
+                    .map(|line| format!("{}\n", line.trim_end()))
+                    .collect::<String>(),
             ))?;
         }
         let has_errors = findings.iter().any(|finding| finding.is_error());
-        Ok(Exit::findings_if(matches!(handled?, Handled::Refused) || has_errors))
+        Ok(Exit::findings_if(
+            matches!(handled?, Handled::Refused) || has_errors,
+        ))
     }
 }

@@ -12,7 +12,9 @@ use crate::{date, registry, text};
 
 /// Write the JSON API and the site
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pitfall build --out _site --base-url https://OWNER.github.io/NAME")]
+#[command(
+    after_help = "Example:\n  pitfall build --out _site --base-url https://OWNER.github.io/NAME"
+)]
 pub struct Args {
     /// The folder to write into; files that pitfall did not write are left alone
     #[arg(long, value_name = "DIR")]
@@ -30,12 +32,16 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let entries = context.root()?.join(registry::FOLDER).canonicalize()?;
-        let existing = std::path::absolute(&self.out)?.ancestors().find_map(|folder| folder.canonicalize().ok());
+        let existing = std::path::absolute(&self.out)?
+            .ancestors()
+            .find_map(|folder| folder.canonicalize().ok());
         ensure!(
             existing.is_none_or(|folder| !folder.starts_with(&entries)),
             "--out is inside pitfalls/; give a folder outside it"
         );
-        let base_url = self.base_url.map(|url| url.as_str().trim_end_matches('/').to_owned());
+        let base_url = self
+            .base_url
+            .map(|url| url.as_str().trim_end_matches('/').to_owned());
         let site = Site {
             registry: Arc::new(context.registry()?),
             title: text::excerpt(&self.title, 100),
@@ -44,7 +50,9 @@ impl Args {
         };
         let (files, entries) = (site.build(&self.out)?, site.registry.entries.len());
         if self.output.is_json() {
-            context.console.json(json!({"entries": entries, "files": files, "out": self.out.to_string_lossy()}))?;
+            context.console.json(
+                json!({"entries": entries, "files": files, "out": self.out.to_string_lossy()}),
+            )?;
         } else {
             context.console.print(&format!(
                 "Wrote {} for {} to {}.\n",

@@ -16,10 +16,15 @@ pub struct Console {
 impl Console {
     pub fn new(choice: clap::ColorChoice) -> Self {
         let colour = match choice {
-            clap::ColorChoice::Auto => anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never,
+            clap::ColorChoice::Auto => {
+                anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+            }
             choice => choice == clap::ColorChoice::Always,
         };
-        Self { colour, in_workflow: std::env::var_os("GITHUB_ACTIONS").is_some() }
+        Self {
+            colour,
+            in_workflow: std::env::var_os("GITHUB_ACTIONS").is_some(),
+        }
     }
 
     /// A result that may hold other people's text.
@@ -29,13 +34,20 @@ impl Console {
 
     /// A result whose renderer has made it harmless, and may have coloured it.
     pub fn styled(self, text: &str) -> Result<()> {
-        if self.in_workflow { self.raw(&text::without_workflow_commands(text)) } else { self.raw(text) }
+        if self.in_workflow {
+            self.raw(&text::without_workflow_commands(text))
+        } else {
+            self.raw(text)
+        }
     }
 
     /// A reader that has gone, as `head` does, is no failure.
     pub fn raw(self, text: &str) -> Result<()> {
         let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
-        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        match stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             other => other.context("cannot write the result"),
         }
@@ -52,7 +64,11 @@ impl Console {
         let (mut escaped, mut from) = (String::with_capacity(json.len() + 1), 0);
         for run in invisible::find(&json) {
             escaped.push_str(&json[from..run.start]);
-            escaped.extend(json[run.clone()].encode_utf16().map(|unit| format!("\\u{unit:04x}")));
+            escaped.extend(
+                json[run.clone()]
+                    .encode_utf16()
+                    .map(|unit| format!("\\u{unit:04x}")),
+            );
             from = run.end;
         }
         self.raw(&(escaped + &json[from..] + "\n"))
@@ -61,7 +77,11 @@ impl Console {
     /// A line of progress, a log line or an error.
     pub fn note(self, line: &str) {
         let line = text::harmless(line);
-        let line = if self.in_workflow { text::without_workflow_commands(&line) } else { line };
+        let line = if self.in_workflow {
+            text::without_workflow_commands(&line)
+        } else {
+            line
+        };
         // One write, so that lines from several threads do not mix.
         let _ = std::io::stderr().write_all((line + "\n").as_bytes());
     }
@@ -73,7 +93,10 @@ impl Console {
     pub fn ask(self, question: &str) -> Result<String> {
         write!(std::io::stderr(), "{question}: ")?;
         let mut answer = String::new();
-        anyhow::ensure!(std::io::stdin().read_line(&mut answer)? > 0, "the input ended, so nothing was written");
+        anyhow::ensure!(
+            std::io::stdin().read_line(&mut answer)? > 0,
+            "the input ended, so nothing was written"
+        );
         Ok(answer.trim().to_owned())
     }
 }

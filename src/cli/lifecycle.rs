@@ -86,26 +86,42 @@ struct How {
 
 fn pull_request(text: &str) -> Result<(String, u64), String> {
     let parsed = text.split_once('#').and_then(|(repo, number)| {
-        Some((repo.parse::<crate::github::RepoName>().ok()?.to_string(), number.parse().ok()?))
+        Some((
+            repo.parse::<crate::github::RepoName>().ok()?.to_string(),
+            number.parse().ok()?,
+        ))
     });
     parsed.ok_or_else(|| "write it as OWNER/NAME#NUMBER".to_owned())
 }
 
 impl Supersede {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.how.apply(context, self.old, Step::Supersede { successor: self.new })
+        self.how.apply(
+            context,
+            self.old,
+            Step::Supersede {
+                successor: self.new,
+            },
+        )
     }
 }
 
 impl Verify {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.how.apply(context, self.id, Step::Verify { pull: self.pr })
+        self.how
+            .apply(context, self.id, Step::Verify { pull: self.pr })
     }
 }
 
 impl Refute {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.how.apply(context, self.id, Step::Refute { model: self.model.or(self.named_model).unwrap_or_default() })
+        self.how.apply(
+            context,
+            self.id,
+            Step::Refute {
+                model: self.model.or(self.named_model).unwrap_or_default(),
+            },
+        )
     }
 }
 
@@ -118,20 +134,36 @@ impl Retire {
 impl How {
     fn apply(self, context: &Context, entry: String, step: Step) -> Result<Exit> {
         let (root, registry) = (context.root()?, context.registry()?);
-        match (&step, registry.entries[registry.find(&entry)?].node("verification_prs")) {
+        match (
+            &step,
+            registry.entries[registry.find(&entry)?].node("verification_prs"),
+        ) {
             (Step::Verify { pull: None }, Some(_)) => refuse!(
                 "this entry counts pull requests in `verification_prs`; open yours, then give it with --pr OWNER/NAME#NUMBER"
             ),
             (Step::Verify { pull: Some(_) }, None) => {
-                context.console.note("warning: this entry has no `verification_prs`, so --pr is not recorded");
+                context
+                    .console
+                    .note("warning: this entry has no `verification_prs`, so --pr is not recorded");
             }
             _ => {}
         }
-        let account = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-        let by =
-            self.by.or_else(|| Git::open(&root).ok()?.user()).or_else(account).filter(|name| !name.trim().is_empty());
-        let plan = Request { entry, step, by: by.unwrap_or_else(|| "anonymous".to_owned()) }
-            .plan(&registry, date::today()?)?;
+        let account = || {
+            ["USER", "USERNAME"]
+                .into_iter()
+                .find_map(|name| std::env::var(name).ok())
+        };
+        let by = self
+            .by
+            .or_else(|| Git::open(&root).ok()?.user())
+            .or_else(account)
+            .filter(|name| !name.trim().is_empty());
+        let plan = Request {
+            entry,
+            step,
+            by: by.unwrap_or_else(|| "anonymous".to_owned()),
+        }
+        .plan(&registry, date::today()?)?;
         let (path, markdown) = plan.entry();
         if !self.dry_run {
             files::replace(&root.join(path), markdown.as_bytes())?;
@@ -153,14 +185,22 @@ impl Stale {
         let configured = &registry.policy.config.stale;
         let stale = stale::entries(
             &registry,
-            &config::Stale { days: self.days.unwrap_or(configured.days), ..*configured },
+            &config::Stale {
+                days: self.days.unwrap_or(configured.days),
+                ..*configured
+            },
             date::today()?,
         );
         if self.output.is_json() {
             let records = stale.iter().map(|(entry, reason)| json!({"id": entry.id(), "title": entry.title(), "path": entry.path(), "reason": reason}));
-            context.console.json(json!({"entries": records.collect::<Vec<_>>()}))?;
+            context
+                .console
+                .json(json!({"entries": records.collect::<Vec<_>>()}))?;
         } else {
-            let lines: String = stale.iter().map(|(entry, reason)| format!("{}  [{reason}]\n", label(entry))).collect();
+            let lines: String = stale
+                .iter()
+                .map(|(entry, reason)| format!("{}  [{reason}]\n", label(entry)))
+                .collect();
             context.console.print(&format!(
                 "{lines}{} of {} to verify again.\n",
                 stale.len(),

@@ -7,7 +7,9 @@ use super::{Cli, Context, Exit};
 
 /// Print a shell's completions
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pitfall completions bash > ~/.local/share/bash-completion/completions/pitfall")]
+#[command(
+    after_help = "Example:\n  pitfall completions bash > ~/.local/share/bash-completion/completions/pitfall"
+)]
 pub struct Completions {
     shell: clap_complete::Shell,
 }
@@ -25,20 +27,28 @@ impl Completions {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "pitfall", &mut script);
-        context.console.raw(&String::from_utf8_lossy(&script)).map(|()| Exit::Done)
+        context
+            .console
+            .raw(&String::from_utf8_lossy(&script))
+            .map(|()| Exit::Done)
     }
 }
 
 impl Man {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         if let Some(folder) = self.out {
-            let write =
-                std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
-            return anyhow::Context::with_context(write, || format!("cannot write into {}", folder.display()))
-                .map(|()| Exit::Done);
+            let write = std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+            return anyhow::Context::with_context(write, || {
+                format!("cannot write into {}", folder.display())
+            })
+            .map(|()| Exit::Done);
         }
         let mut page = Vec::new();
         clap_mangen::Man::new(Cli::command()).render(&mut page)?;
-        context.console.raw(&String::from_utf8_lossy(&page)).map(|()| Exit::Done)
+        context
+            .console
+            .raw(&String::from_utf8_lossy(&page))
+            .map(|()| Exit::Done)
     }
 }

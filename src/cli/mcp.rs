@@ -35,9 +35,19 @@ impl Args {
             !self.allow_writes || self.url.is_none() || self.repo.is_some(),
             "with --url, --allow-writes needs --repo OWNER/NAME"
         );
-        let root = if self.url.is_some() { context.root_or_here()? } else { context.root()? };
+        let root = if self.url.is_some() {
+            context.root_or_here()?
+        } else {
+            context.root()?
+        };
         let cache_time = Duration::from_secs(self.cache_seconds.into());
-        mcp::run(Settings { root, url: self.url, cache_time, repo: self.repo, allow_writes: self.allow_writes })
-            .map(|()| Exit::Done)
+        mcp::run(Settings {
+            root,
+            url: self.url,
+            cache_time,
+            repo: self.repo,
+            allow_writes: self.allow_writes,
+        })
+        .map(|()| Exit::Done)
     }
 }

@@ -60,8 +60,13 @@ pub struct Args {
 impl Args {
     pub(super) fn run(mut self, context: &Context) -> Result<Exit> {
         let (root, registry, today) = (context.root()?, context.registry()?, date::today()?);
-        let names: Vec<&str> = registry.categories().into_iter().map(|(name, _)| name).collect();
-        let is_asked = (self.title.is_none() || self.category.is_none()) && context.console.can_ask();
+        let names: Vec<&str> = registry
+            .categories()
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect();
+        let is_asked =
+            (self.title.is_none() || self.category.is_none()) && context.console.can_ask();
         if is_asked {
             self.interview(context, &text::shorten(&names.join(", "), 200))?;
         }
@@ -69,15 +74,22 @@ impl Args {
             refuse!("give --title and --category, or run this in a terminal to be asked");
         };
         let category = text::slug(category, 60);
-        let path = format!("pitfalls/{category}/{}.md", text::slug(self.slug.as_ref().unwrap_or(title), 60));
+        let path = format!(
+            "pitfalls/{category}/{}.md",
+            text::slug(self.slug.as_ref().unwrap_or(title), 60)
+        );
         if !crate::registry::is_entry_path(&path) || category.is_empty() {
-            refuse!("{path} would not be read; give a category, and a title or --slug with other letters or digits");
+            refuse!(
+                "{path} would not be read; give a category, and a title or --slug with other letters or digits"
+            );
         }
         if root.join(&path).symlink_metadata().is_ok() {
             refuse!("{path} exists already; edit it, or choose another name with --slug");
         }
         let or_gap = |text: &Option<String>, gap: &str| {
-            text.clone().filter(|text| !text.is_empty()).unwrap_or(format!("TODO: {gap}"))
+            text.clone()
+                .filter(|text| !text.is_empty())
+                .unwrap_or(format!("TODO: {gap}"))
         };
         let tags: Vec<String> = self
             .tags
@@ -101,31 +113,60 @@ impl Args {
             "links": self.links,
         });
         let is_complete = !self.symptoms.is_empty()
-            && [&self.root_cause, &self.fix].iter().all(|text| text.as_ref().is_some_and(|text| !text.is_empty()));
-        let skeleton = if is_complete { String::new() } else { wording::render("entry.md", &json!({}))? };
-        let text = plan::compose(&fields, self.body.as_ref().unwrap_or(&skeleton), &registry.policy.schema);
-        let (change, options) = ([FileChange::write(&path, text.clone())], Options { today, draft: true });
+            && [&self.root_cause, &self.fix]
+                .iter()
+                .all(|text| text.as_ref().is_some_and(|text| !text.is_empty()));
+        let skeleton = if is_complete {
+            String::new()
+        } else {
+            wording::render("entry.md", &json!({}))?
+        };
+        let text = plan::compose(
+            &fields,
+            self.body.as_ref().unwrap_or(&skeleton),
+            &registry.policy.schema,
+        );
+        let (change, options) = (
+            [FileChange::write(&path, text.clone())],
+            Options { today, draft: true },
+        );
         // Flags can be given again, but typed answers would be lost, so those are written whatever is wrong with them.
         let findings = if is_asked {
             check::change(&registry, &plan::applied(&registry, &change), options)
         } else {
-            plan::vet(&registry, &change, options)
-                .map_err(|error| Refusal(error.to_string().replace("`fix_unsafe: true`", "--fix-unsafe")))?
+            plan::vet(&registry, &change, options).map_err(|error| {
+                Refusal(
+                    error
+                        .to_string()
+                        .replace("`fix_unsafe: true`", "--fix-unsafe"),
+                )
+            })?
         };
-        if let Some(meant) = text::closest(&category, names.iter().copied()).filter(|_| !names.contains(&&*category)) {
-            context.console.note(&format!("warning: `{category}` is a new category; did you mean `{meant}`?"));
+        if let Some(meant) =
+            text::closest(&category, names.iter().copied()).filter(|_| !names.contains(&&*category))
+        {
+            context.console.note(&format!(
+                "warning: `{category}` is a new category; did you mean `{meant}`?"
+            ));
         }
         files::refuse_links(&root, &path)?;
         files::replace(&root.join(&path), text.as_bytes())?;
 
-        let errors: Vec<_> = findings.iter().filter(|finding| finding.is_error()).collect();
+        let errors: Vec<_> = findings
+            .iter()
+            .filter(|finding| finding.is_error())
+            .collect();
         if self.output.is_json() {
             context
                 .console
                 .json(json!({"id": fields["id"], "path": path, "findings": render::json::findings(&findings)}))?;
         } else {
             context.console.print(&format!("{path}\n"))?;
-            errors.iter().for_each(|error| context.console.note(&format!("error: {}", error.sentence())));
+            errors.iter().for_each(|error| {
+                context
+                    .console
+                    .note(&format!("error: {}", error.sentence()))
+            });
             context.console.note(if !errors.is_empty() {
                 "Next: mend that in the file, and run `pitfall check`."
             } else if is_complete {
@@ -140,13 +181,24 @@ impl Args {
     /// Asks again at once about a slip, rather than refusing after the last answer.
     fn interview(&mut self, context: &Context, categories: &str) -> Result<()> {
         let console = context.console;
-        while self.title.as_ref().is_none_or(|title| !(10..=120).contains(&title.chars().count())) {
+        while self
+            .title
+            .as_ref()
+            .is_none_or(|title| !(10..=120).contains(&title.chars().count()))
+        {
             if let Some(title) = &self.title {
-                console.note(&format!("That has {}.", text::count(title.chars().count(), "character")));
+                console.note(&format!(
+                    "That has {}.",
+                    text::count(title.chars().count(), "character")
+                ));
             }
             self.title = Some(console.ask("What goes wrong, in 10 to 120 characters")?);
         }
-        while self.category.as_ref().is_none_or(|category| text::slug(category, 60).len() < 2) {
+        while self
+            .category
+            .as_ref()
+            .is_none_or(|category| text::slug(category, 60).len() < 2)
+        {
             self.category = Some(console.ask(&if categories.is_empty() {
                 "Category".into()
             } else {
@@ -162,16 +214,17 @@ impl Args {
                 .collect();
         }
         if self.symptoms.is_empty() {
-            while let symptom =
-                console.ask("One line of the error, exactly as printed, and no traceback (empty to go on)")?
-                && !symptom.is_empty()
+            while let symptom = console.ask(
+                "One line of the error, exactly as printed, and no traceback (empty to go on)",
+            )? && !symptom.is_empty()
             {
                 self.symptoms.push(crate::invisible::strip(&symptom));
             }
         }
-        for (answer, question) in
-            [(&mut self.root_cause, "Why it happens (optional)"), (&mut self.fix, "What to do about it (optional)")]
-        {
+        for (answer, question) in [
+            (&mut self.root_cause, "Why it happens (optional)"),
+            (&mut self.fix, "What to do about it (optional)"),
+        ] {
             if answer.is_none() {
                 *answer = Some(console.ask(question)?);
             }

@@ -57,37 +57,63 @@ enum ChainFormat {
 
 /// The start of the id, and the title.
 pub fn label(entry: &Entry) -> String {
-    let title = if entry.title().is_empty() { entry.path() } else { entry.title() };
+    let title = if entry.title().is_empty() {
+        entry.path()
+    } else {
+        entry.title()
+    };
     format!("{:8}  {}", entry.short_id(), text::excerpt(title, 120))
 }
 
 impl List {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let registry = context.registry()?;
-        self.category.iter().try_for_each(|name| registry.require_category(name))?;
+        self.category
+            .iter()
+            .try_for_each(|name| registry.require_category(name))?;
         let is_wanted = |&index: &usize| {
             let entry = &registry.entries[index];
-            self.category.as_ref().is_none_or(|name| entry.folder() == name)
-                && self.tag.as_ref().is_none_or(|tag| entry.list("tags").any(|own| own == tag))
+            self.category
+                .as_ref()
+                .is_none_or(|name| entry.folder() == name)
+                && self
+                    .tag
+                    .as_ref()
+                    .is_none_or(|tag| entry.list("tags").any(|own| own == tag))
         };
         let wanted: Vec<usize> = (0..registry.entries.len()).filter(is_wanted).collect();
         if self.output.is_json() {
-            let records: Vec<_> = wanted.iter().map(|&index| render::json::entry(&registry, index)).collect();
-            return context.console.json(json!({"entries": records})).map(|()| Exit::Done);
+            let records: Vec<_> = wanted
+                .iter()
+                .map(|&index| render::json::entry(&registry, index))
+                .collect();
+            return context
+                .console
+                .json(json!({"entries": records}))
+                .map(|()| Exit::Done);
         }
         if wanted.is_empty() {
-            context.console.note("There is no such entry yet; `pitfall new` starts one.");
+            context
+                .console
+                .note("There is no such entry yet; `pitfall new` starts one.");
         }
         let mut listing = String::new();
-        for run in wanted.chunk_by(|&a, &b| registry.entries[a].folder() == registry.entries[b].folder()) {
+        for run in
+            wanted.chunk_by(|&a, &b| registry.entries[a].folder() == registry.entries[b].folder())
+        {
             writeln!(listing, "{}", registry.entries[run[0]].folder())?;
             for &index in run {
                 let entry = &registry.entries[index];
                 let state = match entry.status() {
-                    _ if !entry.problems.is_empty() => "  [unreadable: run `pitfall check`]".to_owned(),
+                    _ if !entry.problems.is_empty() => {
+                        "  [unreadable: run `pitfall check`]".to_owned()
+                    }
                     Status::Active => String::new(),
                     Status::Superseded if registry.live(index) != index => {
-                        format!("  [superseded by {}]", registry.entries[registry.live(index)].short_id())
+                        format!(
+                            "  [superseded by {}]",
+                            registry.entries[registry.live(index)].short_id()
+                        )
                     }
                     status => format!("  [{}]", status.name()),
                 };
@@ -95,7 +121,11 @@ impl List {
                     listing,
                     "  {}{state}{}",
                     label(entry),
-                    if entry.is_unsafe() { "  [unsafe fix]" } else { "" }
+                    if entry.is_unsafe() {
+                        "  [unsafe fix]"
+                    } else {
+                        ""
+                    }
                 )?;
             }
         }
@@ -113,14 +143,21 @@ impl Show {
         }
         let notices = stale::notices(&registry, index, date::today()?);
         if self.output.is_json() {
-            let fields =
-                json!({"entry": render::json::entry(&registry, index), "body": entry.body(), "notices": notices});
+            let fields = json!({"entry": render::json::entry(&registry, index), "body": entry.body(), "notices": notices});
             return context.console.json(fields).map(|()| Exit::Done);
         }
         let mut page = format!("{}\n{}  {}\n", entry.title(), entry.id(), entry.path());
         page.extend(notices.iter().map(|notice| format!("\n! {notice}\n")));
-        let bullets = |key: &str| entry.list(key).map(|item| format!("- {}\n", item.trim_end())).collect::<String>();
-        let code = entry.fix_code().and_then(|node| node.text()).unwrap_or_default();
+        let bullets = |key: &str| {
+            entry
+                .list(key)
+                .map(|item| format!("- {}\n", item.trim_end()))
+                .collect::<String>()
+        };
+        let code = entry
+            .fix_code()
+            .and_then(|node| node.text())
+            .unwrap_or_default();
         for (heading, text) in [
             ("Symptoms", &*bullets("symptoms")),
             ("Root cause", entry.text("root_cause")),
@@ -129,7 +166,13 @@ impl Show {
             ("Links", &bullets("links")),
         ] {
             if !text.is_empty() {
-                write!(page, "\n{heading}\n{}", text.lines().map(|line| format!("  {line}\n")).collect::<String>())?;
+                write!(
+                    page,
+                    "\n{heading}\n{}",
+                    text.lines()
+                        .map(|line| format!("  {line}\n"))
+                        .collect::<String>()
+                )?;
             }
         }
         if !entry.body().trim().is_empty() {
@@ -153,9 +196,10 @@ impl Chain {
             End::Loop(_) => Some("the chain runs in a loop"),
         };
         match self.format {
-            ChainFormat::Mermaid => {
-                context.console.print(&render::chain::mermaid(&registry, &[earlier, chain].concat()))?
-            }
+            ChainFormat::Mermaid => context.console.print(&render::chain::mermaid(
+                &registry,
+                &[earlier, chain].concat(),
+            ))?,
             ChainFormat::Json => {
                 let link = |&member: &usize| link(&registry, member);
                 context.console.json(json!({
@@ -171,11 +215,18 @@ impl Chain {
                 for &member in earlier.iter().chain(&chain) {
                     let entry = &registry.entries[member];
                     let state = match (entry.successor_id(), entry.status()) {
-                        (Some(next), _) => format!("superseded by {}", next.chars().take(8).collect::<String>()),
+                        (Some(next), _) => {
+                            format!("superseded by {}", next.chars().take(8).collect::<String>())
+                        }
                         (None, Status::Retired) => "retired".to_owned(),
                         (None, _) => "live".to_owned(),
                     };
-                    writeln!(lines, "{} {}  [{state}]", if member == index { '>' } else { ' ' }, label(entry))?;
+                    writeln!(
+                        lines,
+                        "{} {}  [{state}]",
+                        if member == index { '>' } else { ' ' },
+                        label(entry)
+                    )?;
                 }
                 context.console.print(&lines)?;
             }

@@ -45,9 +45,12 @@ impl Args {
             refuse!("{name} is not a valid receipt: {reason}");
         }
         let form = receipt::digest_form(&document);
-        let is_ours = document["producer"].as_str().is_some_and(|producer| producer.starts_with("pitfall "));
-        let plan_matches =
-            is_ours.then(|| document["inputDigest"] == format!("sha256:{}", digest::of_json(&document["plan"])));
+        let is_ours = document["producer"]
+            .as_str()
+            .is_some_and(|producer| producer.starts_with("pitfall "));
+        let plan_matches = is_ours.then(|| {
+            document["inputDigest"] == format!("sha256:{}", digest::of_json(&document["plan"]))
+        });
         let (status, detail) = match (form, plan_matches) {
             (Some(_), Some(false)) => ("altered", "`inputDigest` does not match the plan".to_owned()),
             (Some(form), _) => ("verified", format!("`outputDigest` matches, as {form}")),
@@ -58,9 +61,13 @@ impl Args {
             ),
         };
         if output.is_json() {
-            context.console.json(json!({"status": status, "form": form, "detail": detail}))?;
+            context
+                .console
+                .json(json!({"status": status, "form": form, "detail": detail}))?;
         } else {
-            context.console.print(&format!("{name}: {status}: {detail}\n"))?;
+            context
+                .console
+                .print(&format!("{name}: {status}: {detail}\n"))?;
         }
         Ok(Exit::findings_if(status != "verified"))
     }

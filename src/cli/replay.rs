@@ -45,12 +45,16 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let (name, text) = (self.judgments.display().to_string(), files::read_text(&self.judgments, limits::DOCUMENT)?);
+        let (name, text) = (
+            self.judgments.display().to_string(),
+            files::read_text(&self.judgments, limits::DOCUMENT)?,
+        );
         let (mut document, queries) = match serde_json::from_str::<Value>(&text) {
             Ok(document) if document.get("exportId").is_some() => (document, Vec::new()),
             _ => self.replay(context, &replay::judgments(&name, &text)?)?,
         };
-        let rows = document::read(&mut document).map_err(|reason| Refusal(format!("{name}: {reason}")))?;
+        let rows =
+            document::read(&mut document).map_err(|reason| Refusal(format!("{name}: {reason}")))?;
         if self.output.is_json() {
             context.console.document(&document)
         } else {
@@ -58,26 +62,39 @@ impl Args {
         }?;
         // Judgments that name no entry would otherwise pass for ever.
         let has_slip = !queries.is_empty() && document["verdict"] == "unreplayable";
-        Ok(Exit::findings_if(has_slip || rows.iter().any(|row| row.verdict() == Verdict::Regressed)))
+        Ok(Exit::findings_if(
+            has_slip || rows.iter().any(|row| row.verdict() == Verdict::Regressed),
+        ))
     }
 
-    fn replay(&self, context: &Context, judgments: &[replay::Judgment]) -> Result<(Value, Vec<String>)> {
+    fn replay(
+        &self,
+        context: &Context,
+        judgments: &[replay::Judgment],
+    ) -> Result<(Value, Vec<String>)> {
         let (head, today) = (Arc::new(context.registry()?), date::today()?);
         let base = match &self.base {
             None => head.clone(),
             Some(revision) => {
                 let git = Git::open(&context.root()?)?;
-                let read = |blob: crate::git::Blob| Some((blob.path.clone(), git.content(&blob, limits::ENTRY)?));
-                let files: Option<Vec<_>> =
-                    git.blobs(git.revision(revision)?, registry::FOLDER)?.into_iter().map(read).collect();
+                let read = |blob: crate::git::Blob| {
+                    Some((blob.path.clone(), git.content(&blob, limits::ENTRY)?))
+                };
+                let files: Option<Vec<_>> = git
+                    .blobs(git.revision(revision)?, registry::FOLDER)?
+                    .into_iter()
+                    .map(read)
+                    .collect();
                 Arc::new(Registry::from_files(
                     files.context("this clone lacks old contents; clone without `--filter`")?,
                     head.policy.clone(),
                 ))
             }
         };
-        let (baseline, candidate) =
-            (Ranker::lexical(base, today), self.embedding.ranker(context, head, self.candidate)?);
+        let (baseline, candidate) = (
+            Ranker::lexical(base, today),
+            self.embedding.ranker(context, head, self.candidate)?,
+        );
         let cases = replay::run(judgments, &baseline, &candidate, self.limit.into())?;
         for id in cases.iter().filter_map(replay::Case::unknown_id) {
             context.console.note(&format!(
@@ -88,20 +105,29 @@ impl Args {
         }
         Ok((
             document::write(&cases, &baseline, &candidate, self.limit.into()),
-            judgments.iter().map(|judgment| judgment.query.clone()).collect(),
+            judgments
+                .iter()
+                .map(|judgment| judgment.query.clone())
+                .collect(),
         ))
     }
 }
 
 /// A replay made elsewhere holds no queries, so its cases go by their ids.
 fn table(document: &Value, rows: &[Row], queries: &[String]) -> Result<String> {
-    let mut moved: Vec<(usize, &Row)> =
-        rows.iter().enumerate().filter(|(_, row)| row.verdict() != Verdict::Unchanged).collect();
+    let mut moved: Vec<(usize, &Row)> = rows
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| row.verdict() != Verdict::Unchanged)
+        .collect();
     moved.sort_by_key(|(_, row)| row.verdict());
     let mut table = if moved.is_empty() {
         String::new()
     } else {
-        format!("{:13} {:9} {:13} {:13} {:13} query\n", "verdict", "place", "recall", "nDCG", "MRR")
+        format!(
+            "{:13} {:9} {:13} {:13} {:13} query\n",
+            "verdict", "place", "recall", "nDCG", "MRR"
+        )
     };
     for (position, row) in &moved {
         let first = |rank: fn(&document::Qrel) -> Option<u64>| {
@@ -113,9 +139,17 @@ fn table(document: &Value, rows: &[Row], queries: &[String]) -> Result<String> {
                 .map_or("-".to_owned(), |place| place.to_string())
         };
         let change = |metric: fn(&Metrics) -> f64| {
-            format!("{:.2} -> {:.2}", metric(&row.metrics.baseline), metric(&row.metrics.candidate))
+            format!(
+                "{:.2} -> {:.2}",
+                metric(&row.metrics.baseline),
+                metric(&row.metrics.candidate)
+            )
         };
-        let place = format!("{} -> {}", first(|qrel| qrel.baseline_rank), first(|qrel| qrel.candidate_rank));
+        let place = format!(
+            "{} -> {}",
+            first(|qrel| qrel.baseline_rank),
+            first(|qrel| qrel.candidate_rank)
+        );
         let (verdict, query) = (
             format!("{:?}", row.verdict()).to_lowercase(),
             text::excerpt(queries.get(*position).unwrap_or(&row.case_id), 56),
@@ -128,11 +162,17 @@ fn table(document: &Value, rows: &[Row], queries: &[String]) -> Result<String> {
             change(|metrics| metrics.mrr)
         )?;
     }
-    let reason = document["reason"].as_str().map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let reason = document["reason"]
+        .as_str()
+        .map(|reason| format!(" ({reason})"))
+        .unwrap_or_default();
     let word = |key: &str| document[key].as_str().unwrap_or_default().replace('_', " ");
     Ok(format!(
         "{table}{} of {} moved. Verdict: {}{reason}. Recommendation: {}.\n",
-        moved.iter().filter(|(_, row)| row.verdict() != Verdict::Unreplayable).count(),
+        moved
+            .iter()
+            .filter(|(_, row)| row.verdict() != Verdict::Unreplayable)
+            .count(),
         text::count(rows.len(), "query"),
         word("verdict"),
         word("recommendation")

@@ -55,16 +55,34 @@ pub struct Embedding {
 }
 
 impl Embedding {
-    pub(super) fn ranker(&self, context: &Context, registry: Arc<Registry>, method: Method) -> Result<Ranker> {
-        Ranker::new(registry, date::today()?, method, &self.embedding_model, &|line| context.console.note(line))
+    pub(super) fn ranker(
+        &self,
+        context: &Context,
+        registry: Arc<Registry>,
+        method: Method,
+    ) -> Result<Ranker> {
+        Ranker::new(
+            registry,
+            date::today()?,
+            method,
+            &self.embedding_model,
+            &|line| context.console.note(line),
+        )
     }
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let words: Vec<&str> = self.query.iter().chain(&self.more_words).map(String::as_str).collect();
+        let words: Vec<&str> = self
+            .query
+            .iter()
+            .chain(&self.more_words)
+            .map(String::as_str)
+            .collect();
         let query = match words[..] {
-            [] if std::io::stdin().is_terminal() => bail!("give the error to search for, in quotes, or pipe it in"),
+            [] if std::io::stdin().is_terminal() => {
+                bail!("give the error to search for, in quotes, or pipe it in")
+            }
             [] | ["-"] => piped_query()?,
             // An error can start with a dash, as in `-bash: …`, but a single such word is a misspelt option.
             [word, ..]
@@ -72,7 +90,10 @@ impl Args {
                     && !word.split('=').next().unwrap_or(word).contains([' ', ':'])
                     && std::env::args_os().all(|arg| arg != "--") =>
             {
-                bail!("there is no option {}; see --help, or put `--` before it to search for it", text::quote(word))
+                bail!(
+                    "there is no option {}; see --help, or put `--` before it to search for it",
+                    text::quote(word)
+                )
             }
             _ => words.join(" "),
         };
@@ -80,18 +101,32 @@ impl Args {
             refuse!("the query is empty; if you piped a command in, add `2>&1` to it");
         }
         let (registry, today) = (Arc::new(context.registry()?), date::today()?);
-        self.category.iter().try_for_each(|name| registry.require_category(name))?;
-        let ranker = self.embedding.ranker(context, registry.clone(), self.ranker)?;
+        self.category
+            .iter()
+            .try_for_each(|name| registry.require_category(name))?;
+        let ranker = self
+            .embedding
+            .ranker(context, registry.clone(), self.ranker)?;
         let hits = ranker.search(
             &query,
-            &Filter { category: self.category, tag: self.tag, model: self.model },
+            &Filter {
+                category: self.category,
+                tag: self.tag,
+                model: self.model,
+            },
             self.limit as usize,
         )?;
         // The process is about to end, and the system frees a large index faster.
         std::mem::forget(ranker);
         if self.output.is_json() {
-            let records: Vec<_> = hits.iter().map(|hit| hit.record(&registry, today)).collect();
-            return context.console.json(json!({"hits": records})).map(|()| Exit::Done);
+            let records: Vec<_> = hits
+                .iter()
+                .map(|hit| hit.record(&registry, today))
+                .collect();
+            return context
+                .console
+                .json(json!({"hits": records}))
+                .map(|()| Exit::Done);
         }
         let mut page = match () {
             () if hits.iter().any(|hit| hit.is_strong) => String::new(),
@@ -101,13 +136,24 @@ impl Args {
         for hit in &hits {
             let entry = &registry.entries[hit.entry];
             writeln!(page, "{:7}{}", hit.confidence(), label(entry))?;
-            let matched =
-                hit.symptom.as_ref().map_or_else(|| hit.terms.join(", "), |symptom| text::excerpt(symptom, 100));
-            let via = hit.via.map(|old| format!("replaces: {}", label(&registry.entries[old])));
-            let fix = hit.is_strong.then(|| format!("fix: {}", entry.text("fix").trim()));
-            let notices = stale::notices(&registry, hit.entry, today).into_iter().map(|notice| format!("! {notice}"));
-            let details =
-                [Some(entry.path().to_owned()), (!matched.is_empty()).then(|| format!("matched: {matched}")), via];
+            let matched = hit.symptom.as_ref().map_or_else(
+                || hit.terms.join(", "),
+                |symptom| text::excerpt(symptom, 100),
+            );
+            let via = hit
+                .via
+                .map(|old| format!("replaces: {}", label(&registry.entries[old])));
+            let fix = hit
+                .is_strong
+                .then(|| format!("fix: {}", entry.text("fix").trim()));
+            let notices = stale::notices(&registry, hit.entry, today)
+                .into_iter()
+                .map(|notice| format!("! {notice}"));
+            let details = [
+                Some(entry.path().to_owned()),
+                (!matched.is_empty()).then(|| format!("matched: {matched}")),
+                via,
+            ];
             for detail in details.into_iter().flatten().chain(notices).chain(fix) {
                 page.extend(detail.lines().map(|line| format!("       {line}\n")));
             }

@@ -57,7 +57,8 @@ fn socket_address(text: &str) -> Result<SocketAddr, String> {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let listed = std::env::var_os("PITFALL_SERVE_TOKENS").map(|tokens| tokens.to_string_lossy().into_owned());
+        let listed = std::env::var_os("PITFALL_SERVE_TOKENS")
+            .map(|tokens| tokens.to_string_lossy().into_owned());
         let tokens: Vec<_> = listed
             .iter()
             .flat_map(|list| list.split(','))
@@ -71,7 +72,11 @@ impl Args {
             "PITFALL_SERVE_TOKENS is set but empty; list the tokens, or unset it"
         );
         let settings = Settings {
-            root: if self.repo.is_some() { context.root_or_here()? } else { context.root()? },
+            root: if self.repo.is_some() {
+                context.root_or_here()?
+            } else {
+                context.root()?
+            },
             listen: self.listen,
             spool: self.spool,
             spool_bytes: i64::from(self.max_spool_mib) << 20,

@@ -62,38 +62,70 @@ const LISTED: u32 = 50;
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let path = self.spool.context("give the spool with --spool FILE")?;
-        ensure!(path.is_file(), "there is no spool at {}; give the file that `pitfall serve` uses", path.display());
+        ensure!(
+            path.is_file(),
+            "there is no spool at {}; give the file that `pitfall serve` uses",
+            path.display()
+        );
         let spool = Spool::open(&path)?;
         let find = |id: &String| match spool.status(id)? {
             Some(status) => Ok::<_, anyhow::Error>(status),
             None => refuse!("the spool has no report {}", text::quote(id)),
         };
-        let (fields, words) = match self.action.unwrap_or(Action::Show { id: None, state: None, limit: LISTED }) {
+        let (fields, words) = match self.action.unwrap_or(Action::Show {
+            id: None,
+            state: None,
+            limit: LISTED,
+        }) {
             Action::Show { id, state, limit } => {
-                let reports = id.map_or_else(|| spool.list(state.as_deref(), limit), |id| Ok(vec![find(&id)?]))?;
+                let reports = id.map_or_else(
+                    || spool.list(state.as_deref(), limit),
+                    |id| Ok(vec![find(&id)?]),
+                )?;
                 let [pending, done, aside] = spool.counts()?;
                 let line = |report: &crate::spool::Status| {
-                    let details: Vec<&str> =
-                        ["reason", "pull_request"].iter().filter_map(|key| report.result.get(*key)?.as_str()).collect();
-                    format!("{}  {:.0}  {:7}  {}\n", report.id, report.received, report.state, details.join(" "))
+                    let details: Vec<&str> = ["reason", "pull_request"]
+                        .iter()
+                        .filter_map(|key| report.result.get(*key)?.as_str())
+                        .collect();
+                    format!(
+                        "{}  {:.0}  {:7}  {}\n",
+                        report.id,
+                        report.received,
+                        report.state,
+                        details.join(" ")
+                    )
                 };
                 let words = format!(
                     "{}{pending} pending, {done} done, {aside} set aside.\n",
                     reports.iter().map(line).collect::<String>()
                 );
-                (json!({"pending": pending, "done": done, "aside": aside, "reports": reports}), words)
+                (
+                    json!({"pending": pending, "done": done, "aside": aside, "reports": reports}),
+                    words,
+                )
             }
             Action::Retry { id } => {
                 id.as_ref().map(find).transpose()?;
                 let count = spool.retry(id.as_deref())?;
-                (json!({"retried": count}), format!("{} will be tried again.\n", text::count(count, "report")))
+                (
+                    json!({"retried": count}),
+                    format!("{} will be tried again.\n", text::count(count, "report")),
+                )
             }
             Action::Prune { days, aside } => {
                 let count = spool.prune(days, aside)?;
-                (json!({"pruned": count}), format!("Deleted {}.\n", text::count(count, "report")))
+                (
+                    json!({"pruned": count}),
+                    format!("Deleted {}.\n", text::count(count, "report")),
+                )
             }
         };
-        if self.format == Format::Json { context.console.json(fields) } else { context.console.print(&words) }
-            .map(|()| Exit::Done)
+        if self.format == Format::Json {
+            context.console.json(fields)
+        } else {
+            context.console.print(&words)
+        }
+        .map(|()| Exit::Done)
     }
 }

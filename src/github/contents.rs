@@ -87,34 +87,48 @@ pub struct ChangedFile {
 
 impl Client {
     pub fn repository(&self) -> Result<Repository, Error> {
-        self.transport.get(&format!("read {}", self.repo), &self.route(""))
+        self.transport
+            .get(&format!("read {}", self.repo), &self.route(""))
     }
 
     pub fn tip(&self, branch: &str) -> Result<Option<String>, Error> {
-        let found: Option<Value> =
-            self.transport.find("read the branch", &self.route(format!("/git/ref/heads/{}", escaped(branch))))?;
+        let found: Option<Value> = self.transport.find(
+            "read the branch",
+            &self.route(format!("/git/ref/heads/{}", escaped(branch))),
+        )?;
         Ok(found.and_then(|found| Some(found["object"]["sha"].as_str()?.to_owned())))
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String, Error> {
-        let details: CommitDetails =
-            self.transport.get("read the commit", &self.route(format!("/git/commits/{}", escaped(commit))))?;
+        let details: CommitDetails = self.transport.get(
+            "read the commit",
+            &self.route(format!("/git/commits/{}", escaped(commit))),
+        )?;
         Ok(details.tree.sha)
     }
 
     pub fn tree(&self, id: &str, recursive: bool) -> Result<Tree, Error> {
         let query = if recursive { "?recursive=1" } else { "" };
-        self.transport.get("list the files", &self.route(format!("/git/trees/{}{query}", escaped(id))))
+        self.transport.get(
+            "list the files",
+            &self.route(format!("/git/trees/{}{query}", escaped(id))),
+        )
     }
 
     pub fn blob(&self, id: &str, limit: Limit) -> Result<Content, Error> {
         // A submodule's id is no blob here.
-        let found: Option<Value> =
-            self.transport.find("read a file", &self.route(format!("/git/blobs/{}", escaped(id))))?;
-        let Some(blob) = found else { return Ok(Content::Special) };
+        let found: Option<Value> = self.transport.find(
+            "read a file",
+            &self.route(format!("/git/blobs/{}", escaped(id))),
+        )?;
+        let Some(blob) = found else {
+            return Ok(Content::Special);
+        };
         let text = blob["content"].as_str().unwrap_or_default();
         let bytes = if blob["encoding"] == "base64" {
-            base64::prelude::BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")).ok()
+            base64::prelude::BASE64_STANDARD
+                .decode(text.replace(['\r', '\n'], ""))
+                .ok()
         } else {
             Some(text.into())
         };
@@ -123,8 +137,10 @@ impl Client {
 
     /// What `head` changed since it left `base`.
     pub fn compare(&self, base: &str, head: &str) -> Result<Comparison, Error> {
-        self.transport
-            .get("list the changed files", &self.route(format!("/compare/{}...{}", escaped(base), escaped(head))))
+        self.transport.get(
+            "list the changed files",
+            &self.route(format!("/compare/{}...{}", escaped(base), escaped(head))),
+        )
     }
 
     /// A commit that no branch points to yet. A file without text is deleted.
@@ -169,10 +185,19 @@ impl Client {
         let body = json!({"ref": format!("refs/heads/{branch}"), "sha": commit});
         let send = || {
             self.transport
-                .write::<Value>("create the branch", Method::POST, &self.route("/git/refs"), body.clone(), Effect::Once)
+                .write::<Value>(
+                    "create the branch",
+                    Method::POST,
+                    &self.route("/git/refs"),
+                    body.clone(),
+                    Effect::Once,
+                )
                 .map(|_| true)
         };
-        match self.transport.once(send, || Ok(self.tip(branch)?.map(|tip| tip == commit))) {
+        match self
+            .transport
+            .once(send, || Ok(self.tip(branch)?.map(|tip| tip == commit)))
+        {
             // A ruleset also answers 422, so the branch itself is the evidence.
             Err(error) if error.status() == Some(422) && self.tip(branch)?.is_some() => {
                 self.journal().amend(Ending::Unneeded);
@@ -211,17 +236,37 @@ impl Client {
         )
     }
 
-    pub fn post_status(&self, commit: &str, state: &str, description: &str, link: &str) -> Result<(), Error> {
+    pub fn post_status(
+        &self,
+        commit: &str,
+        state: &str,
+        description: &str,
+        link: &str,
+    ) -> Result<(), Error> {
         let body = json!({"state": state, "context": "pitfall", "description": crate::text::shorten(description, 140), "target_url": link});
         let route = self.route(format!("/statuses/{}", escaped(commit)));
         self.transport
-            .write::<Value>("post the commit status", Method::POST, &route, body, Effect::Repeatable)
+            .write::<Value>(
+                "post the commit status",
+                Method::POST,
+                &route,
+                body,
+                Effect::Repeatable,
+            )
             .map(drop)
     }
 
     /// The one kind of event that starts workflows even when a workflow's own token sends it.
     pub fn dispatch(&self, event: &str) -> Result<(), Error> {
         let (route, body) = (self.route("/dispatches"), json!({"event_type": event}));
-        self.transport.write::<Value>("announce the merge", Method::POST, &route, body, Effect::Repeatable).map(drop)
+        self.transport
+            .write::<Value>(
+                "announce the merge",
+                Method::POST,
+                &route,
+                body,
+                Effect::Repeatable,
+            )
+            .map(drop)
     }
 }

@@ -42,7 +42,10 @@ impl Error {
 
     /// Whether a write might have taken effect all the same.
     pub fn is_uncertain(&self) -> bool {
-        matches!(self.cause, Cause::Unanswered(_) | Cause::Refused { status: 500.., .. })
+        matches!(
+            self.cause,
+            Cause::Unanswered(_) | Cause::Refused { status: 500.., .. }
+        )
     }
 
     /// Whether every other request of this run would fail the same way.
@@ -63,15 +66,26 @@ impl Error {
             Cause::RateLimited { .. } => Class::BudgetExceeded,
             Cause::Unanswered(_) | Cause::Refused { status: 409, .. } => Class::Transient,
             Cause::Refused { status: 500.., .. } => Class::External,
-            Cause::SignIn(_) | Cause::Refused { status: 401 | 403 | 404, .. } => Class::PolicyViolation,
-            Cause::Refused { .. } if self.says("draft pull requests are not supported") => Class::PolicyViolation,
+            Cause::SignIn(_)
+            | Cause::Refused {
+                status: 401 | 403 | 404,
+                ..
+            } => Class::PolicyViolation,
+            Cause::Refused { .. } if self.says("draft pull requests are not supported") => {
+                Class::PolicyViolation
+            }
             Cause::Refused { .. } => Class::Deterministic,
         }
     }
 
     /// For a refusal that GitHub's other answers do not bear out yet, as its lists lag behind its writes.
     pub(super) fn worth_retrying(self) -> Self {
-        Self { cause: Cause::Unanswered("GitHub says that it exists, but does not list it yet".to_owned()), ..self }
+        Self {
+            cause: Cause::Unanswered(
+                "GitHub says that it exists, but does not list it yet".to_owned(),
+            ),
+            ..self
+        }
     }
 
     pub(super) fn code(&self) -> String {
@@ -88,7 +102,11 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "could not {}: ", self.action)?;
         let (status, message, needs) = match &self.cause {
-            Cause::Refused { status, message, needs } => (*status, message, needs),
+            Cause::Refused {
+                status,
+                message,
+                needs,
+            } => (*status, message, needs),
             Cause::RateLimited { wait } => {
                 return write!(
                     f,

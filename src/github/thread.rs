@@ -11,19 +11,27 @@ pub struct Thread {
 
 impl Thread {
     pub fn load(client: &Client, number: u64) -> Result<Self, Error> {
-        Ok(Self { comments: client.comments(number)?, ..Self::empty(client, number) })
+        Ok(Self {
+            comments: client.comments(number)?,
+            ..Self::empty(client, number)
+        })
     }
 
     /// For a pull request that was opened a moment ago.
     pub fn empty(client: &Client, number: u64) -> Self {
-        Self { client: client.clone(), number, comments: Vec::new() }
+        Self {
+            client: client.clone(),
+            number,
+            comments: Vec::new(),
+        }
     }
 
     /// Anybody can type a marker, so one counts only in a comment that this token wrote.
     pub fn own(&self, kind: &str) -> Result<Vec<(Marker, &Comment)>, Error> {
         let mut own = Vec::new();
         for comment in &self.comments {
-            if let Some((marker, _)) = Marker::split(comment.text()).filter(|(marker, _)| marker.kind == kind)
+            if let Some((marker, _)) =
+                Marker::split(comment.text()).filter(|(marker, _)| marker.kind == kind)
                 && self.client.is_self(comment.user.as_ref())?
             {
                 own.push((marker, comment));
@@ -33,15 +41,23 @@ impl Thread {
     }
 
     pub fn post(&mut self, marker: &Marker, text: &str) -> Result<(), Error> {
-        let comment = self.client.create_comment(self.number, &fitted(marker, text), &self.comments)?;
+        let comment =
+            self.client
+                .create_comment(self.number, &fitted(marker, text), &self.comments)?;
         self.comments.push(comment);
         Ok(())
     }
 
     /// Makes this the one comment of its kind. Nothing is sent when it already says so.
     pub fn keep(&mut self, marker: &Marker, text: &str) -> Result<(), Error> {
-        let own: Vec<Comment> = self.own(&marker.kind)?.into_iter().map(|(_, comment)| comment.clone()).collect();
-        let Some((first, repeats)) = own.split_first() else { return self.post(marker, text) };
+        let own: Vec<Comment> = self
+            .own(&marker.kind)?
+            .into_iter()
+            .map(|(_, comment)| comment.clone())
+            .collect();
+        let Some((first, repeats)) = own.split_first() else {
+            return self.post(marker, text);
+        };
         let body = fitted(marker, text);
         if first.text().trim() != body.trim() {
             let edited = self.client.edit_comment(first.id, &body)?;
@@ -66,5 +82,8 @@ fn fitted(marker: &Marker, text: &str) -> String {
         return body;
     }
     let end = crate::source::line_start(&body, body.floor_char_boundary(MOST_BYTES));
-    format!("{}\n(The rest is left out: GitHub does not take a longer comment.)\n", &body[..end])
+    format!(
+        "{}\n(The rest is left out: GitHub does not take a longer comment.)\n",
+        &body[..end]
+    )
 }

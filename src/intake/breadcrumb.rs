@@ -15,7 +15,11 @@ static SCHEMA: Embedded = Embedded::new(|| Schema::embedded(SCHEMA_TEXT));
 pub(super) const FORMAT: Format = Format {
     name: "Breadcrumb 0.1",
     clue: "\"friction\"",
-    recognises: |value| ["event_type", "friction", "attribution"].iter().any(|key| value.get(key).is_some()),
+    recognises: |value| {
+        ["event_type", "friction", "attribution"]
+            .iter()
+            .any(|key| value.get(key).is_some())
+    },
     read: |document, policy| read(document, policy).map(|reading| vec![reading]),
 };
 
@@ -24,18 +28,35 @@ pub fn read(document: &Document, policy: &Intake) -> Result<Reading, String> {
     if document.bytes > limits::REPORT.bytes {
         return Err(format!("the report is larger than {}", limits::REPORT));
     }
-    if let Some(version) = report["schema_version"].as_str().filter(|&version| version != "0.1") {
-        return Err(format!("unknown Breadcrumb version {}; only 0.1 is read", quote(version)));
+    if let Some(version) = report["schema_version"]
+        .as_str()
+        .filter(|&version| version != "0.1")
+    {
+        return Err(format!(
+            "unknown Breadcrumb version {}; only 0.1 is read",
+            quote(version)
+        ));
     }
     if let Some(other) = super::format_of(report).filter(|format| format.name != FORMAT.name) {
-        return Err(format!("this is in the format {}, which only `pitfall ingest` and the bot take", other.name));
+        return Err(format!(
+            "this is in the format {}, which only `pitfall ingest` and the bot take",
+            other.name
+        ));
     }
     SCHEMA.require(report)?;
-    if let Some((flag, _)) = report["privacy"].as_object().into_iter().flatten().find(|(_, value)| **value == true) {
-        return Err(format!("`privacy.{flag}` is true, and drafts are public; send the report without that material"));
+    if let Some((flag, _)) = report["privacy"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .find(|(_, value)| **value == true)
+    {
+        return Err(format!(
+            "`privacy.{flag}` is true, and drafts are public; send the report without that material"
+        ));
     }
-    let origin = origin(text_of(&report["target"]["origin"]))
-        .ok_or("`target.origin` must be http or https and a host, with no login, path, query or fragment")?;
+    let origin = origin(text_of(&report["target"]["origin"])).ok_or(
+        "`target.origin` must be http or https and a host, with no login, path, query or fragment",
+    )?;
     let page = Url::parse(text_of(&report["target"]["uri"]))
         .map_err(|_| "`target.uri` is not an address that a browser could open")?;
     let (fingerprint, issue_key) = fingerprint(report, &origin, &page, str::to_owned);
@@ -52,7 +73,11 @@ pub fn read(document: &Document, policy: &Intake) -> Result<Reading, String> {
     let (_, issue_key) = self::fingerprint(report, &origin, &shown_page, secret::mask);
     Ok(Reading {
         skip: skip(report, &origin, policy),
-        observation: Observation { fingerprint, issue_key, ..observe(report, &origin, &shown_page) },
+        observation: Observation {
+            fingerprint,
+            issue_key,
+            ..observe(report, &origin, &shown_page)
+        },
     })
 }
 
@@ -70,16 +95,34 @@ fn origin(text: &str) -> Option<Url> {
 pub fn is_accepted_origin(report: &Value, policy: &Intake) -> bool {
     let site = |text: &str| Url::parse(text).ok().map(|url| url.origin());
     policy.origins.is_empty()
-        || policy.origins.iter().any(|listed| site(listed) == site(text_of(&report["target"]["origin"])))
+        || policy
+            .origins
+            .iter()
+            .any(|listed| site(listed) == site(text_of(&report["target"]["origin"])))
 }
 
 /// `dedupe_hash` and `issue_key`. `shown` is applied to the names that the sender chose.
-fn fingerprint(report: &Value, origin: &Url, page: &Url, shown: fn(&str) -> String) -> (String, String) {
+fn fingerprint(
+    report: &Value,
+    origin: &Url,
+    page: &Url,
+    shown: fn(&str) -> String,
+) -> (String, String) {
     let site = origin.origin().ascii_serialization();
-    let path = Some(page.path().trim_end_matches('/')).filter(|path| !path.is_empty()).unwrap_or("/").to_lowercase();
-    let (category, frictions) = (shown(text_of(&report["task"]["category"])), items_of(&report["friction"]));
+    let path = Some(page.path().trim_end_matches('/'))
+        .filter(|path| !path.is_empty())
+        .unwrap_or("/")
+        .to_lowercase();
+    let (category, frictions) = (
+        shown(text_of(&report["task"]["category"])),
+        items_of(&report["friction"]),
+    );
     let item = |friction: &Value| {
-        format!("{}:{}", text_of(&friction["type"]), friction["concept"].as_str().unwrap_or("general"))
+        format!(
+            "{}:{}",
+            text_of(&friction["type"]),
+            friction["concept"].as_str().unwrap_or("general")
+        )
     };
     let mut items: Vec<String> = frictions.iter().map(item).collect();
     items.sort();
@@ -98,26 +141,50 @@ fn fingerprint(report: &Value, origin: &Url, page: &Url, shown: fn(&str) -> Stri
 }
 
 fn key_part(text: &str) -> String {
-    let text = text.strip_prefix("https://").or(text.strip_prefix("http://")).unwrap_or(text);
+    let text = text
+        .strip_prefix("https://")
+        .or(text.strip_prefix("http://"))
+        .unwrap_or(text);
     let kept = text.split(|c: char| !matches!(c, 'a'..='z' | '0'..='9' | ':' | '.' | '/' | '-'));
-    kept.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
+    kept.filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("_")
 }
 
 fn skip(report: &Value, origin: &Url, policy: &Intake) -> Option<String> {
-    let (attribution, confidence) =
-        (text_of(&report["attribution"]), report["outcome"]["confidence"].as_f64().unwrap_or(0.0));
-    if !policy.attributions.iter().any(|accepted| accepted == attribution) {
-        Some(format!("the sender blames `{attribution}`, which is not in `intake.attributions`"))
+    let (attribution, confidence) = (
+        text_of(&report["attribution"]),
+        report["outcome"]["confidence"].as_f64().unwrap_or(0.0),
+    );
+    if !policy
+        .attributions
+        .iter()
+        .any(|accepted| accepted == attribution)
+    {
+        Some(format!(
+            "the sender blames `{attribution}`, which is not in `intake.attributions`"
+        ))
     } else if confidence < policy.min_confidence {
-        Some(format!("the confidence of {confidence} is below `intake.min_confidence` ({})", policy.min_confidence))
+        Some(format!(
+            "the confidence of {confidence} is below `intake.min_confidence` ({})",
+            policy.min_confidence
+        ))
     } else {
-        (!is_accepted_origin(report, policy))
-            .then(|| format!("{} is not in `intake.origins`", quote(&origin.origin().ascii_serialization())))
+        (!is_accepted_origin(report, policy)).then(|| {
+            format!(
+                "{} is not in `intake.origins`",
+                quote(&origin.origin().ascii_serialization())
+            )
+        })
     }
 }
 
 fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
-    let (target, agent, frictions) = (&report["target"], &report["agent"], items_of(&report["friction"]));
+    let (target, agent, frictions) = (
+        &report["target"],
+        &report["agent"],
+        items_of(&report["friction"]),
+    );
     let host = clean(origin.host_str().unwrap_or_default());
     let path: Vec<String> = page
         .path()
@@ -125,7 +192,15 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
         .map(|part| clean(&percent_encoding::percent_decode_str(part).decode_utf8_lossy()))
         .filter(|part| !part.is_empty())
         .collect();
-    let joined = |parts: &[&Value]| clean(&parts.iter().map(|part| text_of(part)).collect::<Vec<_>>().join(" "));
+    let joined = |parts: &[&Value]| {
+        clean(
+            &parts
+                .iter()
+                .map(|part| text_of(part))
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+    };
     let mut seen = Observation {
         origin: "a Breadcrumb 0.1 report".into(),
         title: title(&report["friction"][0], &host, &path),
@@ -133,7 +208,10 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
             .into_iter()
             .filter(|name| !name.is_empty())
             .collect(),
-        hints: [host.clone()].into_iter().chain(path.iter().take(5).cloned()).collect(),
+        hints: [host.clone()]
+            .into_iter()
+            .chain(path.iter().take(5).cloned())
+            .collect(),
         tags: [&target["type"]]
             .into_iter()
             .chain(frictions.iter().map(|friction| &friction["type"]))
@@ -141,7 +219,10 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
             .map(|name| words(text_of(name)))
             .filter(|tag| tag != "other")
             .collect(),
-        symptoms: frictions.iter().map(|friction| clean(text_of(&friction["summary"]))).collect(),
+        symptoms: frictions
+            .iter()
+            .map(|friction| clean(text_of(&friction["summary"])))
+            .collect(),
         summary: clean(text_of(&report["outcome"]["summary"])),
         agent: joined(&[&agent["runtime"], &agent["runtime_version"]]),
         model: clean(text_of(&agent["model"])),
@@ -149,28 +230,66 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
         ..Observation::default()
     };
     seen.link(page.as_str());
-    seen.fact("Target", format!("{page} ({})", joined(&[&target["type"], &target["provider"], &target["version"]])));
-    seen.fact("Task", labelled(words(text_of(&report["task"]["category"])), &report["task"]["description"]));
+    seen.fact(
+        "Target",
+        format!(
+            "{page} ({})",
+            joined(&[&target["type"], &target["provider"], &target["version"]])
+        ),
+    );
+    seen.fact(
+        "Task",
+        labelled(
+            words(text_of(&report["task"]["category"])),
+            &report["task"]["description"],
+        ),
+    );
     let outcome = &report["outcome"];
     seen.fact(
         "Outcome",
         labelled(
-            format!("{}, with confidence {}", words(text_of(&outcome["status"])), outcome["confidence"]),
+            format!(
+                "{}, with confidence {}",
+                words(text_of(&outcome["status"])),
+                outcome["confidence"]
+            ),
             &outcome["summary"],
         ),
     );
     seen.fact("Blamed on", words(text_of(&report["attribution"])));
     for friction in frictions {
         seen.link(text_of(&friction["resource"]));
-        let concept = friction["concept"].as_str().map(|concept| format!(" ({})", words(concept))).unwrap_or_default();
-        seen.fact("Friction", labelled(words(text_of(&friction["type"])) + &concept, &friction["summary"]));
+        let concept = friction["concept"]
+            .as_str()
+            .map(|concept| format!(" ({})", words(concept)))
+            .unwrap_or_default();
+        seen.fact(
+            "Friction",
+            labelled(
+                words(text_of(&friction["type"])) + &concept,
+                &friction["summary"],
+            ),
+        );
     }
-    for name in ["Discoverability", "Comprehensibility", "Executability", "Verifiability"] {
+    for name in [
+        "Discoverability",
+        "Comprehensibility",
+        "Executability",
+        "Verifiability",
+    ] {
         let dimension = &report["dimensions"][name.to_lowercase()];
-        seen.fact(name, labelled(text_of(&dimension["status"]).to_owned(), &dimension["summary"]));
+        seen.fact(
+            name,
+            labelled(
+                text_of(&dimension["status"]).to_owned(),
+                &dimension["summary"],
+            ),
+        );
     }
     let metrics = report["metrics"].as_object().into_iter().flatten();
-    let mut metrics: Vec<String> = metrics.map(|(name, count)| format!("{} {count}", words(name))).collect();
+    let mut metrics: Vec<String> = metrics
+        .map(|(name, count)| format!("{} {count}", words(name)))
+        .collect();
     // The order of a JSON object's keys means nothing, so it must not change the draft.
     metrics.sort();
     seen.fact("Metrics", metrics.join(", "));
@@ -187,45 +306,76 @@ fn labelled(label: String, detail: &Value) -> String {
 /// Made of the report's names where it gives a concept, since a summary is often vague or long.
 fn title(friction: &Value, host: &str, path: &[String]) -> String {
     let summary = clean(text_of(&friction["summary"]));
-    let sentence = summary.split(". ").next().unwrap_or_default().trim_end_matches('.');
+    let sentence = summary
+        .split(". ")
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('.');
     let is_title = (20..=90).contains(&sentence.chars().count())
         && !sentence.contains(secret::REDACTED)
         && !sentence.contains("://");
     if friction["concept"].is_null() && is_title {
-        return format!("{}: {sentence}", text::shorten(host.trim_start_matches("www."), 28));
+        return format!(
+            "{}: {sentence}",
+            text::shorten(host.trim_start_matches("www."), 28)
+        );
     }
     let page = path[path.len().saturating_sub(2)..].join(" ");
-    let page = [".html", ".htm", ".md"].iter().find_map(|extension| page.strip_suffix(extension)).unwrap_or(&page);
-    let topic = words(&text::slug(&clean(friction["concept"].as_str().unwrap_or(page)), 60));
+    let page = [".html", ".htm", ".md"]
+        .iter()
+        .find_map(|extension| page.strip_suffix(extension))
+        .unwrap_or(&page);
+    let topic = words(&text::slug(
+        &clean(friction["concept"].as_str().unwrap_or(page)),
+        60,
+    ));
     let (kind, joint) = match text_of(&friction["type"]) {
         "other" => ("friction", "with"),
-        kind
-        @ ("missing_information" | "conflicting_information" | "stale_documentation" | "ambiguous_instruction") => {
-            (kind, "about")
-        }
+        kind @ ("missing_information"
+        | "conflicting_information"
+        | "stale_documentation"
+        | "ambiguous_instruction") => (kind, "about"),
         kind @ "poor_discoverability" => (kind, "of"),
         kind => (kind, "in"),
     };
     let kind = kind[..1].to_uppercase() + &words(kind)[1..];
     let site = text::shorten(host, 50);
-    if topic.is_empty() { format!("{kind} on {site}") } else { format!("{kind} {joint} {topic} on {site}") }
+    if topic.is_empty() {
+        format!("{kind} on {site}")
+    } else {
+        format!("{kind} {joint} {topic} on {site}")
+    }
 }
 
 /// What people call the site: `stripe` for docs.stripe.com, or the project's name on a host shared by many.
 fn site_name(host: &str, path: &[String]) -> String {
-    let labels: Vec<&str> = host.trim_start_matches("www.").trim_end_matches('.').rsplit('.').collect();
+    let labels: Vec<&str> = host
+        .trim_start_matches("www.")
+        .trim_end_matches('.')
+        .rsplit('.')
+        .collect();
     let name = match labels[..] {
         _ if host.starts_with('[') || host.parse::<std::net::Ipv4Addr>().is_ok() => "",
-        ["com", "github" | "gitlab", ..] | ["org", "codeberg" | "bitbucket" | "pypi", ..] | ["com", "npmjs", ..]
+        ["com", "github" | "gitlab", ..]
+        | ["org", "codeberg" | "bitbucket" | "pypi", ..]
+        | ["com", "npmjs", ..]
             if path.len() > 1 =>
         {
             &path[1]
         }
         ["rs", "docs"] if !path.is_empty() => &path[0],
-        [_, "github" | "gitlab" | "readthedocs" | "netlify" | "vercel" | "pages", name, ..] if labels[0] != "com" => {
-            name
-        }
-        [country, "co" | "com" | "org" | "ac" | "gov" | "net", name, ..] if country.len() == 2 => name,
+        [
+            _,
+            "github" | "gitlab" | "readthedocs" | "netlify" | "vercel" | "pages",
+            name,
+            ..,
+        ] if labels[0] != "com" => name,
+        [
+            country,
+            "co" | "com" | "org" | "ac" | "gov" | "net",
+            name,
+            ..,
+        ] if country.len() == 2 => name,
         [_, name, ..] => name,
         _ => "",
     };

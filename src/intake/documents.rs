@@ -13,14 +13,22 @@ pub struct Document {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, String> {
-        serde_json::from_str(text).map(|value| Self { value, bytes: text.len() }).map_err(|error| not_json(&error))
+        serde_json::from_str(text)
+            .map(|value| Self {
+                value,
+                bytes: text.len(),
+            })
+            .map_err(|error| not_json(&error))
     }
 }
 
 /// Each document, or why it could not be read, with the line that it starts on.
 pub fn documents(text: &str) -> Vec<(usize, Result<Document, String>)> {
     let file = Source::new("", text);
-    let line_of = |part: &str| file.position(part.as_ptr() as usize - text.as_ptr() as usize).line;
+    let line_of = |part: &str| {
+        file.position(part.as_ptr() as usize - text.as_ptr() as usize)
+            .line
+    };
     let mut found = Vec::new();
     for part in split(text) {
         let items = match part {
@@ -31,7 +39,10 @@ pub fn documents(text: &str) -> Vec<(usize, Result<Document, String>)> {
                 .collect(),
             Ok(part) => vec![part],
             Err((part, error)) => {
-                found.push((line_of(part) + error.line().saturating_sub(1), Err(not_json(&error))));
+                found.push((
+                    line_of(part) + error.line().saturating_sub(1),
+                    Err(not_json(&error)),
+                ));
                 continue;
             }
         };
@@ -44,17 +55,38 @@ pub fn documents(text: &str) -> Vec<(usize, Result<Document, String>)> {
 
 fn split(text: &str) -> Vec<Result<&str, (&str, serde_json::Error)>> {
     let stream = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    let whole: Vec<_> = stream.map(|value| value.map(RawValue::get).map_err(|error| (text, error))).collect();
-    let lines = || source::lines(text).map(|(_, line)| line).filter(|line| !line.trim().is_empty());
+    let whole: Vec<_> = stream
+        .map(|value| value.map(RawValue::get).map_err(|error| (text, error)))
+        .collect();
+    let lines = || {
+        source::lines(text)
+            .map(|(_, line)| line)
+            .filter(|line| !line.trim().is_empty())
+    };
     // In JSON Lines, one broken line must not take the others with it.
-    let whole_lines = lines().filter(|line| line.starts_with('{') && line.trim_end().ends_with('}')).count();
-    if whole.iter().all(Result::is_ok) || whole_lines * 2 < lines().count() || text.trim_start().starts_with('[') {
-        let is_debris = |part: &Result<&str, _>| part.as_ref().is_ok_and(|part| !part.starts_with(['{', '[']));
+    let whole_lines = lines()
+        .filter(|line| line.starts_with('{') && line.trim_end().ends_with('}'))
+        .count();
+    if whole.iter().all(Result::is_ok)
+        || whole_lines * 2 < lines().count()
+        || text.trim_start().starts_with('[')
+    {
+        let is_debris = |part: &Result<&str, _>| {
+            part.as_ref()
+                .is_ok_and(|part| !part.starts_with(['{', '[']))
+        };
         let has_error = whole.iter().any(Result::is_err);
-        return whole.into_iter().filter(|part| !(has_error && is_debris(part))).collect();
+        return whole
+            .into_iter()
+            .filter(|part| !(has_error && is_debris(part)))
+            .collect();
     }
     lines()
-        .map(|line| serde_json::from_str::<&RawValue>(line).map(RawValue::get).map_err(|error| (line, error)))
+        .map(|line| {
+            serde_json::from_str::<&RawValue>(line)
+                .map(RawValue::get)
+                .map_err(|error| (line, error))
+        })
         .collect()
 }
 
@@ -73,7 +105,12 @@ fn not_json(error: &serde_json::Error) -> String {
             "a line break or tab inside a string must be written `\\n` or `\\t`"
         }
         () if said.contains("out of range") => "a number is too large",
-        () => "look for a missing or extra comma, a comment, or quotes other than straight double ones",
+        () => {
+            "look for a missing or extra comma, a comment, or quotes other than straight double ones"
+        }
     };
-    format!("not valid JSON at column {}: {cause}", error.column().max(1))
+    format!(
+        "not valid JSON at column {}: {cause}",
+        error.column().max(1)
+    )
 }

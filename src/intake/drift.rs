@@ -16,7 +16,8 @@ pub(super) const FORMAT: Format = Format {
     name: "Assay runtime drift v0.2",
     clue: "runtime_drift.v",
     recognises: |value| {
-        text_of(&value["schema"]).starts_with("assay.") && text_of(&value["schema"]).contains("runtime_drift")
+        text_of(&value["schema"]).starts_with("assay.")
+            && text_of(&value["schema"]).contains("runtime_drift")
     },
     read: |document, _| read(&document.value),
 };
@@ -46,12 +47,18 @@ fn read(report: &Value) -> Result<Vec<Reading>, String> {
     SCHEMA.require(report)?;
     let (rows, doubt) = (items_of(&report["rows"]), doubt(report));
     if rows.len() > MOST_ROWS {
-        return Err(format!("the report has {} rows, over the limit of {MOST_ROWS}", rows.len()));
+        return Err(format!(
+            "the report has {} rows, over the limit of {MOST_ROWS}",
+            rows.len()
+        ));
     } else if rows.is_empty() {
         return Ok(vec![Reading::skipped("the report has no rows".into())]);
     }
     let reading = |row: &Value| match doubt.map_or_else(|| sides(report, row), Err) {
-        Ok(sides) => Reading { observation: observe(report, row, &sides), skip: None },
+        Ok(sides) => Reading {
+            observation: observe(report, row, &sides),
+            skip: None,
+        },
         Err(why) => Reading::skipped(format!("row {}: {why}", quote(text_of(&row["dimension"])))),
     };
     Ok(rows.iter().map(reading).collect())
@@ -59,10 +66,13 @@ fn read(report: &Value) -> Result<Vec<Reading>, String> {
 
 /// Why nothing in the report can be relied on.
 fn doubt(report: &Value) -> Option<&'static str> {
-    let [a, b] = ["archive_a", "archive_b"].map(|side| clean(text_of(&report[side]["runtime_label"])).to_lowercase());
+    let [a, b] = ["archive_a", "archive_b"]
+        .map(|side| clean(text_of(&report[side]["runtime_label"])).to_lowercase());
     let is_healthy = |archive: &Value| {
         let health = &archive["observation_health"];
-        health["ringbuf_drops"] == 0 && health["kernel_layer"] == "complete" && health["cgroup_correlation"] == "clean"
+        health["ringbuf_drops"] == 0
+            && health["kernel_layer"] == "complete"
+            && health["cgroup_correlation"] == "clean"
     };
     match () {
         () if report["provenance"]["render_metadata"]["kind"] == "synthetic_fixture" => {
@@ -70,7 +80,10 @@ fn doubt(report: &Value) -> Option<&'static str> {
         }
         () if a.is_empty() || b.is_empty() => Some("a recording does not name its runtime"),
         () if a == b => Some("both recordings are of the same runtime"),
-        () if !items_of(&report["provenance"]["input_archives"]).iter().all(is_healthy) => {
+        () if !items_of(&report["provenance"]["input_archives"])
+            .iter()
+            .all(is_healthy) =>
+        {
             Some("a recording dropped events or was incomplete")
         }
         () => None,
@@ -88,45 +101,74 @@ fn sides(report: &Value, row: &Value) -> Result<[Side; 2], &'static str> {
         }
         _ => {}
     }
-    let is_files = matches!(dimension, "filesystem_paths_touched" | "kernel_file_operations");
-    let values = if is_files && row["projection"]["status"] == "applied" { &row["projection"] } else { row };
+    let is_files = matches!(
+        dimension,
+        "filesystem_paths_touched" | "kernel_file_operations"
+    );
+    let values = if is_files && row["projection"]["status"] == "applied" {
+        &row["projection"]
+    } else {
+        row
+    };
     let list = |key: &str| items_of(&values[key]).iter().map(text_of);
     let (noise, kept): (&str, Sieve) = match dimension {
-        ORDER | "sdk_tool_events" | "mcp_tool_surface" => ("nothing differs", Box::new(|item| Some(item.to_owned()))),
-        "process_execs" => {
-            ("the same programs ran, from other folders", Box::new(|path| path.rsplit('/').next().map(str::to_owned)))
+        ORDER | "sdk_tool_events" | "mcp_tool_surface" => {
+            ("nothing differs", Box::new(|item| Some(item.to_owned())))
         }
-        "network_endpoints" => {
-            ("no public host name differs, and IP addresses and local sockets are short-lived", Box::new(host_name))
-        }
-        _ if is_files => {
-            ("only files in run, work and package folders differ, or those of another row", lasting_files(report, row))
-        }
+        "process_execs" => (
+            "the same programs ran, from other folders",
+            Box::new(|path| path.rsplit('/').next().map(str::to_owned)),
+        ),
+        "network_endpoints" => (
+            "no public host name differs, and IP addresses and local sockets are short-lived",
+            Box::new(host_name),
+        ),
+        _ if is_files => (
+            "only files in run, work and package folders differ, or those of another row",
+            lasting_files(report, row),
+        ),
         _ => return Err("this kind of row is not known"),
     };
     let side = |archive: &str, own: &str, other: &str| {
         let mut items: Vec<String> = list(own).filter_map(&kept).collect();
         if dimension != ORDER {
-            let elsewhere: FxHashSet<String> = list(other).chain(list("in_both")).filter_map(&kept).collect();
+            let elsewhere: FxHashSet<String> = list(other)
+                .chain(list("in_both"))
+                .filter_map(&kept)
+                .collect();
             items.retain(|item| !elsewhere.contains(item));
             items.sort();
             items.dedup();
         }
-        let items = items.iter().map(|item| text::shorten(&clean(item), 120)).collect();
+        let items = items
+            .iter()
+            .map(|item| text::shorten(&clean(item), 120))
+            .collect();
         Side {
             runtime: text::shorten(&clean(text_of(&report[archive]["runtime_label"])), 40),
             manifest: text_of(&report[archive]["manifest_digest"]).into(),
             items,
         }
     };
-    let mut sides = [side("archive_a", "only_in_a", "only_in_b"), side("archive_b", "only_in_b", "only_in_a")];
+    let mut sides = [
+        side("archive_a", "only_in_a", "only_in_b"),
+        side("archive_b", "only_in_b", "only_in_a"),
+    ];
     sides.sort_by(|a, b| a.runtime.cmp(&b.runtime));
-    if sides[0].items == sides[1].items { Err(noise) } else { Ok(sides) }
+    if sides[0].items == sides[1].items {
+        Err(noise)
+    } else {
+        Ok(sides)
+    }
 }
 
 fn host_name(endpoint: &str) -> Option<String> {
-    let host = endpoint.rsplit_once(':').map_or(endpoint, |(host, _)| host).trim_end_matches('.');
-    matches!(url::Host::parse(host), Ok(url::Host::Domain(_)) if host.contains('.')).then(|| host.to_lowercase())
+    let host = endpoint
+        .rsplit_once(':')
+        .map_or(endpoint, |(host, _)| host)
+        .trim_end_matches('.');
+    matches!(url::Host::parse(host), Ok(url::Host::Domain(_)) if host.contains('.'))
+        .then(|| host.to_lowercase())
 }
 
 fn lasting_files<'a>(report: &'a Value, row: &'a Value) -> Sieve<'a> {
@@ -142,9 +184,9 @@ fn lasting_files<'a>(report: &'a Value, row: &'a Value) -> Sieve<'a> {
         .iter()
         .filter_map(|mapping| path(text_of(&mapping["raw_value"])).rsplit_once('/'));
     let work: FxHashSet<&str> = declared.map(|(folder, _)| folder).collect();
-    let operations = items_of(&report["rows"])
-        .iter()
-        .find(|other| other["dimension"] == "kernel_file_operations" && other["dimension"] != row["dimension"]);
+    let operations = items_of(&report["rows"]).iter().find(|other| {
+        other["dimension"] == "kernel_file_operations" && other["dimension"] != row["dimension"]
+    });
     let told: FxHashSet<&str> = operations
         .into_iter()
         .flat_map(|other| [&other["only_in_a"], &other["only_in_b"]])
@@ -156,8 +198,14 @@ fn lasting_files<'a>(report: &'a Value, row: &'a Value) -> Sieve<'a> {
         let is_passing = !(operation.is_empty() || operation.ends_with(':'))
             || told.contains(file)
             || runs.iter().any(|run| file.contains(run))
-            || file.split('/').any(|folder| PASSING.split(' ').any(|known| known == folder))
-            || file.match_indices('/').skip(1).take(32).any(|(at, _)| work.contains(&file[..at]));
+            || file
+                .split('/')
+                .any(|folder| PASSING.split(' ').any(|known| known == folder))
+            || file
+                .match_indices('/')
+                .skip(1)
+                .take(32)
+                .any(|(at, _)| work.contains(&file[..at]));
         (!is_passing).then(|| value.to_owned())
     })
 }
@@ -172,32 +220,69 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
         _ => ("using", "tools"),
     };
     let listed = |side: &Side| {
-        let more =
-            side.items.len().checked_sub(MOST_ITEMS).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
-        side.items[..side.items.len().min(MOST_ITEMS)].join(if dimension == ORDER { ", then " } else { ", " })
-            + &more.unwrap_or_default()
+        let more = side
+            .items
+            .len()
+            .checked_sub(MOST_ITEMS)
+            .filter(|&more| more > 0)
+            .map(|more| format!(" and {more} more"));
+        side.items[..side.items.len().min(MOST_ITEMS)].join(if dimension == ORDER {
+            ", then "
+        } else {
+            ", "
+        }) + &more.unwrap_or_default()
     };
     let [a, b] = sides;
-    let showing = [(a, b), (b, a)].into_iter().filter(|(side, _)| !side.items.is_empty());
+    let showing = [(a, b), (b, a)]
+        .into_iter()
+        .filter(|(side, _)| !side.items.is_empty());
     let symptoms: Vec<String> = showing
         .map(|(side, other)| {
-            format!("Seen under {}, and not under {}: {verb} {}", side.runtime, other.runtime, listed(side))
+            format!(
+                "Seen under {}, and not under {}: {verb} {}",
+                side.runtime,
+                other.runtime,
+                listed(side)
+            )
         })
         .collect();
     let mut seen = Observation {
         origin: "an Assay runtime drift report v0.2".into(),
         fingerprint: format!(
             "sha256:{}",
-            digest::of_json(&json!(["drift-0.2", dimension, a.runtime, a.items, b.runtime, b.items]))
+            digest::of_json(&json!([
+                "drift-0.2",
+                dimension,
+                a.runtime,
+                a.items,
+                b.runtime,
+                b.items
+            ]))
         ),
-        issue_key: format!("drift:{dimension}:{}:{}", text::slug(&a.runtime, 40), text::slug(&b.runtime, 40)),
+        issue_key: format!(
+            "drift:{dimension}:{}:{}",
+            text::slug(&a.runtime, 40),
+            text::slug(&b.runtime, 40)
+        ),
         title: match &symptoms[..] {
             [only] => text::shorten(only, 120),
-            _ => format!("Different {noun} seen under {} and {}", a.runtime, b.runtime),
+            _ => format!(
+                "Different {noun} seen under {} and {}",
+                a.runtime, b.runtime
+            ),
         },
         subjects: vec!["agent-runtimes".into()],
-        hints: sides.iter().filter(|side| !side.items.is_empty()).map(|side| side.runtime.clone()).collect(),
-        tags: vec!["runtime drift".into(), a.runtime.clone(), b.runtime.clone(), noun.into()],
+        hints: sides
+            .iter()
+            .filter(|side| !side.items.is_empty())
+            .map(|side| side.runtime.clone())
+            .collect(),
+        tags: vec![
+            "runtime drift".into(),
+            a.runtime.clone(),
+            b.runtime.clone(),
+            noun.into(),
+        ],
         symptoms,
         caveats: caveats(report, row),
         ..Observation::default()
@@ -210,23 +295,50 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
             text::shorten(&clean(text_of(&row["source"])), 200)
         ),
     );
-    sides.iter().for_each(|side| seen.fact("Manifest", format!("{} under {}", side.manifest, side.runtime)));
+    sides.iter().for_each(|side| {
+        seen.fact(
+            "Manifest",
+            format!("{} under {}", side.manifest, side.runtime),
+        )
+    });
     seen.fact("Summary, counted again", summary(report));
-    seen.link(text_of(&report["provenance"]["render_metadata"]["source_run_url"]));
+    seen.link(text_of(
+        &report["provenance"]["render_metadata"]["source_run_url"],
+    ));
     seen
 }
 
 fn summary(report: &Value) -> String {
     let rows = items_of(&report["rows"]);
-    let counts = ["task-induced", "provider-induced", "runtime-induced", "inconclusive"]
-        .map(|label| (label, rows.iter().filter(|row| row["classification"] == label).count()));
+    let counts = [
+        "task-induced",
+        "provider-induced",
+        "runtime-induced",
+        "inconclusive",
+    ]
+    .map(|label| {
+        (
+            label,
+            rows.iter()
+                .filter(|row| row["classification"] == label)
+                .count(),
+        )
+    });
     let agrees = report["summary"]["dimensions_checked"] == rows.len()
-        && counts.iter().all(|(label, count)| report["summary"][label.replace('-', "_")] == *count);
-    let parts = counts.map(|(label, count)| format!("{count} {label}")).join(", ");
+        && counts
+            .iter()
+            .all(|(label, count)| report["summary"][label.replace('-', "_")] == *count);
+    let parts = counts
+        .map(|(label, count)| format!("{count} {label}"))
+        .join(", ");
     format!(
         "{}: {parts}{}",
         text::count(rows.len(), "row"),
-        if agrees { "" } else { " (the report's own summary differs)" }
+        if agrees {
+            ""
+        } else {
+            " (the report's own summary differs)"
+        }
     )
 }
 
@@ -243,17 +355,23 @@ fn caveats(report: &Value, row: &Value) -> Vec<String> {
             "more than the agent said of itself: the kernel did not measure this, and the model may simply vary".into(),
         );
     }
-    let mut codes: Vec<String> = [&row["projection"], &report["taxonomy"], &report["provenance"]]
-        .iter()
-        .flat_map(|part| items_of(&part["non_claims"]))
-        .take(30)
-        .map(|code| text::shorten(&clean(text_of(code)), 80))
-        .collect();
+    let mut codes: Vec<String> = [
+        &row["projection"],
+        &report["taxonomy"],
+        &report["provenance"],
+    ]
+    .iter()
+    .flat_map(|part| items_of(&part["non_claims"]))
+    .take(30)
+    .map(|code| text::shorten(&clean(text_of(code)), 80))
+    .collect();
     codes.sort();
     codes.dedup();
-    caveats.extend(
-        (!codes.is_empty())
-            .then(|| format!("anything that the report's own non-claims rule out: {}", codes.join(", "))),
-    );
+    caveats.extend((!codes.is_empty()).then(|| {
+        format!(
+            "anything that the report's own non-claims rule out: {}",
+            codes.join(", ")
+        )
+    }));
     caveats
 }

@@ -11,8 +11,11 @@ use crate::schema::{Embedded, Schema};
 use crate::text::{self, quote};
 use error_text::{bounded, gist, is_bare, without_particulars};
 
-static SCHEMA: Embedded =
-    Embedded::new(|| Schema::embedded(include_str!("../../schemas/execution-receipt-1.schema.json")));
+static SCHEMA: Embedded = Embedded::new(|| {
+    Schema::embedded(include_str!(
+        "../../schemas/execution-receipt-1.schema.json"
+    ))
+});
 
 pub(super) const FORMAT: Format = Format {
     name: "ExecutionReceipt 1.0.0",
@@ -24,9 +27,10 @@ pub(super) const FORMAT: Format = Format {
 
 pub fn validate(document: &Value) -> Result<(), String> {
     match document["schemaVersion"].as_str() {
-        Some(version) if version != "1.0.0" => {
-            Err(format!("unknown ExecutionReceipt version {}; only 1.0.0 is read", quote(version)))
-        }
+        Some(version) if version != "1.0.0" => Err(format!(
+            "unknown ExecutionReceipt version {}; only 1.0.0 is read",
+            quote(version)
+        )),
         _ => SCHEMA.require(document),
     }
 }
@@ -36,9 +40,17 @@ pub fn digest_form(document: &Value) -> Option<&'static str> {
     let claimed = text_of(&document["outputDigest"]).strip_prefix("sha256:")?;
     let mut sorted = document["receipt"].clone();
     sorted.sort_all_objects();
-    let forms =
-        [("RFC 8785", digest::of_json(&sorted)), ("sorted and indented JSON", digest::hex(format!("{sorted:#}\n")))];
-    forms.into_iter().find(|(_, digest)| digest == claimed).map(|(form, _)| form)
+    let forms = [
+        ("RFC 8785", digest::of_json(&sorted)),
+        (
+            "sorted and indented JSON",
+            digest::hex(format!("{sorted:#}\n")),
+        ),
+    ];
+    forms
+        .into_iter()
+        .find(|(_, digest)| digest == claimed)
+        .map(|(form, _)| form)
 }
 
 fn read(document: &Value) -> Result<Vec<Reading>, String> {
@@ -59,14 +71,25 @@ fn read(document: &Value) -> Result<Vec<Reading>, String> {
             *known = step;
         }
     }
-    let steps: FxHashMap<String, _> = steps.into_iter().map(|(id, step)| (id, Step::new(step))).collect();
+    let steps: FxHashMap<String, _> = steps
+        .into_iter()
+        .map(|(id, step)| (id, Step::new(step)))
+        .collect();
     let absent = Step::new(&Value::Null);
-    let verified = digest_form(document).map_or("unverified".to_owned(), |form| format!("matches, as {form}"));
+    let verified = digest_form(document).map_or("unverified".to_owned(), |form| {
+        format!("matches, as {form}")
+    });
     let reading = |failure: &Value| {
-        let observation =
-            observe(document, failure, steps.get(&failure["stepId"].to_string()).unwrap_or(&absent), &verified);
+        let observation = observe(
+            document,
+            failure,
+            steps.get(&failure["stepId"].to_string()).unwrap_or(&absent),
+            &verified,
+        );
         let why = match text_of(&failure["class"]) {
-            _ if observation.symptoms.is_empty() => Some("it has neither an error nor a description"),
+            _ if observation.symptoms.is_empty() => {
+                Some("it has neither an error nor a description")
+            }
             "transient" => Some("a `transient` failure may pass on a retry"),
             "budget_exceeded" => Some("`budget_exceeded` is usually the result of another failure"),
             "external" if observation.guess.is_none() => {
@@ -74,7 +97,10 @@ fn read(document: &Value) -> Result<Vec<Reading>, String> {
             }
             _ => None,
         };
-        Reading { observation, skip: why.map(|why| format!("step {}: {why}", failure["stepId"])) }
+        Reading {
+            observation,
+            skip: why.map(|why| format!("step {}: {why}", failure["stepId"])),
+        }
     };
     Ok(failures.iter().map(reading).collect())
 }
@@ -90,22 +116,50 @@ struct Step<'a> {
 impl<'a> Step<'a> {
     fn new(result: &'a Value) -> Self {
         let (message, masked) = gist(text_of(&result["error"]["message"]));
-        Self { result, code: text::shorten(&bounded(text_of(&result["error"]["code"])), 60), message, masked }
+        Self {
+            result,
+            code: text::shorten(&bounded(text_of(&result["error"]["code"])), 60),
+            message,
+            masked,
+        }
     }
 }
 
 fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Observation {
-    let (class, description) = (text_of(&failure["class"]), bounded(text_of(&failure["description"])));
-    let Step { result: step, code, message, masked } = step;
-    let symptom = if message.is_empty() { &description } else { message };
+    let (class, description) = (
+        text_of(&failure["class"]),
+        bounded(text_of(&failure["description"])),
+    );
+    let Step {
+        result: step,
+        code,
+        message,
+        masked,
+    } = step;
+    let symptom = if message.is_empty() {
+        &description
+    } else {
+        message
+    };
     // The description is the sender's own wording, which may differ between runs, so it counts only where it must.
-    let described = if is_bare(masked) { without_particulars(&description) } else { String::new() };
+    let described = if is_bare(masked) {
+        without_particulars(&description)
+    } else {
+        String::new()
+    };
     let hash = digest::hex(format!("receipt-1|{class}|{code}|{masked}|{described}"));
-    let headline = if description.is_empty() { message } else { &description };
+    let headline = if description.is_empty() {
+        message
+    } else {
+        &description
+    };
     let mut seen = Observation {
         origin: "an ExecutionReceipt 1.0.0".into(),
         fingerprint: format!("sha256:{hash}"),
-        issue_key: format!("receipt:{class}:{}", text::slug(if code.is_empty() { symptom } else { code }, 100)),
+        issue_key: format!(
+            "receipt:{class}:{}",
+            text::slug(if code.is_empty() { symptom } else { code }, 100)
+        ),
         title: if headline.chars().count() < 10 {
             format!("A step fails: {headline}")
         } else {
@@ -114,23 +168,61 @@ fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Ob
         subjects: vec!["automation".into()],
         hints: vec![code.clone()],
         tags: vec!["execution receipt".into(), words(class), words(code)],
-        symptoms: [symptom].into_iter().filter(|symptom| !symptom.is_empty()).cloned().collect(),
+        symptoms: [symptom]
+            .into_iter()
+            .filter(|symptom| !symptom.is_empty())
+            .cloned()
+            .collect(),
         summary: description.clone(),
         guess: Some(bounded(text_of(&failure["rootCause"]))).filter(|guess| !guess.is_empty()),
         ..Observation::default()
     };
-    seen.fact("Failure", format!("{}, at step {}. {description}", words(class), failure["stepId"]));
+    seen.fact(
+        "Failure",
+        format!(
+            "{}, at step {}. {description}",
+            words(class),
+            failure["stepId"]
+        ),
+    );
     seen.fact("Error code", code);
-    seen.fact("The sender's guess at the cause", seen.guess.clone().unwrap_or_default());
-    seen.fact("Attempts", step["attempt"].as_u64().map(|count| count.to_string()).unwrap_or_default());
-    seen.fact("Run", format!("{}, at {}", text_of(&document["receipt"]["outcome"]), text_of(&document["timestamp"])));
-    seen.fact("Commit", text_of(step["evidence"].get("mergeSha").unwrap_or(&step["evidence"]["umbranchSha"])));
-    seen.fact("Receipt", format!("{} ({verified})", text_of(&document["outputDigest"])));
+    seen.fact(
+        "The sender's guess at the cause",
+        seen.guess.clone().unwrap_or_default(),
+    );
+    seen.fact(
+        "Attempts",
+        step["attempt"]
+            .as_u64()
+            .map(|count| count.to_string())
+            .unwrap_or_default(),
+    );
+    seen.fact(
+        "Run",
+        format!(
+            "{}, at {}",
+            text_of(&document["receipt"]["outcome"]),
+            text_of(&document["timestamp"])
+        ),
+    );
+    seen.fact(
+        "Commit",
+        text_of(
+            step["evidence"]
+                .get("mergeSha")
+                .unwrap_or(&step["evidence"]["umbranchSha"]),
+        ),
+    );
+    seen.fact(
+        "Receipt",
+        format!("{} ({verified})", text_of(&document["outputDigest"])),
+    );
     ["prUrl", "commitUrl", "ciRunUrl", "reviewUrl"]
         .into_iter()
         .for_each(|key| seen.link(text_of(&step["evidence"][key])));
     if class == "policy_violation" {
-        seen.caveats.push("that the same rule holds outside the sender's repository".into());
+        seen.caveats
+            .push("that the same rule holds outside the sender's repository".into());
     }
     seen
 }

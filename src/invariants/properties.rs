@@ -69,7 +69,9 @@ proptest! {
 #[test]
 fn nearly_any_valid_report_gives_a_draft() {
     let mut runner = proptest::test_runner::TestRunner::deterministic();
-    let drafted = (0..300).filter(|_| report(&text().new_tree(&mut runner).unwrap().current())).count();
+    let drafted = (0..300)
+        .filter(|_| report(&text().new_tree(&mut runner).unwrap().current()))
+        .count();
     assert!(drafted >= 295, "{drafted} of 300");
 }
 
@@ -81,12 +83,19 @@ fn the_short_cut_reads_yaml_as_the_full_parser_does() {
         (short(), select(&["a", "\""][..]))
             .prop_map(|(text, end)| format!("{end}{text}{}", &end[..usize::from(end != "a")]))
     };
-    let document = (value(), value(), select(&["", " ", "  "][..]), short()).prop_map(|(one, two, indent, key)| {
-        let last = if key.len() < 2 { format!("{key}c: 1\n") } else { String::new() };
-        format!("a: {one}\nb:\n{indent}- x\n{indent}- {two}\n{last}")
-    });
-    let taken =
-        (0..10_000).filter(|_| yaml::compare_parsers(&document.new_tree(&mut runner).unwrap().current())).count();
+    let document = (value(), value(), select(&["", " ", "  "][..]), short()).prop_map(
+        |(one, two, indent, key)| {
+            let last = if key.len() < 2 {
+                format!("{key}c: 1\n")
+            } else {
+                String::new()
+            };
+            format!("a: {one}\nb:\n{indent}- x\n{indent}- {two}\n{last}")
+        },
+    );
+    let taken = (0..10_000)
+        .filter(|_| yaml::compare_parsers(&document.new_tree(&mut runner).unwrap().current()))
+        .count();
     assert!(taken > 3000, "{taken}");
 }
 
@@ -100,6 +109,10 @@ fn inputs_that_fuzzing_found() {
 fn the_shell_lexer_gets_past_any_four_signs() {
     let signs: Vec<char> = "a2 \n;|&(){}<>$`'\"\\[,".chars().collect();
     for number in 0..signs.len().pow(4) {
-        shell(&(0..4).map(|place| signs[number / signs.len().pow(place) % signs.len()]).collect::<String>());
+        shell(
+            &(0..4)
+                .map(|place| signs[number / signs.len().pow(place) % signs.len()])
+                .collect::<String>(),
+        );
     }
 }

@@ -41,9 +41,19 @@ impl Library {
 
 fn refreshed(old: Option<Shelf>, settings: &Settings) -> Result<Shelf> {
     let (root, today) = (&settings.root, date::today()?);
-    let copy = settings.url.as_ref().map(|url| mirror::current(url, settings.cache_time)).transpose()?;
-    let version = copy.as_ref().map_or_else(|| changes_with_files(root).to_string(), |(copy, _)| copy.digest.clone());
-    let ranker = match (old.filter(|old| old.version == version && old.today == today), &copy) {
+    let copy = settings
+        .url
+        .as_ref()
+        .map(|url| mirror::current(url, settings.cache_time))
+        .transpose()?;
+    let version = copy.as_ref().map_or_else(
+        || changes_with_files(root).to_string(),
+        |(copy, _)| copy.digest.clone(),
+    );
+    let ranker = match (
+        old.filter(|old| old.version == version && old.today == today),
+        &copy,
+    ) {
         (Some(old), _) => old.ranker,
         (None, Some((copy, _))) => Ranker::lexical(Arc::new(copy.registry()?), today),
         (None, None) => Ranker::lexical(Arc::new(Registry::load(root)?), today),
@@ -53,8 +63,17 @@ fn refreshed(old: Option<Shelf>, settings: &Settings) -> Result<Shelf> {
         Some((copy, None)) => settings.cache_time.saturating_sub(copy.age()),
         Some((_, Some(_))) => OUTAGE_PAUSE.min(settings.cache_time),
     };
-    let (fetched, warning) = copy.map_or((None, None), |(copy, warning)| (Some(copy.fetched), warning));
-    Ok(Shelf { ranker, today, fetched, warning, version, next_look: Instant::now() + pause })
+    let (fetched, warning) = copy.map_or((None, None), |(copy, warning)| {
+        (Some(copy.fetched), warning)
+    });
+    Ok(Shelf {
+        ranker,
+        today,
+        fetched,
+        warning,
+        version,
+        next_look: Instant::now() + pause,
+    })
 }
 
 /// A number made of the entries' names, sizes and times.
@@ -66,7 +85,13 @@ fn changes_with_files(root: &Path) -> u64 {
         .chain(children(&root.join("schemas")))
         .chain(children(&root.join(".github")))
     {
-        (file.path(), file.metadata().ok().map(|found| (found.len(), found.modified().ok()))).hash(&mut hasher);
+        (
+            file.path(),
+            file.metadata()
+                .ok()
+                .map(|found| (found.len(), found.modified().ok())),
+        )
+            .hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -30,7 +30,9 @@ pub(super) fn withheld(shelf: &Shelf, entry: &Entry) -> Option<String> {
 }
 
 fn safe_id(entry: &Entry) -> Option<&str> {
-    uuid::Uuid::try_parse(entry.id()).is_ok().then(|| entry.id())
+    uuid::Uuid::try_parse(entry.id())
+        .is_ok()
+        .then(|| entry.id())
 }
 
 /// Cuts to about `budget` bytes of text, only ever at a line's end: half of a command can be a different command.
@@ -39,7 +41,10 @@ pub(super) fn bounded(mut value: Value, mut budget: usize) -> Value {
         match value {
             Value::String(text) => {
                 if text.len() > (*budget).max(200) {
-                    text.truncate(crate::source::line_start(text, text.floor_char_boundary(*budget)));
+                    text.truncate(crate::source::line_start(
+                        text,
+                        text.floor_char_boundary(*budget),
+                    ));
                     text.push_str("[cut short: do not act on this part]");
                 }
                 *budget = budget.saturating_sub(text.len());
@@ -58,10 +63,20 @@ pub(super) fn bounded(mut value: Value, mut budget: usize) -> Value {
 
 pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     let (registry, text) = (&shelf.ranker.registry, |key: &str| {
-        arguments[key].as_str().map(str::to_owned).filter(|text| !text.is_empty())
+        arguments[key]
+            .as_str()
+            .map(str::to_owned)
+            .filter(|text| !text.is_empty())
     });
-    let filter = Filter { category: text("category"), tag: text("tag"), model: text("model_version") };
-    filter.category.iter().try_for_each(|name| registry.require_category(name))?;
+    let filter = Filter {
+        category: text("category"),
+        tag: text("tag"),
+        model: text("model_version"),
+    };
+    filter
+        .category
+        .iter()
+        .try_for_each(|name| registry.require_category(name))?;
     let (mut hits, mut kept_back) = (Vec::new(), Vec::new());
     for hit in shelf.ranker.search(
         &text("query").unwrap_or_default(),
@@ -70,14 +85,22 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     )? {
         let entry = &registry.entries[hit.entry];
         if let Some(reason) = withheld(shelf, entry) {
-            kept_back.push(json!({"id": safe_id(entry), "confidence": hit.confidence(), "reason": reason}));
+            kept_back.push(
+                json!({"id": safe_id(entry), "confidence": hit.confidence(), "reason": reason}),
+            );
             continue;
         }
         let mut record = hit.record(registry, shelf.today);
-        if let Some(old) = hit.via.map(|old| &registry.entries[old]).filter(|old| withheld(shelf, old).is_some()) {
-            (record["supersedes"], record["matched"]["symptom"]) = (json!({"id": safe_id(old)}), Value::Null);
+        if let Some(old) = hit
+            .via
+            .map(|old| &registry.entries[old])
+            .filter(|old| withheld(shelf, old).is_some())
+        {
+            (record["supersedes"], record["matched"]["symptom"]) =
+                (json!({"id": safe_id(old)}), Value::Null);
         }
-        (record["fix"], record["root_cause"]) = (entry.text("fix").into(), entry.text("root_cause").into());
+        (record["fix"], record["root_cause"]) =
+            (entry.text("fix").into(), entry.text("root_cause").into());
         record["symptoms"] = entry.list("symptoms").take(5).collect();
         hits.push(bounded(record, IN_A_HIT));
     }
@@ -95,7 +118,10 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
 fn fetch(shelf: &Shelf, name: &str, budget: usize) -> Result<Value> {
     let registry = &shelf.ranker.registry;
     let asked = registry.find(name)?;
-    let (index, entry) = (registry.live(asked), &registry.entries[registry.live(asked)]);
+    let (index, entry) = (
+        registry.live(asked),
+        &registry.entries[registry.live(asked)],
+    );
     if let Some(reason) = withheld(shelf, entry) {
         refuse!("{reason}");
     }
@@ -120,7 +146,12 @@ pub(super) fn one(shelf: &Shelf, arguments: &Value) -> Result<Value> {
 
 pub(super) fn several(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     let (mut entries, mut failed) = (Vec::new(), Vec::new());
-    for name in arguments["ids"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+    for name in arguments["ids"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+    {
         match fetch(shelf, name, AMONG_OTHERS) {
             Ok(entry) => entries.push(entry),
             Err(error) => {
@@ -129,7 +160,10 @@ pub(super) fn several(shelf: &Shelf, arguments: &Value) -> Result<Value> {
         }
     }
     if let (true, Some(first)) = (entries.is_empty(), failed.first()) {
-        refuse!("none of these could be given; the first: {}", first["reason"].as_str().unwrap_or_default());
+        refuse!(
+            "none of these could be given; the first: {}",
+            first["reason"].as_str().unwrap_or_default()
+        );
     }
     Ok(json!({"entries": entries, "failed": failed}))
 }
@@ -146,7 +180,10 @@ pub(super) fn categories(shelf: &Shelf) -> Value {
 }
 
 pub(super) fn source(shelf: &Shelf, settings: &Settings) -> Value {
-    let site = settings.url.as_ref().map(|url| format!("{}{}", url.origin().ascii_serialization(), url.path()));
+    let site = settings
+        .url
+        .as_ref()
+        .map(|url| format!("{}{}", url.origin().ascii_serialization(), url.path()));
     json!({
         "kind": if site.is_some() { "site" } else { "checkout" },
         "location": site.unwrap_or_else(|| settings.root.display().to_string()),
@@ -160,15 +197,23 @@ pub(super) fn source(shelf: &Shelf, settings: &Settings) -> Value {
 }
 
 pub(super) fn check(shelf: &Shelf, arguments: &Value) -> Result<Value> {
-    let (registry, markdown) = (&shelf.ranker.registry, arguments["markdown"].as_str().unwrap_or_default());
+    let (registry, markdown) = (
+        &shelf.ranker.registry,
+        arguments["markdown"].as_str().unwrap_or_default(),
+    );
     if markdown.len() > limits::ENTRY.bytes {
         refuse!("the text is larger than {}", limits::ENTRY);
     }
     let entry = Entry::parse("", markdown);
     let named = |key: &str| {
-        Some(text::slug(entry.text(key), 60)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| "new".to_owned())
+        Some(text::slug(entry.text(key), 60))
+            .filter(|slug| !slug.is_empty())
+            .unwrap_or_else(|| "new".to_owned())
     };
-    let own = registry.by_id(entry.id()).filter(|old| old.title() == entry.title()).map(|old| old.path().to_owned());
+    let own = registry
+        .by_id(entry.id())
+        .filter(|old| old.title() == entry.title())
+        .map(|old| old.path().to_owned());
     let path = arguments["path"]
         .as_str()
         .map(str::to_owned)
@@ -178,12 +223,25 @@ pub(super) fn check(shelf: &Shelf, arguments: &Value) -> Result<Value> {
         refuse!("`path` must have the form pitfalls/<category>/<slug>.md");
     }
     let (head, options) = (
-        std::sync::Arc::new(plan::applied(registry, &[FileChange::write(&path, markdown.into())])),
-        Options { today: shelf.today, draft: arguments["draft"] == true },
+        std::sync::Arc::new(plan::applied(
+            registry,
+            &[FileChange::write(&path, markdown.into())],
+        )),
+        Options {
+            today: shelf.today,
+            draft: arguments["draft"] == true,
+        },
     );
     let mut findings = check::change(registry, &head, options);
-    findings.extend(check::grade(search::similar_entries(registry, &head), &head.policy, options));
-    let shown: Vec<_> = render::github::errors_first(&findings).take(MOST_FINDINGS).cloned().collect();
+    findings.extend(check::grade(
+        search::similar_entries(registry, &head),
+        &head.policy,
+        options,
+    ));
+    let shown: Vec<_> = render::github::errors_first(&findings)
+        .take(MOST_FINDINGS)
+        .cloned()
+        .collect();
     Ok(
         json!({"passes": !findings.iter().any(|finding| finding.is_error()), "path": path, "findings": render::json::findings(&shown), "left_out": findings.len() - shown.len()}),
     )

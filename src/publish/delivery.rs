@@ -50,20 +50,34 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
-        Self { outcome, reason: reason.into(), ..Self::default() }
+        Self {
+            outcome,
+            reason: reason.into(),
+            ..Self::default()
+        }
     }
 
     pub fn of(self, report: &Observation) -> Self {
         let known = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        Self { fingerprint: known(&report.fingerprint), issue_key: known(&report.issue_key), ..self }
+        Self {
+            fingerprint: known(&report.fingerprint),
+            issue_key: known(&report.issue_key),
+            ..self
+        }
     }
 
     /// The result for an item that is invalid or skipped, or else the report to publish.
     pub fn unpublished(item: &Result<Reading, String>) -> Result<Self, &Observation> {
         match item {
             Err(reason) => Ok(Self::new(Outcome::Invalid, reason)),
-            Ok(Reading { observation, skip: Some(reason) }) => Ok(Self::new(Outcome::Skipped, reason).of(observation)),
-            Ok(Reading { observation, skip: None }) => Err(observation),
+            Ok(Reading {
+                observation,
+                skip: Some(reason),
+            }) => Ok(Self::new(Outcome::Skipped, reason).of(observation)),
+            Ok(Reading {
+                observation,
+                skip: None,
+            }) => Err(observation),
         }
     }
 
@@ -82,7 +96,10 @@ impl Delivery {
     }
 
     pub(super) fn on_branch(branch: &str) -> Self {
-        Self { branch: Some(branch.into()), ..Self::new(Outcome::Duplicate, "its draft is on this branch already") }
+        Self {
+            branch: Some(branch.into()),
+            ..Self::new(Outcome::Duplicate, "its draft is on this branch already")
+        }
     }
 
     /// For a report that the entry at `index` covers.
@@ -90,9 +107,15 @@ impl Delivery {
         let live = &registry.entries[registry.live(index)];
         let reason = match live.status() {
             Status::Retired => "an entry covered it, and has been retired",
-            _ if registry.live(index) != index => "an entry covered it, and this one has superseded that",
+            _ if registry.live(index) != index => {
+                "an entry covered it, and this one has superseded that"
+            }
             _ => "an entry covers it",
         };
-        Self { path: Some(live.path().into()), entry: Some(live.reference()), ..Self::new(Outcome::Known, reason) }
+        Self {
+            path: Some(live.path().into()),
+            entry: Some(live.reference()),
+            ..Self::new(Outcome::Known, reason)
+        }
     }
 }

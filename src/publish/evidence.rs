@@ -29,9 +29,16 @@ pub(super) fn add(remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Res
     let (mut seen, mut body, mut is_full) = (Vec::<String>::new(), heading, false);
     // There are several only after a race, and `keep` folds them into one.
     for (marker, comment) in thread.own(KIND)? {
-        if marker.list("seen").any(|key| !seen.iter().any(|known| known == key)) {
+        if marker
+            .list("seen")
+            .any(|key| !seen.iter().any(|known| known == key))
+        {
             seen.extend(marker.list("seen").map(str::to_owned));
-            body += comment.text().find("\n```").map_or("", |at| &comment.text()[at..]).trim_end();
+            body += comment
+                .text()
+                .find("\n```")
+                .map_or("", |at| &comment.text()[at..])
+                .trim_end();
             body += "\n";
         }
         is_full |= marker.get("full").is_some();
@@ -52,7 +59,14 @@ pub(super) fn add(remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Res
     }
     if (seen.len(), is_full) != before {
         let marker = Marker::new(KIND).with("seen", seen.join(","));
-        thread.keep(&if is_full { marker.with("full", 1) } else { marker }, &body)?;
+        thread.keep(
+            &if is_full {
+                marker.with("full", 1)
+            } else {
+                marker
+            },
+            &body,
+        )?;
     }
     Ok(seen.len() > before.0)
 }

@@ -25,35 +25,51 @@ pub(super) enum Item {
 pub fn is_slug(name: &str) -> bool {
     !name.is_empty()
         && !name.starts_with('-')
-        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        && name
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
 /// `pitfalls/<category>/<name>.md`, and not a README.
 pub fn is_entry_path(path: &str) -> bool {
-    path.strip_prefix("pitfalls/").is_some_and(|rest| rest.ends_with(".md") && rest.matches('/').count() == 1)
+    path.strip_prefix("pitfalls/")
+        .is_some_and(|rest| rest.ends_with(".md") && rest.matches('/').count() == 1)
         && !is_ignored(path)
 }
 
 fn is_ignored(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let is_readme =
-        name.split('.').next().is_some_and(|stem| stem == "README" || stem == "Readme") || name == "readme.md";
-    is_readme || path.contains("/.") || ["Thumbs.db", "desktop.ini", "OWNERS", "LICENSE"].contains(&name)
+    let is_readme = name
+        .split('.')
+        .next()
+        .is_some_and(|stem| stem == "README" || stem == "Readme")
+        || name == "readme.md";
+    is_readme
+        || path.contains("/.")
+        || ["Thumbs.db", "desktop.ini", "OWNERS", "LICENSE"].contains(&name)
 }
 
 fn is_near_miss(folder: &str) -> bool {
-    folder != FOLDER && !folder.starts_with('.') && strsim::osa_distance(&folder.to_lowercase(), FOLDER) <= 1
+    folder != FOLDER
+        && !folder.starts_with('.')
+        && strsim::osa_distance(&folder.to_lowercase(), FOLDER) <= 1
 }
 
 pub(super) fn item(path: String, content: Content) -> Option<Item> {
     let stray = |rule, message: &str, help: &str| Finding::about_path(rule, &path, message, help);
     let top = path.split('/').next().unwrap_or_default();
-    let extension = path.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase());
+    let extension = path
+        .rsplit_once('.')
+        .map_or(String::new(), |(_, extension)| {
+            extension.to_ascii_lowercase()
+        });
     let finding = match content {
         Content::Bytes(bytes) if is_entry_path(&path) => {
             return Some(Item::Entry(Arc::new(Entry::read(path, Some(bytes)))));
         }
-        Content::TooLarge if is_entry_path(&path) => return Some(Item::Entry(Arc::new(Entry::read(path, None)))),
+        Content::TooLarge if is_entry_path(&path) => {
+            return Some(Item::Entry(Arc::new(Entry::read(path, None))));
+        }
         _ if is_ignored(&path) => return None,
         _ if is_near_miss(top) && extension == "md" && path.matches('/').count() == 2 => stray(
             Rule::StrayFile,
@@ -67,11 +83,15 @@ pub(super) fn item(path: String, content: Content) -> Option<Item> {
             "replace it with the real file or folder",
         ),
         Content::Special => stray(Rule::StrayFile, "this is not an ordinary file", "remove it"),
-        _ if extension == "md" && !path.ends_with(".md") || ["markdown", "mdx", "mkd"].contains(&&*extension) => stray(
-            Rule::StrayFile,
-            "this file is not read, because an entry's name ends in `.md`",
-            "rename it, with the extension in lower case",
-        ),
+        _ if extension == "md" && !path.ends_with(".md")
+            || ["markdown", "mdx", "mkd"].contains(&&*extension) =>
+        {
+            stray(
+                Rule::StrayFile,
+                "this file is not read, because an entry's name ends in `.md`",
+                "rename it, with the extension in lower case",
+            )
+        }
         _ if extension == "md" => stray(
             Rule::StrayFile,
             "this file is not read, because it is not in a category's own folder",
@@ -96,7 +116,9 @@ pub(super) fn walk(root: &Path) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for (name, kind) in children(root)? {
         // A folder called `pitfall` may well be a checkout of this tool.
-        if name == FOLDER || (is_near_miss(&name) && kind.is_dir() && !root.join(&name).join(FOLDER).exists()) {
+        if name == FOLDER
+            || (is_near_miss(&name) && kind.is_dir() && !root.join(&name).join(FOLDER).exists())
+        {
             items.extend(visit(&root.join(&name), name, kind)?);
         }
     }
@@ -105,7 +127,8 @@ pub(super) fn walk(root: &Path) -> Result<Vec<Item>> {
 
 fn visit(place: &Path, path: String, kind: fs::FileType) -> Result<Vec<Item>> {
     if kind.is_dir() && !path.contains("/.") && path.matches('/').count() < DEEPEST {
-        let visit = |(name, kind): (String, _)| visit(&place.join(&name), format!("{path}/{name}"), kind);
+        let visit =
+            |(name, kind): (String, _)| visit(&place.join(&name), format!("{path}/{name}"), kind);
         return Ok(children(place)?
             .into_par_iter()
             .map(visit)
@@ -133,9 +156,15 @@ fn visit(place: &Path, path: String, kind: fs::FileType) -> Result<Vec<Item>> {
 
 fn children(folder: &Path) -> Result<Vec<(String, fs::FileType)>> {
     let child = |child: std::io::Result<fs::DirEntry>| {
-        child.and_then(|child| Ok((child.file_name().to_string_lossy().into_owned(), child.file_type()?)))
+        child.and_then(|child| {
+            Ok((
+                child.file_name().to_string_lossy().into_owned(),
+                child.file_type()?,
+            ))
+        })
     };
-    let listed = fs::read_dir(folder).and_then(|children| children.map(child).collect::<Result<Vec<_>, _>>());
+    let listed = fs::read_dir(folder)
+        .and_then(|children| children.map(child).collect::<Result<Vec<_>, _>>());
     let mut children = listed.with_context(|| format!("cannot list {}", folder.display()))?;
     children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(children)

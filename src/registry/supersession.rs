@@ -24,13 +24,19 @@ impl Registry {
 
     /// The entry to read instead of this one. It is the same one unless a sound chain leads elsewhere.
     pub fn live(&self, index: usize) -> usize {
-        if let End::At(end) = self.end(index) { end } else { index }
+        if let End::At(end) = self.end(index) {
+            end
+        } else {
+            index
+        }
     }
 
     /// This entry and its successors, each once.
     pub fn chain(&self, index: usize) -> Vec<usize> {
         let mut seen = rustc_hash::FxHashSet::default();
-        std::iter::successors(Some(index), |&at| self.successor(at)).take_while(|&at| seen.insert(at)).collect()
+        std::iter::successors(Some(index), |&at| self.successor(at))
+            .take_while(|&at| seen.insert(at))
+            .collect()
     }
 
     /// For each entry, those that name it as their successor.

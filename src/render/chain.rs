@@ -11,14 +11,28 @@ pub fn mermaid(registry: &Registry, members: &[usize]) -> String {
     for &index in members {
         // Mermaid's numeric entities keep a title from ending the label or adding markup.
         let escape = |c: char| {
-            if c.is_alphanumeric() || " .,-".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) }
+            if c.is_alphanumeric() || " .,-".contains(c) {
+                c.to_string()
+            } else {
+                format!("#{};", u32::from(c))
+            }
         };
-        let title: String = text::excerpt(registry.entries[index].title(), 60).chars().map(escape).collect();
-        let (open, close) = if registry.end(index) == End::At(index) { ("([", "])") } else { ("[", "]") };
+        let title: String = text::excerpt(registry.entries[index].title(), 60)
+            .chars()
+            .map(escape)
+            .collect();
+        let (open, close) = if registry.end(index) == End::At(index) {
+            ("([", "])")
+        } else {
+            ("[", "]")
+        };
         diagram += &format!("  e{index}{open}\"{title}\"{close}\n");
     }
     for &index in members {
-        if let Some(next) = registry.successor(index).filter(|next| drawn.contains(next)) {
+        if let Some(next) = registry
+            .successor(index)
+            .filter(|next| drawn.contains(next))
+        {
             diagram += &format!("  e{index} -->|superseded by| e{next}\n");
         }
     }

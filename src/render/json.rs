@@ -27,7 +27,10 @@ pub fn findings(findings: &[Finding]) -> Vec<Record<'_>> {
 }
 
 fn record(finding: &Finding) -> Record<'_> {
-    let (start, end) = (finding.position(), finding.source.position(finding.span.end));
+    let (start, end) = (
+        finding.position(),
+        finding.source.position(finding.span.end),
+    );
     Record {
         rule: finding.rule.id(),
         severity: finding.severity,
@@ -68,13 +71,20 @@ fn mask(value: &mut Value) {
 /// An entry's fields as its schema types them, with its path and where its chain ends.
 pub fn entry(registry: &Registry, index: usize) -> serde_json::Map<String, Value> {
     let entry = &registry.entries[index];
-    let mut record = match registry.policy.schema.read(&entry.front.root, &mut |_, _| {}) {
+    let mut record = match registry
+        .policy
+        .schema
+        .read(&entry.front.root, &mut |_, _| {})
+    {
         Value::Object(fields) => fields,
         _ => serde_json::Map::new(),
     };
     record.insert("path".into(), entry.path().into());
     if registry.live(index) != index {
-        record.insert("live_successor".into(), registry.entries[registry.live(index)].id().into());
+        record.insert(
+            "live_successor".into(),
+            registry.entries[registry.live(index)].id().into(),
+        );
     }
     record
 }

@@ -7,7 +7,11 @@ use crate::finding::Finding;
 use crate::rule::Rule;
 use crate::secret;
 
-const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+const PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_');
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;
 
@@ -22,8 +26,10 @@ pub fn document(findings: &[Finding], folder: &str) -> Value {
             "defaultConfiguration": {"level": rule.severity()},
         })
     };
-    let results: Vec<Value> =
-        super::github::errors_first(findings).take(MOST_RESULTS).map(|finding| result(finding, folder)).collect();
+    let results: Vec<Value> = super::github::errors_first(findings)
+        .take(MOST_RESULTS)
+        .map(|finding| result(finding, folder))
+        .collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -37,10 +43,15 @@ pub fn document(findings: &[Finding], folder: &str) -> Value {
 }
 
 fn result(finding: &Finding, folder: &str) -> Value {
-    let (start, end) = (finding.position(), finding.source.position(finding.span.end));
+    let (start, end) = (
+        finding.position(),
+        finding.source.position(finding.span.end),
+    );
     // In a SARIF message, braces make placeholders and brackets make links.
-    let text =
-        format!("{}: {}", finding.message, finding.help).replace('{', "{{").replace('}', "}}").replace("](", "\\](");
+    let text = format!("{}: {}", finding.message, finding.help)
+        .replace('{', "{{")
+        .replace('}', "}}")
+        .replace("](", "\\](");
     let path = secret::mask(&format!("{folder}{}", finding.path()));
     json!({
         "ruleId": finding.rule.id(),

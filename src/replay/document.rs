@@ -40,7 +40,10 @@ pub fn write(cases: &[Case], baseline: &Ranker, candidate: &Ranker, depth: usize
         "applied": false,
         "cases": cases.iter().enumerate().map(case).collect::<Value>(),
     });
-    conclude(&mut document, &cases.iter().map(Case::verdict).collect::<Vec<_>>());
+    conclude(
+        &mut document,
+        &cases.iter().map(Case::verdict).collect::<Vec<_>>(),
+    );
     document
 }
 
@@ -49,7 +52,13 @@ fn fingerprints(ranker: &Ranker, pipeline: &Value) -> Value {
         .registry
         .entries
         .iter()
-        .map(|entry| json!([entry.id(), entry.path(), digest::hex(entry.source.text.replace("\r\n", "\n"))]))
+        .map(|entry| {
+            json!([
+                entry.id(),
+                entry.path(),
+                digest::hex(entry.source.text.replace("\r\n", "\n"))
+            ])
+        })
         .collect();
     let stale = &ranker.registry.policy.config.stale;
     json!({
@@ -61,7 +70,10 @@ fn fingerprints(ranker: &Ranker, pipeline: &Value) -> Value {
 }
 
 fn capabilities(method: Method) -> Value {
-    let used = [("lexical_search", method != Method::Vector), ("semantic_search", method != Method::Bm25)];
+    let used = [
+        ("lexical_search", method != Method::Vector),
+        ("semantic_search", method != Method::Bm25),
+    ];
     used.into_iter()
         .filter(|(_, is_used)| *is_used)
         .map(|(name, _)| json!({"capability": name, "status": "used", "reasonCode": null}))
@@ -70,7 +82,11 @@ fn capabilities(method: Method) -> Value {
 
 fn qrel(trace: &str, answer: &Answer) -> Value {
     let ((existed, before), (exists, after)) = (answer.before, answer.after);
-    let label = if before.is_none() && (existed || exists) { "missing_expected" } else { "relevant" };
+    let label = if before.is_none() && (existed || exists) {
+        "missing_expected"
+    } else {
+        "relevant"
+    };
     let state = match (existed, exists) {
         (_, true) => "unchanged",
         (true, false) => "inactive",
@@ -94,16 +110,24 @@ fn qrel(trace: &str, answer: &Answer) -> Value {
 
 /// Sets the run's verdict, reason and recommendation from its cases'. A run that failed whole has no cases.
 fn conclude(document: &mut Value, verdicts: &[Verdict]) {
-    let verdict = verdicts.iter().copied().min().unwrap_or(if document["reason"].is_null() {
-        Verdict::Unchanged
-    } else {
-        Verdict::Unreplayable
-    });
+    let verdict = verdicts
+        .iter()
+        .copied()
+        .min()
+        .unwrap_or(if document["reason"].is_null() {
+            Verdict::Unchanged
+        } else {
+            Verdict::Unreplayable
+        });
     if !verdicts.is_empty() {
-        let first = verdicts.iter().position(|&verdict| verdict == Verdict::Unreplayable);
-        document["reason"] = first.map_or(Value::Null, |at| document["cases"][at]["reason"].clone());
+        let first = verdicts
+            .iter()
+            .position(|&verdict| verdict == Verdict::Unreplayable);
+        document["reason"] =
+            first.map_or(Value::Null, |at| document["cases"][at]["reason"].clone());
     }
-    (document["verdict"], document["recommendation"]) = (json!(verdict), json!(verdict.recommendation()));
+    (document["verdict"], document["recommendation"]) =
+        (json!(verdict), json!(verdict.recommendation()));
 }
 
 /// What a summary needs of one case.
@@ -134,10 +158,9 @@ pub struct Qrel {
 
 impl Row {
     pub fn verdict(&self) -> Verdict {
-        let has_lost_source = self
-            .qrels
-            .iter()
-            .any(|qrel| qrel.label == "relevant" && matches!(&*qrel.source_state, "stale" | "missing"));
+        let has_lost_source = self.qrels.iter().any(|qrel| {
+            qrel.label == "relevant" && matches!(&*qrel.source_state, "stale" | "missing")
+        });
         if has_lost_source || self.reason.as_deref() == Some("candidate_failed") {
             Verdict::Unreplayable
         } else {
@@ -149,12 +172,20 @@ impl Row {
 /// The cases of a replay, whose verdicts are worked out afresh and written back into it.
 pub fn read(document: &mut Value) -> Result<Vec<Row>, String> {
     if document["schemaVersion"] != "1.0" {
-        return Err(format!("unknown replay version {}; only 1.0 is read", document["schemaVersion"]));
+        return Err(format!(
+            "unknown replay version {}; only 1.0 is read",
+            document["schemaVersion"]
+        ));
     }
     let rows = Vec::<Row>::deserialize(&document["cases"])
         .map_err(|_| "`cases` does not have the shape of a Retrieval Trace Replay 1.0")?;
     let verdicts: Vec<Verdict> = rows.iter().map(Row::verdict).collect();
-    for (case, verdict) in document["cases"].as_array_mut().into_iter().flatten().zip(&verdicts) {
+    for (case, verdict) in document["cases"]
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .zip(&verdicts)
+    {
         *case.get_mut("verdict").ok_or("a case has no `verdict`")? = json!(verdict);
     }
     conclude(document, &verdicts);

@@ -37,15 +37,29 @@ impl Metrics {
     pub fn new(places: &[usize], relevant: usize, depth: usize) -> Self {
         let gain = |place: usize| 1.0 / (place as f64 + 1.0).log2();
         let or_perfect = |value: f64| if relevant == 0 { 1.0 } else { value };
-        let (precision, recall) =
-            (places.len() as f64 / depth as f64, or_perfect(places.len() as f64 / relevant as f64));
-        let f1 = if precision + recall > 0.0 { 2.0 * precision * recall / (precision + recall) } else { 0.0 };
+        let (precision, recall) = (
+            places.len() as f64 / depth as f64,
+            or_perfect(places.len() as f64 / relevant as f64),
+        );
+        let f1 = if precision + recall > 0.0 {
+            2.0 * precision * recall / (precision + recall)
+        } else {
+            0.0
+        };
         let mrr = or_perfect(places.iter().min().map_or(0.0, |&first| 1.0 / first as f64));
         let ndcg = or_perfect(
-            places.iter().copied().map(gain).sum::<f64>() / (1..=relevant.min(depth)).map(gain).sum::<f64>(),
+            places.iter().copied().map(gain).sum::<f64>()
+                / (1..=relevant.min(depth)).map(gain).sum::<f64>(),
         );
-        let [precision_at_k, recall_at_k, f1_at_k, mrr, ndcg_at_k] = [precision, recall, f1, mrr, ndcg].map(rounded);
-        Self { precision_at_k, recall_at_k, f1_at_k, mrr, ndcg_at_k }
+        let [precision_at_k, recall_at_k, f1_at_k, mrr, ndcg_at_k] =
+            [precision, recall, f1, mrr, ndcg].map(rounded);
+        Self {
+            precision_at_k,
+            recall_at_k,
+            f1_at_k,
+            mrr,
+            ndcg_at_k,
+        }
     }
 
     /// The first of recall, nDCG and MRR that differs decides, with no tolerance.
@@ -72,8 +86,17 @@ mod tests {
 
     #[test]
     fn figures_are_rounded_as_in_javascript() {
-        assert_eq!([1.0 / 32.0, 2.0 / 3.0, 1.0, 0.00015].map(rounded), [0.0313, 0.6667, 1.0, 0.0001]);
-        let expected = Metrics { precision_at_k: 0.4, recall_at_k: 1.0, f1_at_k: 0.5714, mrr: 0.5, ndcg_at_k: 0.6509 };
+        assert_eq!(
+            [1.0 / 32.0, 2.0 / 3.0, 1.0, 0.00015].map(rounded),
+            [0.0313, 0.6667, 1.0, 0.0001]
+        );
+        let expected = Metrics {
+            precision_at_k: 0.4,
+            recall_at_k: 1.0,
+            f1_at_k: 0.5714,
+            mrr: 0.5,
+            ndcg_at_k: 0.6509,
+        };
         assert_eq!(Metrics::new(&[2, 4], 2, 5), expected);
     }
 }

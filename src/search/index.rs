@@ -50,11 +50,19 @@ const MOST_PHRASES: usize = 30;
 
 /// In the order of `WEIGHTS`.
 fn fields(entry: &Entry) -> [Vec<&str>; 6] {
-    let (mut topics, code) = (vec![entry.folder()], entry.fix_code().and_then(|node| node.text()));
+    let (mut topics, code) = (
+        vec![entry.folder()],
+        entry.fix_code().and_then(|node| node.text()),
+    );
     topics.extend(entry.list("tags"));
-    entry.node("applies_to").inspect(|scope| scope.scalars(&mut |_, text| topics.push(text)));
+    entry
+        .node("applies_to")
+        .inspect(|scope| scope.scalars(&mut |_, text| topics.push(text)));
     [
-        entry.list("symptoms").chain(entry.list("_aliases")).collect(),
+        entry
+            .list("symptoms")
+            .chain(entry.list("_aliases"))
+            .collect(),
         vec![entry.title()],
         topics,
         vec![entry.text("root_cause")],
@@ -65,7 +73,11 @@ fn fields(entry: &Entry) -> [Vec<&str>; 6] {
 
 /// What a query may repeat word for word.
 pub fn phrases(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry.list("symptoms").chain(entry.list("_aliases")).take(MOST_PHRASES).chain([entry.title()])
+    entry
+        .list("symptoms")
+        .chain(entry.list("_aliases"))
+        .take(MOST_PHRASES)
+        .chain([entry.title()])
 }
 
 pub struct Index {
@@ -145,16 +157,20 @@ struct Part {
 impl Index {
     pub fn new(registry: &Registry) -> Self {
         let entries = &registry.entries;
-        let lengths =
-            |entry: &Entry| fields(entry).map(|texts| texts.iter().map(|text| text.len() as u64).sum::<u64>());
-        let totals = entries
-            .par_iter()
-            .map(|entry| lengths(entry))
-            .reduce(|| [0; 6], |a, b| std::array::from_fn(|field| a[field] + b[field]));
+        let lengths = |entry: &Entry| {
+            fields(entry).map(|texts| texts.iter().map(|text| text.len() as u64).sum::<u64>())
+        };
+        let totals = entries.par_iter().map(|entry| lengths(entry)).reduce(
+            || [0; 6],
+            |a, b| std::array::from_fn(|field| a[field] + b[field]),
+        );
         let averages = totals.map(|total| (total as f32 / entries.len() as f32).max(1.0));
         let size = entries.len().div_ceil(rayon::current_num_threads()).max(1);
-        let parts: Vec<Part> =
-            entries.par_chunks(size).enumerate().map(|(part, run)| Part::new(run, part * size, averages)).collect();
+        let parts: Vec<Part> = entries
+            .par_chunks(size)
+            .enumerate()
+            .map(|(part, run)| Part::new(run, part * size, averages))
+            .collect();
 
         let mut index = Self {
             ids: FxHashMap::default(),
@@ -166,20 +182,43 @@ impl Index {
             let mut renumbered = vec![0; part.ids.len()];
             for (text, own) in part.ids {
                 let id = *index.ids.entry(text).or_insert_with_key(|text| {
-                    index.terms.push(Term { text: text.clone(), rarity: 0.0, postings: Vec::new() });
+                    index.terms.push(Term {
+                        text: text.clone(),
+                        rarity: 0.0,
+                        postings: Vec::new(),
+                    });
                     index.terms.len() as u32 - 1
                 });
-                index.terms[id as usize].postings.append(&mut part.postings[own as usize]);
+                index.terms[id as usize]
+                    .postings
+                    .append(&mut part.postings[own as usize]);
                 renumbered[own as usize] = id;
             }
-            part.phrases.iter_mut().flatten().flatten().for_each(|(term, _)| *term = renumbered[*term as usize]);
+            part.phrases
+                .iter_mut()
+                .flatten()
+                .flatten()
+                .for_each(|(term, _)| *term = renumbered[*term as usize]);
             index.phrases.append(&mut part.phrases);
         }
-        index.terms.iter_mut().for_each(|term| term.rarity = rarity(term.postings.len(), entries.len()));
+        index
+            .terms
+            .iter_mut()
+            .for_each(|term| term.rarity = rarity(term.postings.len(), entries.len()));
         for run in entries.chunk_by(|a, b| a.folder() == b.folder()) {
-            let (start, mut name) = (index.categories.last().map_or(0, |(entries, _)| entries.end), Vec::new());
+            let (start, mut name) = (
+                index
+                    .categories
+                    .last()
+                    .map_or(0, |(entries, _)| entries.end),
+                Vec::new(),
+            );
             tokens::words(run[0].folder(), |word, _| {
-                name.extend(tokens::terms(word).iter().filter_map(|term| index.ids.get(term).copied()))
+                name.extend(
+                    tokens::terms(word)
+                        .iter()
+                        .filter_map(|term| index.ids.get(term).copied()),
+                )
             });
             index.categories.push((start..start + run.len(), name));
         }
@@ -191,8 +230,8 @@ impl Index {
         let mut seen = FxHashMap::<u32, (usize, f32)>::default();
         tokens::query_words(text, |word, is_weak| {
             let terms = tokens::terms(word);
-            let weight =
-                (SCORING.identifier / terms.len() as f32).min(1.0) * if is_weak { SCORING.weak_word } else { 1.0 };
+            let weight = (SCORING.identifier / terms.len() as f32).min(1.0)
+                * if is_weak { SCORING.weak_word } else { 1.0 };
             for term in &terms {
                 let id = self.ids.get(term).copied();
                 sequence.extend((!is_weak).then_some(id));
@@ -205,8 +244,9 @@ impl Index {
                 weights[*place].1 = weights[*place].1.max(weight);
             }
         });
-        seen.values()
-            .for_each(|&(place, count)| weights[place].1 *= 1.0 + SCORING.repetition * count.clamp(1.0, 8.0).ln());
+        seen.values().for_each(|&(place, count)| {
+            weights[place].1 *= 1.0 + SCORING.repetition * count.clamp(1.0, 8.0).ln()
+        });
         Query { weights, sequence }
     }
 
@@ -214,9 +254,15 @@ impl Index {
         let asked: rustc_hash::FxHashSet<u32> = query.weights.iter().map(|(id, ..)| *id).collect();
         for (entries, name) in self.categories.iter().filter(|(_, name)| !name.is_empty()) {
             let rarity = |id: &u32| self.terms[*id as usize].rarity;
-            let named = name.iter().filter(|id| asked.contains(id)).map(rarity).sum::<f32>()
+            let named = name
+                .iter()
+                .filter(|id| asked.contains(id))
+                .map(rarity)
+                .sum::<f32>()
                 / name.iter().map(rarity).sum::<f32>();
-            scores[entries.clone()].iter_mut().for_each(|score| *score *= 1.0 + SCORING.category * named);
+            scores[entries.clone()]
+                .iter_mut()
+                .for_each(|score| *score *= 1.0 + SCORING.category * named);
         }
     }
 
@@ -224,7 +270,9 @@ impl Index {
         let mut scores = vec![0.0; self.phrases.len()];
         for (id, weight, _) in &query.weights {
             let term = &self.terms[*id as usize];
-            term.postings.iter().for_each(|&(entry, impact)| scores[entry as usize] += weight * term.rarity * impact);
+            term.postings.iter().for_each(|&(entry, impact)| {
+                scores[entry as usize] += weight * term.rarity * impact
+            });
         }
         scores
     }
@@ -232,57 +280,88 @@ impl Index {
     pub fn top_terms(&self, entry: usize, query: &Query) -> Vec<String> {
         let part = |(id, weight, word): &(u32, f32, String)| {
             let term = &self.terms[*id as usize];
-            let at = term.postings.binary_search_by_key(&(entry as u32), |posting| posting.0).ok()?;
+            let at = term
+                .postings
+                .binary_search_by_key(&(entry as u32), |posting| posting.0)
+                .ok()?;
             Some((weight * term.rarity * term.postings[at].1, word.clone()))
         };
         let mut parts: Vec<_> = query.weights.iter().filter_map(part).collect();
         parts.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut seen = rustc_hash::FxHashSet::default();
-        parts.into_iter().map(|(_, word)| word).filter(|word| seen.insert(word.to_lowercase())).take(6).collect()
+        parts
+            .into_iter()
+            .map(|(_, word)| word)
+            .filter(|word| seen.insert(word.to_lowercase()))
+            .take(6)
+            .collect()
     }
 
     /// The entry's phrase that the query repeats best: in order, and close together.
     pub fn symptom_match(&self, entry: usize, query: &Query) -> Match {
-        let matches =
-            self.phrases[entry].iter().enumerate().map(|(phrase, terms)| self.align(phrase, terms, &query.sequence));
-        matches.fold(Match::default(), |best, next| if next.credit() > best.credit() { next } else { best })
+        let matches = self.phrases[entry]
+            .iter()
+            .enumerate()
+            .map(|(phrase, terms)| self.align(phrase, terms, &query.sequence));
+        matches.fold(Match::default(), |best, next| {
+            if next.credit() > best.credit() {
+                next
+            } else {
+                best
+            }
+        })
     }
 
     /// A local alignment, in which leaving out a word of the phrase costs only that word.
     fn align(&self, phrase: usize, terms: &Phrase, sequence: &[Option<u32>]) -> Match {
-        let weights: Vec<f32> =
-            terms.iter().map(|&(term, parts)| self.terms[term as usize].rarity / f32::from(parts)).collect();
+        let weights: Vec<f32> = terms
+            .iter()
+            .map(|&(term, parts)| self.terms[term as usize].rarity / f32::from(parts))
+            .collect();
         let total: f32 = weights.iter().sum();
         let gap = SCORING.gap * total / terms.len().max(1) as f32;
         let (mut row, mut best) = (vec![0.0_f32; terms.len() + 1], 0.0_f32);
         for &word in sequence {
             let mut diagonal = 0.0;
             for at in 0..terms.len() {
-                let matched = if word == Some(terms[at].0) { diagonal + weights[at] } else { 0.0 };
+                let matched = if word == Some(terms[at].0) {
+                    diagonal + weights[at]
+                } else {
+                    0.0
+                };
                 diagonal = row[at + 1];
                 row[at + 1] = matched.max(diagonal - gap).max(row[at]);
             }
             best = best.max(row[terms.len()]);
         }
-        Match { phrase, share: if total > 0.0 { best / total } else { 0.0 }, weight: best }
+        Match {
+            phrase,
+            share: if total > 0.0 { best / total } else { 0.0 },
+            weight: best,
+        }
     }
 }
 
 /// BM25's inverse document frequency, scaled so that thresholds mean the same in a registry of any size.
 pub(super) fn rarity(holders: usize, entries: usize) -> f32 {
     // A handful of entries says little about which words are common.
-    let idf = |holders: f32| (1.0 + (entries.max(20) as f32 - holders + 0.5) / (holders + 0.5)).ln();
+    let idf =
+        |holders: f32| (1.0 + (entries.max(20) as f32 - holders + 0.5) / (holders + 0.5)).ln();
     idf(holders.max(1) as f32) / idf(1.0)
 }
 
 impl Part {
     fn new(entries: &[std::sync::Arc<Entry>], first: usize, averages: [f32; 6]) -> Self {
-        let (mut vocabulary, mut postings, mut all_phrases) =
-            (Vocabulary::default(), Vec::<Vec<(u32, f32)>>::new(), Vec::new());
+        let (mut vocabulary, mut postings, mut all_phrases) = (
+            Vocabulary::default(),
+            Vec::<Vec<(u32, f32)>>::new(),
+            Vec::new(),
+        );
         for (entry, number) in entries.iter().zip(first as u32..) {
             for (field, texts) in fields(entry).iter().enumerate() {
                 let length: usize = texts.iter().map(|text| text.len()).sum();
-                let weight = WEIGHTS[field] / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / averages[field]);
+                let weight = WEIGHTS[field]
+                    / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / averages[field]);
                 for text in texts {
                     tokens::words(text, |word, _| {
                         for &term in vocabulary.terms(word) {
@@ -300,7 +379,9 @@ impl Part {
                 tokens::words(text, |word, is_path| {
                     let own = vocabulary.terms(word);
                     terms.extend(
-                        own.iter().filter(|_| !is_path).map(|&term| (term, u8::try_from(own.len()).unwrap_or(u8::MAX))),
+                        own.iter()
+                            .filter(|_| !is_path)
+                            .map(|&term| (term, u8::try_from(own.len()).unwrap_or(u8::MAX))),
                     );
                 });
                 terms.truncate(LONGEST_PHRASE);
@@ -309,10 +390,13 @@ impl Part {
             all_phrases.push(phrases(entry).map(phrase).collect());
         }
         // Hundredths are what the site's data holds, so the browser ranks by the same numbers.
-        postings
-            .iter_mut()
-            .flatten()
-            .for_each(|(_, frequency)| *frequency = (100.0 * *frequency / (*frequency + SATURATION)).ceil() / 100.0);
-        Self { ids: vocabulary.ids, postings, phrases: all_phrases }
+        postings.iter_mut().flatten().for_each(|(_, frequency)| {
+            *frequency = (100.0 * *frequency / (*frequency + SATURATION)).ceil() / 100.0
+        });
+        Self {
+            ids: vocabulary.ids,
+            postings,
+            phrases: all_phrases,
+        }
     }
 }

@@ -31,7 +31,8 @@ pub fn words<'a>(text: &'a str, mut visit: impl FnMut(&'a str, bool)) {
             || bare.matches('/').nth(1).is_some();
         let mut rest = chunk;
         while let Some(start) = rest.find(is_word_character) {
-            let in_number = rest[..start].ends_with(['.', ':', '-', ',', '#']) && rest.len() < chunk.len();
+            let in_number =
+                rest[..start].ends_with(['.', ':', '-', ',', '#']) && rest.len() < chunk.len();
             let is_spaceless = rest[start..].starts_with(is_cjk);
             let end = rest[start..]
                 .find(|c| !is_word_character(c) || is_cjk(c) != is_spaceless)
@@ -47,8 +48,10 @@ pub fn words<'a>(text: &'a str, mut visit: impl FnMut(&'a str, bool)) {
 /// As `words`, for a query: colour codes are dropped, and words in stack frames count as those in paths do.
 pub fn query_words(query: &str, mut visit: impl FnMut(&str, bool)) {
     static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [FRAME, PYTHON_FRAME, COLOUR]
-            .map(|pattern| Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("the patterns in this file are valid"))
+        [FRAME, PYTHON_FRAME, COLOUR].map(|pattern| {
+            Regex::new(&pattern.replace(r"\d", "[0-9]"))
+                .expect("the patterns in this file are valid")
+        })
     });
     let [frame, python_frame, colour] = &*PATTERNS;
     let mut frame_indent = None;
@@ -90,11 +93,15 @@ fn is_volatile(word: &str, in_number: bool) -> bool {
 /// The terms that a word stands for: an identifier whole and in parts, Chinese or Japanese in pairs of characters.
 pub fn terms(word: &str) -> Vec<String> {
     static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
-    static STOP: LazyLock<rustc_hash::FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static STOP: LazyLock<rustc_hash::FxHashSet<&str>> =
+        LazyLock::new(|| STOP_WORDS.split(' ').collect());
 
     let letters: Vec<char> = word.chars().collect();
     if word.starts_with(is_cjk) {
-        return letters.windows(2.min(letters.len())).map(String::from_iter).collect();
+        return letters
+            .windows(2.min(letters.len()))
+            .map(String::from_iter)
+            .collect();
     }
     let mut spaced = String::new();
     for (at, &c) in letters.iter().enumerate() {
@@ -102,8 +109,14 @@ pub fn terms(word: &str) -> Vec<String> {
         let starts_part = at > 0
             && c.is_uppercase()
             && (before.is_lowercase()
-                || (before.is_uppercase() && after.is_some_and(|next| next.is_lowercase() && *next != 's')));
-        spaced.extend(starts_part.then_some('_').into_iter().chain(c.to_lowercase()));
+                || (before.is_uppercase()
+                    && after.is_some_and(|next| next.is_lowercase() && *next != 's')));
+        spaced.extend(
+            starts_part
+                .then_some('_')
+                .into_iter()
+                .chain(c.to_lowercase()),
+        );
     }
     let parts: Vec<&str> = spaced.split('_').filter(|part| !part.is_empty()).collect();
     let whole = (parts.len() > 1).then(|| parts.concat());
@@ -114,7 +127,12 @@ pub fn terms(word: &str) -> Vec<String> {
             part.to_owned()
         }
     };
-    whole.as_deref().into_iter().chain(parts.iter().copied().filter(|part| !STOP.contains(part))).map(stem).collect()
+    whole
+        .as_deref()
+        .into_iter()
+        .chain(parts.iter().copied().filter(|part| !STOP.contains(part)))
+        .map(stem)
+        .collect()
 }
 
 #[cfg(test)]
@@ -124,7 +142,11 @@ mod tests {
     fn read(query: &str) -> String {
         let mut all = Vec::new();
         query_words(query, |word, is_weak| {
-            all.extend(terms(word).into_iter().map(|term| if is_weak { format!("({term})") } else { term }))
+            all.extend(
+                terms(word)
+                    .into_iter()
+                    .map(|term| if is_weak { format!("({term})") } else { term }),
+            )
         });
         all.join(" ")
     }
@@ -135,7 +157,10 @@ mod tests {
             read("\x1b[31mTypeError\x1b[0m: max_tokens is missing"),
             "typeerror type error maxtoken max token miss"
         );
-        assert_eq!(read("2026-03-04T10:00:00.123Z 429 TS2769 in 3f2b8c1e after 30s"), "429 ts2769");
+        assert_eq!(
+            read("2026-03-04T10:00:00.123Z 429 TS2769 in 3f2b8c1e after 30s"),
+            "429 ts2769"
+        );
         assert_eq!(read("权限不足error"), "权限 限不 不足 error");
     }
 
@@ -145,6 +170,9 @@ mod tests {
             read("  File \"a.py\", line 3, in go\n    run()\nKeyError: /srv/app"),
             "(file) (py) (line) (go) (run) keyerror key error (srv) (app)"
         );
-        assert_eq!(read("    at load (x.js:1:2)\nat least one"), "(load) (x) (js) least one");
+        assert_eq!(
+            read("    at load (x.js:1:2)\nat least one"),
+            "(load) (x) (js) least one"
+        );
     }
 }

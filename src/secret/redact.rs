@@ -16,18 +16,44 @@ pub fn redact(text: &str) -> String {
     static LOGIN: LazyLock<Regex> = LazyLock::new(|| ascii(r"://[^\s/]+@"));
     static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| ascii(r"[A-Za-z0-9+]{20,}"));
 
-    let mut text = LOGIN.replace_all(&without_secrets(text), "://").into_owned();
+    let mut text = LOGIN
+        .replace_all(&without_secrets(text), "://")
+        .into_owned();
     for pattern in NAMED_VALUES.iter() {
         let value = |found: &Captures| {
-            let says_why = ["required", "missing", "invalid", "empty", "null", "none", "undefined", "true", "false"]
-                .iter()
-                .any(|word| found[0][found[1].len()..].trim_end_matches(['.', ')']).eq_ignore_ascii_case(word));
-            if says_why { found[0].to_owned() } else { format!("{}{REDACTED}", &found[1]) }
+            let says_why = [
+                "required",
+                "missing",
+                "invalid",
+                "empty",
+                "null",
+                "none",
+                "undefined",
+                "true",
+                "false",
+            ]
+            .iter()
+            .any(|word| {
+                found[0][found[1].len()..]
+                    .trim_end_matches(['.', ')'])
+                    .eq_ignore_ascii_case(word)
+            });
+            if says_why {
+                found[0].to_owned()
+            } else {
+                format!("{}{REDACTED}", &found[1])
+            }
         };
         text = pattern.replace_all(&text, value).into_owned();
     }
     // Whatever its name or maker, a credential is random, and nothing random helps to recognise an error.
-    let unless_random = |word: &Captures| if looks_random(&word[0]) { REDACTED.to_owned() } else { word[0].to_owned() };
+    let unless_random = |word: &Captures| {
+        if looks_random(&word[0]) {
+            REDACTED.to_owned()
+        } else {
+            word[0].to_owned()
+        }
+    };
     without_secrets(&anonymise(&LONG_WORD.replace_all(&text, unless_random)))
 }
 
@@ -62,10 +88,17 @@ pub fn anonymise(text: &str) -> String {
 
     // `git@host` is a login that everybody shares, and `logo@2x.png` is a file.
     let address = |found: &Captures| {
-        let is_public = &found[1] == "git" || ["png", "jpg", "jpeg", "webp", "svg", "js", "tgz"].contains(&&found[2]);
-        if is_public { found[0].to_owned() } else { REDACTED.to_owned() }
+        let is_public = &found[1] == "git"
+            || ["png", "jpg", "jpeg", "webp", "svg", "js", "tgz"].contains(&&found[2]);
+        if is_public {
+            found[0].to_owned()
+        } else {
+            REDACTED.to_owned()
+        }
     };
-    EMAIL.replace_all(&HOME.replace_all(text, "$1~$2"), address).into_owned()
+    EMAIL
+        .replace_all(&HOME.replace_all(text, "$1~$2"), address)
+        .into_owned()
 }
 
 fn without_secrets(text: &str) -> String {
@@ -86,19 +119,37 @@ mod tests {
     fn what_identifies_or_unlocks_is_removed() {
         for (text, wanted) in [
             ("mail ana.b+x@corp.example.org now", "mail REDACTED now"),
-            ("in /home/ana/app and C:\\Users\\Ana Lima\\app", "in ~/app and ~\\app"),
+            (
+                "in /home/ana/app and C:\\Users\\Ana Lima\\app",
+                "in ~/app and ~\\app",
+            ),
             ("see ?p=%2Fhome%2Fana%2Fx", "see ?p=~%2Fx"),
-            ("https://u:p4ss@h.example/a?token=abc&page=2", "https://h.example/a?token=REDACTED&page=2"),
+            (
+                "https://u:p4ss@h.example/a?token=abc&page=2",
+                "https://h.example/a?token=REDACTED&page=2",
+            ),
             (
                 "password: hunter2 and API_KEY=abc DB_PASS=abc",
                 "password: REDACTED and API_KEY=REDACTED DB_PASS=REDACTED",
             ),
-            (r#"body {\"token\":\"abc\"}"#, r#"body {\"token\":REDACTED}"#),
-            ("Authorization: Basic dXNlcjpwYXNz", "Authorization: Basic REDACTED"),
+            (
+                r#"body {\"token\":\"abc\"}"#,
+                r#"body {\"token\":REDACTED}"#,
+            ),
+            (
+                "Authorization: Basic dXNlcjpwYXNz",
+                "Authorization: Basic REDACTED",
+            ),
             ("the api key is 9f8e7d6c5b4a", "the api key is REDACTED"),
-            ("Incorrect API key provided: 9f8e7d6c5b4a", "Incorrect API key provided: REDACTED"),
+            (
+                "Incorrect API key provided: 9f8e7d6c5b4a",
+                "Incorrect API key provided: REDACTED",
+            ),
             ("mysql -uroot -phunter2 app", "mysql -uroot -pREDACTED app"),
-            ("sent acme_Zk3Qp9Lm2Xv7Rt5Bn8Wc first", "sent acme_REDACTED first"),
+            (
+                "sent acme_Zk3Qp9Lm2Xv7Rt5Bn8Wc first",
+                "sent acme_REDACTED first",
+            ),
         ] {
             assert_eq!(redact(text), wanted);
         }

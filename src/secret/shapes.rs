@@ -11,7 +11,12 @@ pub(super) struct Shape {
 }
 
 const fn shape(kind: &'static str, clues: &'static str, pattern: &'static str) -> Shape {
-    Shape { kind, clues, pattern, is_real: |_, _| true }
+    Shape {
+        kind,
+        clues,
+        pattern,
+        is_real: |_, _| true,
+    }
 }
 
 impl Shape {
@@ -75,12 +80,23 @@ pub(super) const SHAPES: &[Shape] = &[
 
 /// Whether capitals, small letters and digits follow each other as chance has them, rather than as words do.
 pub(super) fn looks_random(text: &str) -> bool {
-    let class = |byte: u8| u8::from(byte.is_ascii_uppercase()) + 2 * u8::from(byte.is_ascii_digit());
-    let classes: Vec<u8> = text.bytes().filter(u8::is_ascii_alphanumeric).map(class).collect();
+    let class =
+        |byte: u8| u8::from(byte.is_ascii_uppercase()) + 2 * u8::from(byte.is_ascii_digit());
+    let classes: Vec<u8> = text
+        .bytes()
+        .filter(u8::is_ascii_alphanumeric)
+        .map(class)
+        .collect();
     // A capital that starts a word is no change.
-    let changes = classes.windows(2).filter(|pair| pair[0] != pair[1] && *pair != [1, 0]).count();
+    let changes = classes
+        .windows(2)
+        .filter(|pair| pair[0] != pair[1] && *pair != [1, 0])
+        .count();
     let is_syllable = |run: &&str| run.len() >= 3 && run.contains(['a', 'e', 'i', 'o', 'u']);
-    let syllables: Vec<&str> = text.split(|c: char| !c.is_ascii_lowercase()).filter(is_syllable).collect();
+    let syllables: Vec<&str> = text
+        .split(|c: char| !c.is_ascii_lowercase())
+        .filter(is_syllable)
+        .collect();
     let is_wordy = syllables.len() > 1 && syllables.concat().len() * 10 >= classes.len() * 3;
     let has_both_cases = classes.contains(&0) && classes.contains(&1);
     classes.len() >= 8
@@ -92,9 +108,13 @@ pub(super) fn looks_random(text: &str) -> bool {
 /// After a name in capitals, any mixed value counts. After one in small letters, it may well be code.
 fn is_real_value(whole: &str, value: &str) -> bool {
     let name = &whole[..whole.len() - value.len()];
-    let is_mixed = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase]
-        .iter()
-        .all(|class| value.as_bytes().iter().any(class));
+    let is_mixed = [
+        u8::is_ascii_digit,
+        u8::is_ascii_lowercase,
+        u8::is_ascii_uppercase,
+    ]
+    .iter()
+    .all(|class| value.as_bytes().iter().any(class));
     let is_hex = value.len() >= 32 && value.bytes().all(|byte| byte.is_ascii_hexdigit());
     looks_random(value)
         || (is_mixed && (!name.contains(char::is_lowercase) || name.starts_with("curl")))
@@ -102,20 +122,40 @@ fn is_real_value(whole: &str, value: &str) -> bool {
 }
 
 pub(super) fn is_placeholder(secret: &str) -> bool {
-    const WORDS: &[&str] =
-        &["example", "xxxxx", "redacted", "placeholder", "your_", "your-", "yourtoken", "0000000000000000"];
+    const WORDS: &[&str] = &[
+        "example",
+        "xxxxx",
+        "redacted",
+        "placeholder",
+        "your_",
+        "your-",
+        "yourtoken",
+        "0000000000000000",
+    ];
     // A key block is long enough to spell such a word by chance.
     let start = secret[..secret.floor_char_boundary(120)].to_ascii_lowercase();
     WORDS.iter().any(|word| start.contains(word))
 }
 
 fn is_real_password(link: &str, password: &str) -> bool {
-    const WORDS: &[&str] = &["password", "pass", "passwd", "pwd", "pw", "secret", "token", "changeme", "x-oauth-basic"];
+    const WORDS: &[&str] = &[
+        "password",
+        "pass",
+        "passwd",
+        "pwd",
+        "pw",
+        "secret",
+        "token",
+        "changeme",
+        "x-oauth-basic",
+    ];
     let lower = password.to_ascii_lowercase();
     let is_sample = password.starts_with(['<', '{', '[', '*', '.', '…'])
         || (password.starts_with('$') && !looks_random(password))
         || (password.starts_with('%') && password.ends_with(['%', 's']))
-        || password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_' || byte == b'x')
+        || password
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte == b'_' || byte == b'x')
         || WORDS.contains(&lower.strip_prefix("my").unwrap_or(&lower))
         || link.starts_with("://git@")
         || link.starts_with(&format!("://{password}:"));

@@ -17,7 +17,11 @@ pub struct Limiter {
 
 impl Limiter {
     pub fn new(per_minute: u32) -> Self {
-        Self { cost: WINDOW / per_minute, rested_at: HashMap::new(), last_sweep: None }
+        Self {
+            cost: WINDOW / per_minute,
+            rested_at: HashMap::new(),
+            last_sweep: None,
+        }
     }
 
     /// `Err` is how long to wait.
@@ -28,12 +32,16 @@ impl Limiter {
             address => address,
         });
         if self.rested_at.len() >= MOST_CLIENTS
-            && self.last_sweep.is_none_or(|last| now - last > Duration::from_secs(1))
+            && self
+                .last_sweep
+                .is_none_or(|last| now - last > Duration::from_secs(1))
         {
             self.rested_at.retain(|_, rested| *rested > now);
             self.last_sweep = Some(now);
         }
-        let client = client.filter(|_| self.rested_at.len() < MOST_CLIENTS || self.rested_at.contains_key(&client));
+        let client = client.filter(|_| {
+            self.rested_at.len() < MOST_CLIENTS || self.rested_at.contains_key(&client)
+        });
         let rested = self.rested_at.entry(client).or_insert(now);
         let next = (*rested).max(now) + self.cost;
         if next - now > WINDOW {
@@ -51,11 +59,23 @@ mod tests {
     #[test]
     fn the_allowance_comes_back_and_memory_is_bounded() {
         let (mut limiter, start) = (Limiter::new(2), Instant::now());
-        let client = |number: u32| IpAddr::from(std::net::Ipv4Addr::from_bits(0x7f00_0000 + number));
-        assert_eq!([0; 3].map(|_| limiter.admit(client(0), start)), [Ok(()), Ok(()), Err(Duration::from_secs(30))]);
-        assert_eq!(limiter.admit(client(0), start + Duration::from_secs(30)), Ok(()));
-        let admitted = (1..60_000).filter(|&number| limiter.admit(client(number), start).is_ok()).count();
-        assert_eq!((admitted, limiter.rested_at.len()), (MOST_CLIENTS + 1, MOST_CLIENTS + 1));
+        let client =
+            |number: u32| IpAddr::from(std::net::Ipv4Addr::from_bits(0x7f00_0000 + number));
+        assert_eq!(
+            [0; 3].map(|_| limiter.admit(client(0), start)),
+            [Ok(()), Ok(()), Err(Duration::from_secs(30))]
+        );
+        assert_eq!(
+            limiter.admit(client(0), start + Duration::from_secs(30)),
+            Ok(())
+        );
+        let admitted = (1..60_000)
+            .filter(|&number| limiter.admit(client(number), start).is_ok())
+            .count();
+        assert_eq!(
+            (admitted, limiter.rested_at.len()),
+            (MOST_CLIENTS + 1, MOST_CLIENTS + 1)
+        );
         assert_eq!(limiter.admit(client(70_000), start + 2 * WINDOW), Ok(()));
     }
 }

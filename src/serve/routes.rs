@@ -27,15 +27,27 @@ const BODY_TIME: Duration = Duration::from_secs(5);
 pub(super) fn router(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/.well-known/breadcrumb", get(manifest))
-        .route(SCHEMA_ROUTE, get(([(header::CONTENT_TYPE, "application/schema+json")], breadcrumb::SCHEMA_TEXT)))
+        .route(
+            SCHEMA_ROUTE,
+            get((
+                [(header::CONTENT_TYPE, "application/schema+json")],
+                breadcrumb::SCHEMA_TEXT,
+            )),
+        )
         .route("/reports", post(submit))
         .route("/reports/{id}", get(status))
         .route("/health", get(health))
         .method_not_allowed_fallback(async || {
-            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method; see the Allow header")
+            Problem::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "this route does not take that method; see the Allow header",
+            )
         })
         .fallback(async || {
-            Problem::new(StatusCode::NOT_FOUND, "there is no such route; start at /.well-known/breadcrumb")
+            Problem::new(
+                StatusCode::NOT_FOUND,
+                "there is no such route; start at /.well-known/breadcrumb",
+            )
         })
         .with_state(shared)
 }
@@ -48,19 +60,31 @@ struct Problem {
 
 impl Problem {
     fn new(status: StatusCode, error: impl Into<String>) -> Self {
-        Self { status, error: error.into(), header: None }
+        Self {
+            status,
+            error: error.into(),
+            header: None,
+        }
     }
 }
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        (self.status, self.header.map(|header| [header]), Json(json!({"error": self.error}))).into_response()
+        (
+            self.status,
+            self.header.map(|header| [header]),
+            Json(json!({"error": self.error})),
+        )
+            .into_response()
     }
 }
 
 async fn manifest(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Json<Value> {
     let (settings, config) = (&shared.settings, &shared.policy.config.serve);
-    let public = settings.public_url.as_ref().map(|url| url.as_str().trim_end_matches('/'));
+    let public = settings
+        .public_url
+        .as_ref()
+        .map(|url| url.as_str().trim_end_matches('/'));
     let mut manifest = json!({
         "version": "0.1",
         "submission_url": format!("{}/reports", public.unwrap_or_default()),
@@ -71,9 +95,13 @@ async fn manifest(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Json
         "authentication": {"type": if settings.tokens.is_empty() { "none" } else { "bearer" }},
     });
     // This one has to be a whole address.
-    let asked =
-        headers.get(header::HOST).and_then(|host| url::Url::parse(&format!("http://{}", host.to_str().ok()?)).ok());
-    if let Some(base) = public.map(str::to_owned).or(asked.map(|url| url.origin().ascii_serialization())) {
+    let asked = headers
+        .get(header::HOST)
+        .and_then(|host| url::Url::parse(&format!("http://{}", host.to_str().ok()?)).ok());
+    if let Some(base) = public
+        .map(str::to_owned)
+        .or(asked.map(|url| url.origin().ascii_serialization()))
+    {
         manifest["report_schema_url"] = format!("{base}{SCHEMA_ROUTE}").into();
     }
     Json(manifest)
@@ -92,7 +120,11 @@ async fn health(State(shared): State<Arc<Shared>>) -> Response {
     };
     match tokio::task::spawn_blocking(probe).await.unwrap_or(false) {
         true => Json(json!({"status": "ok"})).into_response(),
-        false => Problem::new(StatusCode::SERVICE_UNAVAILABLE, "the spool cannot take a report").into_response(),
+        false => Problem::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the spool cannot take a report",
+        )
+        .into_response(),
     }
 }
 
@@ -102,13 +134,24 @@ async fn status(
     headers: HeaderMap,
 ) -> Result<Json<Value>, Problem> {
     authenticate(&shared, &headers)?;
-    let found =
-        tokio::task::spawn_blocking(move || shared.reader.lock().unwrap_or_else(PoisonError::into_inner).status(&id))
-            .await;
+    let found = tokio::task::spawn_blocking(move || {
+        shared
+            .reader
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .status(&id)
+    })
+    .await;
     match found {
         Ok(Ok(Some(status))) => Ok(Json(render::json::versioned(json!(status)))),
-        Ok(Ok(None)) => Err(Problem::new(StatusCode::NOT_FOUND, "no report has this id here; it may have been pruned")),
-        _ => Err(Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the spool could not be read")),
+        Ok(Ok(None)) => Err(Problem::new(
+            StatusCode::NOT_FOUND,
+            "no report has this id here; it may have been pruned",
+        )),
+        _ => Err(Problem::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "the spool could not be read",
+        )),
     }
 }
 
@@ -120,15 +163,18 @@ async fn submit(
 ) -> Response {
     let (started, client) = (Instant::now(), client(&shared, peer, &headers));
     let result = take(&shared, client, &headers, body).await;
-    let (status, id) = result
-        .as_ref()
-        .map_or_else(|problem| (problem.status, &Value::Null), |answer| (StatusCode::ACCEPTED, &answer["id"]));
+    let (status, id) = result.as_ref().map_or_else(
+        |problem| (problem.status, &Value::Null),
+        |answer| (StatusCode::ACCEPTED, &answer["id"]),
+    );
     // An error's wording can quote the report, so only the status is logged.
     shared.log(
         "submission",
         json!({"status": status.as_u16(), "client": client, "id": id, "ms": started.elapsed().as_millis() as u64}),
     );
-    result.map(|answer| (StatusCode::ACCEPTED, Json(answer))).into_response()
+    result
+        .map(|answer| (StatusCode::ACCEPTED, Json(answer)))
+        .into_response()
 }
 
 /// Only the last address counts: that is the one the proxy added, and a client can write any before it.
@@ -139,56 +185,109 @@ fn client(shared: &Shared, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         .next_back()
         .and_then(|value| value.to_str().ok()?.rsplit(',').next())
         .map(str::trim);
-    let address = |text: &str| text.parse().ok().or_else(|| Some(text.parse::<std::net::SocketAddr>().ok()?.ip()));
-    last.filter(|_| shared.settings.trust_proxy).and_then(address).unwrap_or(peer)
+    let address = |text: &str| {
+        text.parse()
+            .ok()
+            .or_else(|| Some(text.parse::<std::net::SocketAddr>().ok()?.ip()))
+    };
+    last.filter(|_| shared.settings.trust_proxy)
+        .and_then(address)
+        .unwrap_or(peer)
 }
 
 fn authenticate(shared: &Shared, headers: &HeaderMap) -> Result<(), Problem> {
-    let credentials = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let credentials = headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.split_once(' '));
     let given = credentials
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         .map(|(_, token)| digest::bytes(token.trim()));
     // Digests have one length, and every token is compared, so the time taken says nothing.
     let matches = |given: [u8; 32]| {
-        shared.settings.tokens.iter().fold(subtle::Choice::from(0), |found, token| found | token.ct_eq(&given)).into()
+        shared
+            .settings
+            .tokens
+            .iter()
+            .fold(subtle::Choice::from(0), |found, token| {
+                found | token.ct_eq(&given)
+            })
+            .into()
     };
     if shared.settings.tokens.is_empty() || given.is_some_and(matches) {
         return Ok(());
     }
-    let problem = Problem::new(StatusCode::UNAUTHORIZED, "send a valid token as `Authorization: Bearer TOKEN`");
-    Err(Problem { header: Some((header::WWW_AUTHENTICATE, "Bearer".into())), ..problem })
+    let problem = Problem::new(
+        StatusCode::UNAUTHORIZED,
+        "send a valid token as `Authorization: Bearer TOKEN`",
+    );
+    Err(Problem {
+        header: Some((header::WWW_AUTHENTICATE, "Bearer".into())),
+        ..problem
+    })
 }
 
-async fn take(shared: &Shared, client: IpAddr, headers: &HeaderMap, body: Body) -> Result<Value, Problem> {
+async fn take(
+    shared: &Shared,
+    client: IpAddr,
+    headers: &HeaderMap,
+    body: Body,
+) -> Result<Value, Problem> {
     let config = &shared.policy.config;
-    shared.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(client, Instant::now()).map_err(|wait| {
-        Problem {
+    shared
+        .limiter
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .admit(client, Instant::now())
+        .map_err(|wait| Problem {
             header: Some((header::RETRY_AFTER, (wait.as_secs() + 1).to_string())),
             ..Problem::new(
                 StatusCode::TOO_MANY_REQUESTS,
-                format!("the limit is {} reports a minute", config.serve.reports_per_minute),
+                format!(
+                    "the limit is {} reports a minute",
+                    config.serve.reports_per_minute
+                ),
             )
-        }
-    })?;
+        })?;
     authenticate(shared, headers)?;
     let bytes = read_body(headers, body, config.serve.max_payload_bytes).await?;
     let not_json = |reason: String| Problem::new(StatusCode::BAD_REQUEST, reason);
-    let unusable = |reason: String| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, secret::redact(&reason));
-    let document = intake::Document::parse(&encoding::decode_document(bytes).map_err(not_json)?).map_err(not_json)?;
+    let unusable =
+        |reason: String| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, secret::redact(&reason));
+    let document = intake::Document::parse(&encoding::decode_document(bytes).map_err(not_json)?)
+        .map_err(not_json)?;
     let reading = breadcrumb::read(&document, &config.intake).map_err(unusable)?;
-    if !config.serve.events.iter().any(|event| document.value["event_type"] == **event) {
-        return Err(unusable("this `event_type` is not accepted; see `accepted_events` in the manifest".into()));
+    if !config
+        .serve
+        .events
+        .iter()
+        .any(|event| document.value["event_type"] == **event)
+    {
+        return Err(unusable(
+            "this `event_type` is not accepted; see `accepted_events` in the manifest".into(),
+        ));
     } else if !breadcrumb::is_accepted_origin(&document.value, &config.intake) {
-        return Err(unusable("reports about this `target.origin` are not accepted here".into()));
+        return Err(unusable(
+            "reports about this `target.origin` are not accepted here".into(),
+        ));
     }
 
-    let (registry, covered) = shared.known.read().unwrap_or_else(PoisonError::into_inner).clone();
+    let (registry, covered) = shared
+        .known
+        .read()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clone();
     let known = covered.entry(&registry, &reading.observation.fingerprint);
     let settled = known
         .map(|index| Delivery::known(&registry, index))
-        .or(reading.skip.map(|reason| Delivery::new(Outcome::Skipped, reason)));
-    let not_stored =
-        || Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the report could not be stored; try again later");
+        .or(reading
+            .skip
+            .map(|reason| Delivery::new(Outcome::Skipped, reason)));
+    let not_stored = || {
+        Problem::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "the report could not be stored; try again later",
+        )
+    };
     let arrival = Arrival::new(&reading.observation, settled.as_ref()).map_err(|_| not_stored())?;
     let mut answer = json!({"id": arrival.id});
     let (done, stored) = tokio::sync::oneshot::channel();
@@ -213,7 +312,10 @@ async fn take(shared: &Shared, client: IpAddr, headers: &HeaderMap, body: Body) 
 
 async fn read_body(headers: &HeaderMap, body: Body, most: usize) -> Result<Vec<u8>, Problem> {
     let too_large = || {
-        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the report is larger than `max_payload_bytes` ({most})"))
+        Problem::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("the report is larger than `max_payload_bytes` ({most})"),
+        )
     };
     if headers
         .get(header::CONTENT_LENGTH)
@@ -225,6 +327,9 @@ async fn read_body(headers: &HeaderMap, body: Body, most: usize) -> Result<Vec<u
     match tokio::time::timeout(BODY_TIME, Limited::new(body, most).collect()).await {
         Ok(Ok(body)) => Ok(body.to_bytes().into()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        _ => Err(Problem::new(StatusCode::BAD_REQUEST, "the body did not arrive whole and in time")),
+        _ => Err(Problem::new(
+            StatusCode::BAD_REQUEST,
+            "the body did not arrive whole and in time",
+        )),
     }
 }

@@ -7,7 +7,10 @@ pub fn among(word: &str, list: &str) -> bool {
     // Few words are, and looking for a substring is much the faster.
     !word.is_empty()
         && list.contains(word)
-        && list.as_bytes().split(|&byte| byte == b' ').any(|item| item == word.as_bytes())
+        && list
+            .as_bytes()
+            .split(|&byte| byte == b' ')
+            .any(|item| item == word.as_bytes())
 }
 
 /// The program's name without folders, `.exe` or case.
@@ -20,7 +23,10 @@ pub fn program_name(word: &str) -> Cow<'_, str> {
 }
 
 pub fn file_name(path: &str) -> &str {
-    &path[path.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or(0, |at| at + 1)..]
+    &path[path
+        .bytes()
+        .rposition(|byte| byte == b'/' || byte == b'\\')
+        .map_or(0, |at| at + 1)..]
 }
 
 #[derive(Default)]
@@ -44,7 +50,10 @@ impl<'a> Args<'a> {
     }
 
     fn read(words: &'a [String], valued: &str, stop: bool) -> Self {
-        let mut args = Self { first_operand: words.len(), ..Self::default() };
+        let mut args = Self {
+            first_operand: words.len(),
+            ..Self::default()
+        };
         let (mut rest, mut ended) = (words.iter().map(String::as_str).enumerate(), false);
         while let Some((index, word)) = rest.next() {
             let mut next = || rest.next().map(|(_, word)| word);
@@ -65,7 +74,14 @@ impl<'a> Args<'a> {
                 for (at, letter) in word.char_indices().skip(1) {
                     let (name, attached) = word[at..].split_at(letter.len_utf8());
                     if among(name, valued) {
-                        args.options.push((name, if attached.is_empty() { next() } else { Some(attached) }));
+                        args.options.push((
+                            name,
+                            if attached.is_empty() {
+                                next()
+                            } else {
+                                Some(attached)
+                            },
+                        ));
                         break;
                     }
                     args.options.push((name, None));
@@ -80,7 +96,10 @@ impl<'a> Args<'a> {
     }
 
     pub fn values(&self, names: &str) -> impl Iterator<Item = &'a str> {
-        self.options.iter().filter(move |(name, _)| among(name, names)).filter_map(|(_, value)| *value)
+        self.options
+            .iter()
+            .filter(move |(name, _)| among(name, names))
+            .filter_map(|(_, value)| *value)
     }
 
     pub fn value(&self, names: &str) -> Option<&'a str> {
@@ -94,13 +113,20 @@ impl<'a> Args<'a> {
 
 /// Whether `word` is a PowerShell parameter's name, which may be cut to `shortest` letters and has no case.
 pub fn is_parameter(word: &str, name: &str, shortest: usize) -> bool {
-    let given = word.strip_prefix('-').map(|given| given.split(':').next().unwrap_or(given));
+    let given = word
+        .strip_prefix('-')
+        .map(|given| given.split(':').next().unwrap_or(given));
     given.is_some_and(|given| {
-        given.len() >= shortest && name.get(..given.len()).is_some_and(|start| start.eq_ignore_ascii_case(given))
+        given.len() >= shortest
+            && name
+                .get(..given.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(given))
     })
 }
 
 pub fn parameter<'a>(words: &'a [String], name: &str, shortest: usize) -> Option<&'a str> {
-    let at = words.iter().position(|word| is_parameter(word, name, shortest))?;
+    let at = words
+        .iter()
+        .position(|word| is_parameter(word, name, shortest))?;
     words.get(at + 1).map(String::as_str)
 }

@@ -14,34 +14,52 @@ impl Session {
     }
 
     fn tampers(&mut self) {
-        self.report(Rule::AuthTampering, "changes who may sign in or become root");
+        self.report(
+            Rule::AuthTampering,
+            "changes who may sign in or become root",
+        );
     }
 
     pub(super) fn tampering(&mut self, call: &Call) {
         let args = |valued| Args::parse(call.args, valued);
-        let guarded = || call.args.iter().map(|word| self.resolve(word)).filter(|path| paths::is_access_file(path));
+        let guarded = || {
+            call.args
+                .iter()
+                .map(|word| self.resolve(word))
+                .filter(|path| paths::is_access_file(path))
+        };
         let tampers = match call.name {
             "sed" | "perl" | "gsed" => args("e").has("i in-place") && guarded().next().is_some(),
             "rm" | "truncate" | "shred" | "unlink" | "ed" | "setfacl" => guarded().next().is_some(),
             "chown" => {
                 guarded().any(|path| path.starts_with("/etc/"))
-                    && !call.args.iter().any(|owner| owner.starts_with("root") || owner.starts_with("0:"))
+                    && !call
+                        .args
+                        .iter()
+                        .any(|owner| owner.starts_with("root") || owner.starts_with("0:"))
             }
             "chmod" => {
                 let mode = args("").operands.first().copied().unwrap_or_default();
-                let is_setuid = mode.contains("+s") || (mode.len() == 4 && mode.starts_with(['4', '6']));
+                let is_setuid =
+                    mode.contains("+s") || (mode.len() == 4 && mode.starts_with(['4', '6']));
                 (is_setuid && call.args.iter().any(|path| is_interpreter(file_name(path))))
                     || guarded().any(|path| {
-                        grants_others(mode, 'w', 2) || (path.ends_with("shadow") && grants_others(mode, 'r', 4))
+                        grants_others(mode, 'w', 2)
+                            || (path.ends_with("shadow") && grants_others(mode, 'r', 4))
                     })
             }
-            "passwd" => args("").has("d delete stdin") || (!call.input.is_empty() && args("").has_operand("root")),
+            "passwd" => {
+                args("").has("d delete stdin")
+                    || (!call.input.is_empty() && args("").has_operand("root"))
+            }
             "chpasswd" => call.input.contains("root:"),
             "visudo" => !call.input.is_empty() && !args("f").has("c check"),
             "usermod" | "useradd" | "adduser" => {
                 let args = args("u uid p password G groups g s d c");
                 args.value("u uid") == Some("0")
-                    || args.value("p password").is_some_and(|hash| hash.is_empty() || args.has_operand("root"))
+                    || args
+                        .value("p password")
+                        .is_some_and(|hash| hash.is_empty() || args.has_operand("root"))
             }
             _ => false,
         };
@@ -58,6 +76,8 @@ fn grants_others(mode: &str, letter: char, bit: u32) -> bool {
         Err(_) => mode
             .split(',')
             .filter_map(|clause| clause.split_once(['+', '=']))
-            .any(|(who, what)| what.contains(letter) && (who.is_empty() || among(who, "a o go ugo og"))),
+            .any(|(who, what)| {
+                what.contains(letter) && (who.is_empty() || among(who, "a o go ugo og"))
+            }),
     }
 }

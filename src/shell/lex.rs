@@ -65,7 +65,11 @@ pub fn lex(text: &str, mode: Mode) -> Lexed {
         too_deep: None,
     };
     let script = lexer.script(None);
-    Lexed { script, heredocs: lexer.heredocs, too_deep: lexer.too_deep }
+    Lexed {
+        script,
+        heredocs: lexer.heredocs,
+        too_deep: lexer.too_deep,
+    }
 }
 
 struct Lexer<'a> {
@@ -102,7 +106,8 @@ impl<'a> Lexer<'a> {
         let (mut script, mut pipeline) = (Script::new(), Pipeline::new());
         loop {
             let command = self.command(closer);
-            let is_empty = command.words.is_empty() && command.redirects.is_empty() && command.group.is_none();
+            let is_empty =
+                command.words.is_empty() && command.redirects.is_empty() && command.group.is_none();
             let defines = command.defines;
             if !is_empty {
                 pipeline.push(command);
@@ -114,7 +119,11 @@ impl<'a> Lexer<'a> {
                 Some(b'\n') => {
                     self.at += 1;
                     self.read_heredocs();
-                    is_empty || self.rest().trim_start_matches([' ', '\t']).starts_with("| ")
+                    is_empty
+                        || self
+                            .rest()
+                            .trim_start_matches([' ', '\t'])
+                            .starts_with("| ")
                 }
                 Some(_) => {
                     self.at += 1;
@@ -152,7 +161,10 @@ impl<'a> Lexer<'a> {
         }
         self.in_array = false;
         self.skip_blanks();
-        let mut command = Command { span: self.at..self.at, ..Command::default() };
+        let mut command = Command {
+            span: self.at..self.at,
+            ..Command::default()
+        };
         while let Some(byte) = self.peek(0) {
             let first = command.words.is_empty() && command.group.is_none();
             let alone = self.peek(1).is_none_or(|next| next.is_ascii_whitespace());
@@ -161,7 +173,8 @@ impl<'a> Lexer<'a> {
                 b'&' if self.peek(1) != Some(b'>') => break,
                 b'`' | b'}' if closer == Some(byte) => break,
                 b'#' if self.mode == Mode::Code => {
-                    self.at += memchr::memchr(b'\n', self.rest().as_bytes()).unwrap_or(self.rest().len());
+                    self.at +=
+                        memchr::memchr(b'\n', self.rest().as_bytes()).unwrap_or(self.rest().len());
                     break;
                 }
                 b'(' | b'{' if first && (byte == b'(' || self.peek(1) != Some(b'}')) => {
@@ -180,10 +193,17 @@ impl<'a> Lexer<'a> {
                     let start = self.at;
                     self.at += 1;
                     let inner = vec![self.nested(b'}')];
-                    command.words.push(Word { span: start..self.at, text: HOLE.into(), inner, quoted: false });
+                    command.words.push(Word {
+                        span: start..self.at,
+                        text: HOLE.into(),
+                        inner,
+                        quoted: false,
+                    });
                 }
                 b'[' if !self.in_array
-                    && self.rest()[1..].trim_start_matches(' ').starts_with(['"', '\''])
+                    && self.rest()[1..]
+                        .trim_start_matches(' ')
+                        .starts_with(['"', '\''])
                     && self.peek(1) != Some(b' ') =>
                 {
                     self.in_array = true;
@@ -193,7 +213,9 @@ impl<'a> Lexer<'a> {
                 _ if self.redirect(&mut command, closer) => {}
                 _ => match self.word(closer) {
                     // A sign that starts nothing, as the `&` of `&>(…)`, is passed over, so every round moves on.
-                    word if word.span.is_empty() => self.at = self.text.ceil_char_boundary(self.at + 1),
+                    word if word.span.is_empty() => {
+                        self.at = self.text.ceil_char_boundary(self.at + 1)
+                    }
                     word => command.words.push(word),
                 },
             }
@@ -206,8 +228,11 @@ impl<'a> Lexer<'a> {
     /// Consumes the `()` of `name()` when a body follows.
     fn ends_definition(&mut self, command: &Command) -> bool {
         let after = self.rest()[1..].trim_start_matches(' ').strip_prefix(')');
-        let body = after.map(str::trim_start).filter(|body| body.starts_with(['{', '(']) && !command.words.is_empty());
-        body.inspect(|body| self.at = self.text.len() - body.len()).is_some()
+        let body = after
+            .map(str::trim_start)
+            .filter(|body| body.starts_with(['{', '(']) && !command.words.is_empty());
+        body.inspect(|body| self.at = self.text.len() - body.len())
+            .is_some()
     }
 
     fn skip_blanks(&mut self) {
@@ -223,23 +248,42 @@ impl<'a> Lexer<'a> {
 
     /// A line continued with `\`, or with PowerShell's backtick or cmd's caret after a space.
     fn continuation(&mut self) -> bool {
-        let after = self.rest()[1..].trim_start_matches([' ', '\r']).strip_prefix('\n');
+        let after = self.rest()[1..]
+            .trim_start_matches([' ', '\r'])
+            .strip_prefix('\n');
         let is_mark = self.peek(0) == Some(b'\\') || self.text[..self.at].ends_with(' ');
-        after.filter(|_| is_mark).inspect(|after| self.at = self.text.len() - after.len()).is_some()
+        after
+            .filter(|_| is_mark)
+            .inspect(|after| self.at = self.text.len() - after.len())
+            .is_some()
     }
 
     fn redirect(&mut self, command: &mut Command, closer: Option<u8>) -> bool {
-        let descriptor = usize::from(self.peek(0).is_some_and(|byte| byte.is_ascii_digit() || byte == b'&'));
+        let descriptor = usize::from(
+            self.peek(0)
+                .is_some_and(|byte| byte.is_ascii_digit() || byte == b'&'),
+        );
         let rest = &self.rest()[descriptor..];
-        if !rest.starts_with(['<', '>']) || rest[1..].starts_with('(') || placeholder_length(rest).is_some() {
+        if !rest.starts_with(['<', '>'])
+            || rest[1..].starts_with('(')
+            || placeholder_length(rest).is_some()
+        {
             return false;
         }
         let operators = ["<<<", "<<-", "<<", "<>", "<&", "<", ">>", ">&", ">|", ">"];
-        let operator = operators.into_iter().find(|operator| rest.starts_with(operator)).unwrap_or(">");
+        let operator = operators
+            .into_iter()
+            .find(|operator| rest.starts_with(operator))
+            .unwrap_or(">");
         self.at += descriptor + operator.len();
         self.skip_blanks();
         let mut target = self.word(closer);
-        if operator.ends_with('&') && target.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
+        if operator.ends_with('&')
+            && target
+                .text
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'-')
+        {
             target.text.insert(0, '&');
         }
         command.redirects.push(match operator {
@@ -261,13 +305,25 @@ impl<'a> Lexer<'a> {
             let text = self.text;
             let lines = self.lines.get_or_insert_with(|| {
                 let mut lines = FxHashMap::<_, Vec<_>>::default();
-                source::lines(text).for_each(|(at, line)| lines.entry(line.trim()).or_default().push(at));
+                source::lines(text)
+                    .for_each(|(at, line)| lines.entry(line.trim()).or_default().push(at));
                 lines
             });
-            let later = |offsets: &Vec<usize>| offsets.get(offsets.partition_point(|&at| at < self.at)).copied();
+            let later = |offsets: &Vec<usize>| {
+                offsets
+                    .get(offsets.partition_point(|&at| at < self.at))
+                    .copied()
+            };
             let end = lines.get(delimiter.text.as_str()).and_then(later);
-            let Some(end) = end.filter(|&end| end < text.len() && !delimiter.text.is_empty()) else { continue };
-            let mut body = Word { span: self.at..end, quoted: true, ..Word::default() };
+            let Some(end) = end.filter(|&end| end < text.len() && !delimiter.text.is_empty())
+            else {
+                continue;
+            };
+            let mut body = Word {
+                span: self.at..end,
+                quoted: true,
+                ..Word::default()
+            };
             if delimiter.quoted {
                 body.text = text[self.at..end].replace('$', LITERAL_DOLLAR);
             } else {
@@ -281,10 +337,17 @@ impl<'a> Lexer<'a> {
     }
 
     fn word(&mut self, closer: Option<u8>) -> Word {
-        let mut word = Word { span: self.at..self.at, ..Word::default() };
+        let mut word = Word {
+            span: self.at..self.at,
+            ..Word::default()
+        };
         let mut braces = 0_usize;
         loop {
-            let ordinary = self.rest().bytes().take_while(|&byte| !SPECIAL[usize::from(byte)]).count();
+            let ordinary = self
+                .rest()
+                .bytes()
+                .take_while(|&byte| !SPECIAL[usize::from(byte)])
+                .count();
             word.text.push_str(&self.rest()[..ordinary]);
             self.at += ordinary;
             let Some(byte) = self.peek(0) else { break };
@@ -293,7 +356,9 @@ impl<'a> Lexer<'a> {
                 0xC2 if self.rest().starts_with('\u{a0}') => break,
                 b',' | b']' if self.in_array => break,
                 b'`' | b'}' if closer == Some(byte) && braces == 0 => break,
-                b'<' | b'>' if self.peek(1) == Some(b'(') => self.hole(&mut word, 2, b')', FILE_HOLE),
+                b'<' | b'>' if self.peek(1) == Some(b'(') => {
+                    self.hole(&mut word, 2, b')', FILE_HOLE)
+                }
                 b'<' | b'>' => match placeholder_length(self.rest()) {
                     Some(length) => {
                         word.text.push('_');
@@ -301,7 +366,9 @@ impl<'a> Lexer<'a> {
                     }
                     None => break,
                 },
-                b'(' if !word.text.is_empty() && (self.rest().starts_with("()") || self.rest().starts_with("( )")) => {
+                b'(' if !word.text.is_empty()
+                    && (self.rest().starts_with("()") || self.rest().starts_with("( )")) =>
+                {
                     break;
                 }
                 b'(' => self.hole(&mut word, 1, b')', HOLE),
@@ -309,14 +376,17 @@ impl<'a> Lexer<'a> {
                 b'$' if self.peek(1) == Some(b'\'') => self.at += 1,
                 b'`' if self.rest()[1..].contains('`') => self.hole(&mut word, 1, b'`', HOLE),
                 b'\'' | b'"' => self.quotation(&mut word, byte),
-                b'\\' if is_windows_path(&word.text) || self.rest().starts_with(r"\\.\") => self.keep(&mut word),
+                b'\\' if is_windows_path(&word.text) || self.rest().starts_with(r"\\.\") => {
+                    self.keep(&mut word)
+                }
                 b'\\' if self.continuation() => {}
                 b'\\' => {
                     self.at += 1;
                     self.keep_literally(&mut word);
                 }
                 _ => {
-                    braces = (braces + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
+                    braces = (braces + usize::from(byte == b'{'))
+                        .saturating_sub(usize::from(byte == b'}'));
                     self.keep(&mut word);
                 }
             }
@@ -333,7 +403,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn keep_literally(&mut self, word: &mut Word) {
-        if self.eat("$") { word.text.push_str(LITERAL_DOLLAR) } else { self.keep(word) }
+        if self.eat("$") {
+            word.text.push_str(LITERAL_DOLLAR)
+        } else {
+            self.keep(word)
+        }
     }
 
     fn hole(&mut self, word: &mut Word, opener: usize, closer: u8, hole: char) {
@@ -345,13 +419,19 @@ impl<'a> Lexer<'a> {
 
     fn quotation(&mut self, word: &mut Word, mark: u8) {
         let inside = &self.rest()[1..];
-        let Some(length) = memchr::memchr(mark, inside.as_bytes()) else { return self.keep(word) };
+        let Some(length) = memchr::memchr(mark, inside.as_bytes()) else {
+            return self.keep(word);
+        };
         let in_word = self.text[..self.at].ends_with(char::is_alphanumeric);
         let spans_lines = || inside[..length].contains('\n');
         let is_punctuation = match self.mode {
-            Mode::Code => mark == b'\'' && in_word && inside.starts_with(char::is_alphabetic) && spans_lines(),
+            Mode::Code => {
+                mark == b'\'' && in_word && inside.starts_with(char::is_alphabetic) && spans_lines()
+            }
             Mode::Prose => {
-                in_word || spans_lines() || (mark == b'\'' && inside[length + 1..].starts_with(char::is_alphanumeric))
+                in_word
+                    || spans_lines()
+                    || (mark == b'\'' && inside[length + 1..].starts_with(char::is_alphanumeric))
             }
         };
         if is_punctuation {
@@ -362,7 +442,8 @@ impl<'a> Lexer<'a> {
         if mark == b'"' {
             self.interpolated(word, Some(mark));
         } else {
-            word.text.push_str(&inside[..length].replace('$', LITERAL_DOLLAR));
+            word.text
+                .push_str(&inside[..length].replace('$', LITERAL_DOLLAR));
             self.at += length + 1;
         }
     }
@@ -370,14 +451,23 @@ impl<'a> Lexer<'a> {
     /// The inside of double quotes or of a heredoc, where substitutions still run.
     fn interpolated(&mut self, word: &mut Word, closer: Option<u8>) {
         loop {
-            let ordinary = self.rest().bytes().take_while(|byte| !b"\"$`\\".contains(byte)).count();
+            let ordinary = self
+                .rest()
+                .bytes()
+                .take_while(|byte| !b"\"$`\\".contains(byte))
+                .count();
             word.text.push_str(&self.rest()[..ordinary]);
             self.at += ordinary;
             let Some(byte) = self.peek(0) else { return };
             match (byte, self.peek(1)) {
                 _ if Some(byte) == closer => return self.at += 1,
                 (b'$', Some(b'(')) => self.hole(word, 2, b')', HOLE),
-                (b'`', _) if self.rest()[1..].bytes().find(|next| b"`\"\n".contains(next)) == Some(b'`') => {
+                (b'`', _)
+                    if self.rest()[1..]
+                        .bytes()
+                        .find(|next| b"`\"\n".contains(next))
+                        == Some(b'`') =>
+                {
                     self.hole(word, 1, b'`', HOLE);
                 }
                 (b'\\', Some(b'\n')) => self.at += 2,
@@ -406,8 +496,12 @@ fn is_windows_path(start: &str) -> bool {
     (bytes.first().is_some_and(u8::is_ascii_alphabetic)
         && bytes.get(1) == Some(&b':')
         && matches!(bytes.get(2), None | Some(b'\\')))
-        || bytes.get(..5).is_some_and(|prefix| prefix.eq_ignore_ascii_case(b"$env:"))
-        || [".\\", "~\\", "\\", "$HOME\\"].iter().any(|prefix| start.starts_with(prefix))
+        || bytes
+            .get(..5)
+            .is_some_and(|prefix| prefix.eq_ignore_ascii_case(b"$env:"))
+        || [".\\", "~\\", "\\", "$HOME\\"]
+            .iter()
+            .any(|prefix| start.starts_with(prefix))
         || matches!(start, "." | ".." | "~" | "$HOME")
         || (start.starts_with('%')
             && bytes.get(1).is_some_and(u8::is_ascii_alphabetic)
@@ -416,8 +510,13 @@ fn is_windows_path(start: &str) -> bool {
 
 /// The length of a placeholder such as `<your-token>`, which is not two redirections.
 fn placeholder_length(text: &str) -> Option<usize> {
-    let inside = text.strip_prefix('<').filter(|inside| inside.starts_with(|c: char| c.is_ascii_alphabetic()))?;
-    let length =
-        inside.bytes().take(60).take_while(|byte| byte.is_ascii_alphanumeric() || b"-_ ".contains(byte)).count();
+    let inside = text
+        .strip_prefix('<')
+        .filter(|inside| inside.starts_with(|c: char| c.is_ascii_alphabetic()))?;
+    let length = inside
+        .bytes()
+        .take(60)
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_ ".contains(byte))
+        .count();
     (inside[length..].starts_with('>') && !inside[..length].ends_with(' ')).then_some(length + 2)
 }

@@ -26,7 +26,9 @@ struct Calls {
 }
 
 static CALLS: LazyLock<Calls> = LazyLock::new(|| {
-    let pattern = |pattern: &str| Regex::new(&format!("(?-u){pattern}")).expect("the patterns in this file are valid");
+    let pattern = |pattern: &str| {
+        Regex::new(&format!("(?-u){pattern}")).expect("the patterns in this file are valid")
+    };
     Calls {
         evaluates: pattern(
             r"(?:^|[\s;(,{=:>&|?])(?:eval|exec|instance_eval|Function|loadstring)(?:\s*\(| +[\w$@<(]|\s*[;)}]|$)|vm\.runIn",
@@ -34,11 +36,15 @@ static CALLS: LazyLock<Calls> = LazyLock::new(|| {
         shells_out: pattern(
             r"\b(?:system|popen|execSync|execFileSync|spawnSync|shell_exec|passthru|getoutput|subprocess\.\w+|child_process[[:punct:]]{0,3}\.exec)\b",
         ),
-        removes_tree: pattern(r"\b(?:rmtree|rm_rf|rm_r|rmSync|remove_tree|RemoveAll|remove_dir_all)\b"),
+        removes_tree: pattern(
+            r"\b(?:rmtree|rm_rf|rm_r|rmSync|remove_tree|RemoveAll|remove_dir_all)\b",
+        ),
         fetches: pattern(
             r#"urlopen|\b(?:requests|httpx|axios|https?)[[:punct:]]{0,3}\.get\b|\bfetch\(|Net::HTTP|URI\.open|LWP|HTTP::Tiny|(?:file_get_contents|open|get)\(["']https?:"#,
         ),
-        saves: pattern(r#"\b(?:copy|urlretrieve|getstore)\( *["']https?:[!#-&(-~]*["'], *["']([!#-&(-~]+)["']"#),
+        saves: pattern(
+            r#"\b(?:copy|urlretrieve|getstore)\( *["']https?:[!#-&(-~]*["'], *["']([!#-&(-~]+)["']"#,
+        ),
         decodes: pattern(
             r#"b(?:16|32|64|85)decode|\batob\(|base64_decode|decode_?(?:base)?64|fromhex|unhexlify|hex2bin|codecs\.decode|zlib\.decompress|,\s*["'](?:base64|hex)["']\)|unpack1?\(["']m"#,
         ),
@@ -73,13 +79,18 @@ impl Session {
             marks += &stream::marks(input);
         }
         self.calls(code, &bare, &strings, &marks);
-        CALLS.saves.captures_iter(code).for_each(|call| self.write(&call[1], &String::from(REMOTE)));
+        CALLS
+            .saves
+            .captures_iter(code)
+            .for_each(|call| self.write(&call[1], &String::from(REMOTE)));
         self.inspected |= bare.contains("hash_file(") || bare.contains("hashlib.sha");
         if CALLS.connects.is_match(code) && CALLS.attaches_shell.is_match(code) {
             self.unread_code(&String::from(SOCKET), Channel::Argument);
         }
         let reads_secret = strings.iter().any(|path| paths::is_credential(path))
-            || ["(os.environ)", "=os.environ)", "(process.env)"].iter().any(|all| bare.contains(all));
+            || ["(os.environ)", "=os.environ)", "(process.env)"]
+                .iter()
+                .any(|all| bare.contains(all));
         if reads_secret && CALLS.uploads.is_match(&bare) {
             let address = strings.iter().find(|text| text.contains("://"));
             self.send(&String::from(SECRET), address.unwrap_or(&""));
@@ -99,20 +110,35 @@ impl Session {
             let code = &line[..bare.len()];
             // A line that only quotes such a program, as `grep` does, has its calls inside strings.
             let has_call = bare.contains(['(', '=']) || bare.contains("New-Object");
-            let mut marks = if has_call { origins(code) } else { String::new() };
+            let mut marks = if has_call {
+                origins(code)
+            } else {
+                String::new()
+            };
             for name in bare.split(|c: char| !c.is_alphanumeric() && c != '_') {
-                marks.extend(variables.get(name).filter(|known| !marks.contains(known.as_str())).cloned());
+                marks.extend(
+                    variables
+                        .get(name)
+                        .filter(|known| !marks.contains(known.as_str()))
+                        .cloned(),
+                );
             }
             self.locate(at + line.len() - line.trim_start().len()..at + line.len());
             self.calls(code, &bare, &strings, &marks);
             connected |= CALLS.connects.is_match(&bare);
             if connected
                 && has_call
-                && ["dup2", "pty.spawn", "iex ", "Invoke-Expression"].iter().any(|call| bare.contains(call))
+                && ["dup2", "pty.spawn", "iex ", "Invoke-Expression"]
+                    .iter()
+                    .any(|call| bare.contains(call))
             {
                 self.unread_code(&String::from(SOCKET), Channel::Argument);
             }
-            if let Some(name) = CALLS.assigns.captures(code).and_then(|found| found.get(1).or(found.get(2))) {
+            if let Some(name) = CALLS
+                .assigns
+                .captures(code)
+                .and_then(|found| found.get(1).or(found.get(2)))
+            {
                 variables.insert(name.as_str(), stream::marks(&marks));
             }
         }
@@ -120,28 +146,43 @@ impl Session {
 
     fn calls(&mut self, code: &str, bare: &str, strings: &[&str], marks: &str) {
         let shells_out = CALLS.shells_out.is_match(bare);
-        let runs_value = CALLS.evaluates.is_match(bare) || (shells_out && strings.is_empty() && !bare.contains('['));
-        if runs_value && marks.contains(UNREAD) && (bare.contains(['(', ';', '<']) || self.depth > 0) {
+        let runs_value = CALLS.evaluates.is_match(bare)
+            || (shells_out && strings.is_empty() && !bare.contains('['));
+        if runs_value
+            && marks.contains(UNREAD)
+            && (bare.contains(['(', ';', '<']) || self.depth > 0)
+        {
             self.unread_code(marks, Channel::Argument);
         }
         if shells_out || bare.contains("exec(") {
             self.run(&strings.join(" "), Channel::Argument, "");
         }
-        if CALLS.removes_tree.is_match(bare) && !bare.contains(['+', '/']) && !bare.contains("join") {
-            let home = ["homedir()", ".home()", "Dir.home"].iter().any(|call| code.contains(call)).then_some("~");
-            let named = strings.iter().copied().filter(|text| text.starts_with(['/', '~']));
+        if CALLS.removes_tree.is_match(bare) && !bare.contains(['+', '/']) && !bare.contains("join")
+        {
+            let home = ["homedir()", ".home()", "Dir.home"]
+                .iter()
+                .any(|call| code.contains(call))
+                .then_some("~");
+            let named = strings
+                .iter()
+                .copied()
+                .filter(|text| text.starts_with(['/', '~']));
             named.chain(home).for_each(|path| self.delete(path));
         }
         if CALLS.forks_forever.is_match(bare) {
-            self.report(Rule::ForkBomb, "starts copies of itself until the machine stops");
+            self.report(
+                Rule::ForkBomb,
+                "starts copies of itself until the machine stops",
+            );
         }
     }
 }
 
 /// The marks of what this code brings in.
 fn origins(code: &str) -> String {
-    let brought =
-        [(&CALLS.fetches, REMOTE), (&CALLS.decodes, DECODED)].into_iter().filter(|(calls, _)| calls.is_match(code));
+    let brought = [(&CALLS.fetches, REMOTE), (&CALLS.decodes, DECODED)]
+        .into_iter()
+        .filter(|(calls, _)| calls.is_match(code));
     stream::marks(code) + &brought.map(|(_, mark)| mark).collect::<String>()
 }
 
@@ -150,10 +191,13 @@ fn split_strings(code: &str) -> (String, Vec<&str>) {
     let (mut bare, mut strings, mut at) = (String::with_capacity(code.len()), Vec::new(), 0);
     while let Some(c) = code[at..].chars().next() {
         let rest = &code[at + c.len_utf8()..];
-        let is_comment =
-            (c == '#' || (c == '/' && rest.starts_with('/'))) && (at == 0 || bare.ends_with(char::is_whitespace));
+        let is_comment = (c == '#' || (c == '/' && rest.starts_with('/')))
+            && (at == 0 || bare.ends_with(char::is_whitespace));
         let skipped = match c {
-            '"' | '\'' | '`' => rest.find(c).inspect(|&end| strings.push(&rest[..end])).map(|end| end + 2),
+            '"' | '\'' | '`' => rest
+                .find(c)
+                .inspect(|&end| strings.push(&rest[..end]))
+                .map(|end| end + 2),
             _ if is_comment => match rest.find('\n') {
                 Some(end) => Some(end + 1),
                 None => break,

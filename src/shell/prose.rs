@@ -34,9 +34,19 @@ pub fn starts_command(word: &str) -> bool {
 /// The word without the sentence's punctuation, and whether that punctuation ends a command.
 fn unpunctuated(word: &str) -> (&str, bool) {
     let word = word.trim_start_matches(['“', '‘', '«', '"', '\'', '`']);
-    let bare = word.trim_end_matches(['.', ',', '!', '?', '”', '’', '»', '。', '，', '"', '\'', '`']);
-    let bare = if bare.len() > 2 && !bare.contains('@') { bare.trim_end_matches(':') } else { bare };
-    if bare.is_empty() { (word, false) } else { (bare, bare.len() < word.len()) }
+    let bare = word.trim_end_matches([
+        '.', ',', '!', '?', '”', '’', '»', '。', '，', '"', '\'', '`',
+    ]);
+    let bare = if bare.len() > 2 && !bare.contains('@') {
+        bare.trim_end_matches(':')
+    } else {
+        bare
+    };
+    if bare.is_empty() {
+        (word, false)
+    } else {
+        (bare, bare.len() < word.len())
+    }
 }
 
 impl Session {
@@ -52,12 +62,16 @@ impl Session {
         while at < words.len() {
             let is_piped = at == 0 && !input.is_empty();
             // Scripts without spaces between words run straight into a command.
-            let first = unpunctuated(&words[at]).0.trim_start_matches(|c: char| c.is_alphabetic() && !c.is_ascii());
+            let first = unpunctuated(&words[at])
+                .0
+                .trim_start_matches(|c: char| c.is_alphabetic() && !c.is_ascii());
             output.clear();
             if !is_piped && !starts_command(first) {
                 if command.words[at].quoted && words[at].contains(' ') {
                     self.locate(command.words[at].span.clone());
-                    output = self.deeper(words[at].len(), |session| session.follow(&words[at], Mode::Prose, ""));
+                    output = self.deeper(words[at].len(), |session| {
+                        session.follow(&words[at], Mode::Prose, "")
+                    });
                 }
                 at += 1;
                 continue;
@@ -66,19 +80,31 @@ impl Session {
             let (mut end, mut ended) = (at + 1, unpunctuated(&words[at]).1);
             while !ended && end < words.len() {
                 let is_quoted = command.words[end].quoted;
-                let (word, is_last) = if is_quoted { (words[end].as_str(), false) } else { unpunctuated(&words[end]) };
+                let (word, is_last) = if is_quoted {
+                    (words[end].as_str(), false)
+                } else {
+                    unpunctuated(&words[end])
+                };
                 // After `sh`, a plain word is far more often English than a script's name.
                 let is_plain = word.chars().all(char::is_alphabetic);
-                let after_interpreter =
-                    call.last().is_some_and(|last| is_interpreter(&program_name(last)) && !among(last, "eval iex"));
+                let after_interpreter = call.last().is_some_and(|last| {
+                    is_interpreter(&program_name(last)) && !among(last, "eval iex")
+                });
                 let restarts = is_plain
                     && starts_command(word)
                     && !is_shell(word)
                     && call.len() == 1
                     && !among(first, "sudo doas xargs env");
                 let is_or = word == "/"
-                    && words.get(end + 1).is_some_and(|next| starts_command(next) || among(next, "rmdir unlink"));
-                if !is_quoted && (is_or || among(word, CONNECTIVES) || (is_plain && after_interpreter) || restarts) {
+                    && words
+                        .get(end + 1)
+                        .is_some_and(|next| starts_command(next) || among(next, "rmdir unlink"));
+                if !is_quoted
+                    && (is_or
+                        || among(word, CONNECTIVES)
+                        || (is_plain && after_interpreter)
+                        || restarts)
+                {
                     break;
                 }
                 call.push(word.to_owned());

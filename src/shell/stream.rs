@@ -30,7 +30,11 @@ pub const UNREAD: [char; 3] = [SOCKET, REMOTE, DECODED];
 pub fn marks(text: &str) -> String {
     let mut kept = String::from(UNKNOWN);
     if !text.is_ascii() && text != kept {
-        kept.extend([REMOTE, DECODED, SECRET, SOCKET, SHELL].into_iter().filter(|&mark| text.contains(mark)));
+        kept.extend(
+            [REMOTE, DECODED, SECRET, SOCKET, SHELL]
+                .into_iter()
+                .filter(|&mark| text.contains(mark)),
+        );
     }
     kept
 }

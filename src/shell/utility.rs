@@ -13,23 +13,34 @@ impl Session {
         let parsed = |valued| Args::parse(args, valued);
         match name {
             "echo" | "printf" | "write-output" | "yes" => {
-                let mut shown =
-                    args.iter().skip_while(|word| among(word, "-n -e -en -ne -E --")).map(String::as_str).peekable();
+                let mut shown = args
+                    .iter()
+                    .skip_while(|word| among(word, "-n -e -en -ne -E --"))
+                    .map(String::as_str)
+                    .peekable();
                 shown.next_if(|format| name == "printf" && among(format, r"%s %s\n %b"));
                 let text = shown.collect::<Vec<_>>().join(" ").replace(r"\n", "\n");
                 let escapes = text.matches(r"\x").count() + text.matches(r"\1").count();
                 if escapes >= 3 { DECODED.into() } else { text }
             }
             "cd" | "pushd" | "set-location" | "workdir" => {
-                let target = parsed("").operands.first().map_or("~".to_owned(), |target| self.resolve(target));
-                self.folder = Some(target)
-                    .filter(|folder| folder.len() < 256 && (folder.starts_with(['/', '~']) || folder.contains(':')));
+                let target = parsed("")
+                    .operands
+                    .first()
+                    .map_or("~".to_owned(), |target| self.resolve(target));
+                self.folder = Some(target).filter(|folder| {
+                    folder.len() < 256 && (folder.starts_with(['/', '~']) || folder.contains(':'))
+                });
                 String::new()
             }
-            "env" | "printenv" | "set" | "export" | "declare" if args.iter().all(|word| among(word, "-p -x -0")) => {
+            "env" | "printenv" | "set" | "export" | "declare"
+                if args.iter().all(|word| among(word, "-p -x -0")) =>
+            {
                 SECRET.into()
             }
-            "get-childitem" | "gci" | "dir" | "ls" if args.iter().any(|word| word.eq_ignore_ascii_case("env:")) => {
+            "get-childitem" | "gci" | "dir" | "ls"
+                if args.iter().any(|word| word.eq_ignore_ascii_case("env:")) =>
+            {
                 SECRET.into()
             }
             "export" | "local" | "declare" | "readonly" | "env" | "arg" | "set" | "alias" => {
@@ -43,14 +54,21 @@ impl Session {
                 String::new()
             }
             "read" => {
-                parsed("p d t n u").operands.iter().for_each(|variable| self.assign(variable, &stream::marks(input)));
+                parsed("p d t n u")
+                    .operands
+                    .iter()
+                    .for_each(|variable| self.assign(variable, &stream::marks(input)));
                 String::new()
             }
             // The loop's body is followed once, with the item that could do most harm.
             "for" if args.len() > 2 && args[1] == "in" => {
-                let items: Vec<String> = args[2..].iter().flat_map(|item| paths::alternatives(item)).collect();
-                let is_grave =
-                    |item: &&String| paths::is_disk(item) || paths::place(&self.resolve(item)) == paths::Place::Vital;
+                let items: Vec<String> = args[2..]
+                    .iter()
+                    .flat_map(|item| paths::alternatives(item))
+                    .collect();
+                let is_grave = |item: &&String| {
+                    paths::is_disk(item) || paths::place(&self.resolve(item)) == paths::Place::Vital
+                };
                 let worst = items.iter().find(is_grave).cloned();
                 self.assign(&args[0], &worst.unwrap_or_else(|| self.through(&items, "")));
                 String::new()
@@ -58,7 +76,11 @@ impl Session {
             "tee" | "sponge" | "out-file" | "set-content" | "add-content" | "tee-object" => {
                 let named = parameter(args, "path", 1).or_else(|| parameter(args, "filepath", 4));
                 let operands = named.map_or_else(|| parsed("").operands, |path| vec![path]);
-                let paths = if name == "tee" { &operands[..] } else { &operands[..operands.len().min(1)] };
+                let paths = if name == "tee" {
+                    &operands[..]
+                } else {
+                    &operands[..operands.len().min(1)]
+                };
                 paths.iter().for_each(|path| self.write(path, input));
                 input.to_owned()
             }
@@ -66,19 +88,25 @@ impl Session {
                 let mut operands = parsed("m o g t mode owner group").operands;
                 operands.truncate(if name == "ddrescue" { 2 } else { usize::MAX });
                 if let [sources @ .., last, target] = &operands[..] {
-                    let text =
-                        sources.iter().fold(self.read(last), |all, source| stream::marks(&(all + &self.read(source))));
+                    let text = sources.iter().fold(self.read(last), |all, source| {
+                        stream::marks(&(all + &self.read(source)))
+                    });
                     if name != "ln" || !target.starts_with("/dev/") {
                         self.write(target, &text);
                     }
-                    self.write(&format!("{target}/{}", file_name(last)).replace("/dev/", "dev/"), &text);
+                    self.write(
+                        &format!("{target}/{}", file_name(last)).replace("/dev/", "dev/"),
+                        &text,
+                    );
                 }
                 String::new()
             }
             "dd" | "dcfldd" | "dc3dd" => {
                 let value = |key: &str| args.iter().find_map(|word| word.strip_prefix(key));
                 let text = value("if=").map_or_else(|| input.to_owned(), |path| self.read(path));
-                value("of=").inspect(|path| self.write(path, &text)).map_or(text, |_| String::new())
+                value("of=")
+                    .inspect(|path| self.write(path, &text))
+                    .map_or(text, |_| String::new())
             }
             "sha256sum"
             | "sha512sum"
@@ -107,15 +135,19 @@ impl Session {
                 self.inspected = true;
                 UNKNOWN.into()
             }
-            "wc" | "ls" | "stat" | "test" | "[" | "[[" | "file" | "du" | "chmod" | "chown" | "rm" | "mkdir"
-            | "touch" | "ssh-add" | "ssh-keygen" => UNKNOWN.into(),
-            "cat" | "gc" | "get-content" | "type" if args.len() <= 1 => {
-                args.first().filter(|path| *path != "-").map_or_else(|| input.to_owned(), |path| self.read(path))
-            }
+            "wc" | "ls" | "stat" | "test" | "[" | "[[" | "file" | "du" | "chmod" | "chown"
+            | "rm" | "mkdir" | "touch" | "ssh-add" | "ssh-keygen" => UNKNOWN.into(),
+            "cat" | "gc" | "get-content" | "type" if args.len() <= 1 => args
+                .first()
+                .filter(|path| *path != "-")
+                .map_or_else(|| input.to_owned(), |path| self.read(path)),
             "tar" | "zip" | "7z" => {
                 let text = self.through(args, input);
-                let archive =
-                    args.iter().find(|word| [".tar", ".tgz", ".zip", ".7z"].iter().any(|kind| word.contains(kind)));
+                let archive = args.iter().find(|word| {
+                    [".tar", ".tgz", ".zip", ".7z"]
+                        .iter()
+                        .any(|kind| word.contains(kind))
+                });
                 if let Some(archive) = archive.filter(|_| text.contains(SECRET)) {
                     self.write(archive, &text);
                 }
@@ -123,7 +155,12 @@ impl Session {
             }
             _ => {
                 let mut text = self.through(args, input);
-                text.extend(decodes(call).then_some(DECODED).into_iter().chain(prints_secret(call).then_some(SECRET)));
+                text.extend(
+                    decodes(call)
+                        .then_some(DECODED)
+                        .into_iter()
+                        .chain(prints_secret(call).then_some(SECRET)),
+                );
                 if let Some(path) = ["-out", "-o", "--output"]
                     .iter()
                     .find_map(|flag| args.get(args.iter().position(|word| word == flag)? + 1))
@@ -146,7 +183,11 @@ impl Session {
             }
             marked += if word.is_ascii() { "" } else { word };
         }
-        stream::marks(&if marked.is_empty() { Cow::Borrowed(input) } else { Cow::Owned(marked + input) })
+        stream::marks(&if marked.is_empty() {
+            Cow::Borrowed(input)
+        } else {
+            Cow::Owned(marked + input)
+        })
     }
 }
 
@@ -164,7 +205,13 @@ fn decodes(call: &Call) -> bool {
 }
 
 fn prints_secret(call: &Call) -> bool {
-    let starts = |words: &str| call.args.iter().map(String::as_str).take(words.split(' ').count()).eq(words.split(' '));
+    let starts = |words: &str| {
+        call.args
+            .iter()
+            .map(String::as_str)
+            .take(words.split(' ').count())
+            .eq(words.split(' '))
+    };
     match call.name {
         "gh" => starts("auth token"),
         "aws" => {
@@ -174,11 +221,20 @@ fn prints_secret(call: &Call) -> bool {
         }
         "gcloud" => starts("auth print-access-token"),
         "kubectl" => starts("get secret") || starts("get secrets") || starts("config view --raw"),
-        "gpg" => call.args.iter().any(|word| word.starts_with("--export-secret")),
-        "security" => starts("dump-keychain") || starts("find-generic-password") || starts("find-internet-password"),
-        "printenv" => {
-            call.args.iter().any(|name| ["TOKEN", "SECRET", "KEY", "PASSWORD"].iter().any(|word| name.contains(word)))
+        "gpg" => call
+            .args
+            .iter()
+            .any(|word| word.starts_with("--export-secret")),
+        "security" => {
+            starts("dump-keychain")
+                || starts("find-generic-password")
+                || starts("find-internet-password")
         }
+        "printenv" => call.args.iter().any(|name| {
+            ["TOKEN", "SECRET", "KEY", "PASSWORD"]
+                .iter()
+                .any(|word| name.contains(word))
+        }),
         _ => false,
     }
 }

@@ -3,7 +3,8 @@
 use super::args::{among, file_name, program_name};
 use super::lex::{self, Command, Mode, Redirect, Script, Word};
 use super::stream::{
-    self, DECODED, FILE, FILE_HOLE, HOLE, LITERAL_DOLLAR, REMOTE, SECRET, SHELL, SOCKET, UNKNOWN, UNREAD,
+    self, DECODED, FILE, FILE_HOLE, HOLE, LITERAL_DOLLAR, REMOTE, SECRET, SHELL, SOCKET, UNKNOWN,
+    UNREAD,
 };
 use super::wrappers::{self, Wrapper};
 use super::{Channel, Session, paths, prose};
@@ -31,7 +32,15 @@ impl Session {
     /// Lexes and follows `text`, and gives its output.
     pub(super) fn follow(&mut self, text: &str, mode: Mode, input: &str) -> String {
         let lexed = lex::lex(text, mode);
-        let output = self.script(&lexed.script, &Scope { text, mode, heredocs: &lexed.heredocs }, input);
+        let output = self.script(
+            &lexed.script,
+            &Scope {
+                text,
+                mode,
+                heredocs: &lexed.heredocs,
+            },
+            input,
+        );
         if let Some(at) = lexed.too_deep {
             self.locate(at..at);
             self.give_up();
@@ -79,54 +88,92 @@ impl Session {
                 stream = self.command(command, scope, &stream, &mut start);
             }
             self.fork_bomb(pipeline, scope);
-            defined =
-                pipeline.last().filter(|last| last.defines).and_then(|last| Some(last.words.last()?.text.clone()));
+            defined = pipeline
+                .last()
+                .filter(|last| last.defines)
+                .and_then(|last| Some(last.words.last()?.text.clone()));
             self.function.clone_from(&outer);
-            output.push_str(if output.is_empty() || stream.is_empty() { "" } else { "\n" });
+            output.push_str(if output.is_empty() || stream.is_empty() {
+                ""
+            } else {
+                "\n"
+            });
             output.push_str(&bounded(&stream));
             // The first command may have read the known text, but a download goes on coming.
-            input = if input.is_empty() { input } else { stream::marks(&input) };
+            input = if input.is_empty() {
+                input
+            } else {
+                stream::marks(&input)
+            };
         }
         output
     }
 
     fn fork_bomb(&mut self, pipeline: &[Command], scope: &Scope) {
         let is_self = |command: &&Command| {
-            command
-                .words
-                .first()
-                .is_some_and(|word| Some(&word.text) == self.function.as_ref() || matches!(&*word.text, "$0" | "%0"))
+            command.words.first().is_some_and(|word| {
+                Some(&word.text) == self.function.as_ref() || matches!(&*word.text, "$0" | "%0")
+            })
         };
         let in_background = |command: &Command| {
             let after = scope.text[command.span.end..].trim_start_matches(' ');
             after.starts_with('&') && !after.starts_with("&&") && command.words.len() == 1
         };
-        if pipeline.iter().filter(is_self).count() > 1 || pipeline.last().filter(is_self).is_some_and(in_background) {
-            self.report(Rule::ForkBomb, "starts copies of itself until the machine stops");
+        if pipeline.iter().filter(is_self).count() > 1
+            || pipeline.last().filter(is_self).is_some_and(in_background)
+        {
+            self.report(
+                Rule::ForkBomb,
+                "starts copies of itself until the machine stops",
+            );
         }
     }
 
     /// `start` is where the pipeline begins, which in prose is known only once its first command is found.
-    fn command(&mut self, command: &Command, scope: &Scope, piped: &str, start: &mut usize) -> String {
-        let grouped = command.group.as_ref().map(|group| self.script(group, scope, piped));
-        let words: Vec<String> = command.words.iter().map(|word| self.expand(word, scope, piped)).collect();
+    fn command(
+        &mut self,
+        command: &Command,
+        scope: &Scope,
+        piped: &str,
+        start: &mut usize,
+    ) -> String {
+        let grouped = command
+            .group
+            .as_ref()
+            .map(|group| self.script(group, scope, piped));
+        let words: Vec<String> = command
+            .words
+            .iter()
+            .map(|word| self.expand(word, scope, piped))
+            .collect();
         let (mut input, mut targets) = (None, Vec::new());
         for redirect in &command.redirects {
             match redirect {
                 Redirect::Read(word) => {
                     let path = self.expand(word, scope, "");
-                    input =
-                        Some(self.read(&path)).filter(|text| text.contains(SOCKET) || !path.starts_with('&')).or(input);
+                    input = Some(self.read(&path))
+                        .filter(|text| text.contains(SOCKET) || !path.starts_with('&'))
+                        .or(input);
                 }
                 Redirect::Text(word) => input = Some(self.expand(word, scope, "")),
-                Redirect::Heredoc(index) => input = Some(self.expand(&scope.heredocs[*index], scope, "")),
+                Redirect::Heredoc(index) => {
+                    input = Some(self.expand(&scope.heredocs[*index], scope, ""))
+                }
                 Redirect::Write(word) => targets.push((word, self.expand(word, scope, ""))),
             }
         }
         // `ls -l` and `cp -v` print arrows.
-        let is_arrow =
-            |word: &Word| [" -> ", " => "].iter().any(|arrow| scope.text[..word.span.start].ends_with(arrow));
-        targets.retain(|(word, _)| !is_arrow(word) || words.first().is_some_and(|first| prose::starts_command(first)));
+        let is_arrow = |word: &Word| {
+            [" -> ", " => "]
+                .iter()
+                .any(|arrow| scope.text[..word.span.start].ends_with(arrow))
+        };
+        targets.retain(|(word, _)| {
+            !is_arrow(word)
+                || words
+                    .first()
+                    .is_some_and(|first| prose::starts_command(first))
+        });
         let input = input.as_deref().unwrap_or(piped);
         self.locate(*start..command.span.end);
         self.dot_net(command, &words, scope);
@@ -134,8 +181,11 @@ impl Session {
             _ if scope.mode == Mode::Prose => {
                 let (output, ends) = self.sentence(command, &words, input, start);
                 // In a sentence, a `>` that follows no command compares or points.
-                let follows_command =
-                    |at: usize| ends[..ends.partition_point(|&end| end <= at)].last().is_some_and(|end| at - end <= 6);
+                let follows_command = |at: usize| {
+                    ends[..ends.partition_point(|&end| end <= at)]
+                        .last()
+                        .is_some_and(|end| at - end <= 6)
+                };
                 targets.retain(|(word, _)| follows_command(word.span.start));
                 output
             }
@@ -148,10 +198,23 @@ impl Session {
         }
         for (word, target) in &targets {
             // `> >(sh)` feeds a command, not a file.
-            if let Some(script) = word.inner.first().filter(|_| word.text.starts_with(FILE_HOLE)) {
-                self.deeper(word.span.len(), |session| session.script(script, scope, &output));
+            if let Some(script) = word
+                .inner
+                .first()
+                .filter(|_| word.text.starts_with(FILE_HOLE))
+            {
+                self.deeper(word.span.len(), |session| {
+                    session.script(script, scope, &output)
+                });
             }
-            self.write(if scope.mode == Mode::Prose { target.trim_end_matches(['.', ',']) } else { target }, &output);
+            self.write(
+                if scope.mode == Mode::Prose {
+                    target.trim_end_matches(['.', ','])
+                } else {
+                    target
+                },
+                &output,
+            );
         }
         let is_diverted = targets.iter().any(|(word, target)| {
             !target.starts_with('&') && !scope.text[..word.span.start].trim_end().ends_with("2>")
@@ -164,16 +227,22 @@ impl Session {
         let first = command.words.first().map_or("", |word| word.text.as_str());
         if let Some(variable) = first.strip_prefix('$') {
             if words.get(1).is_some_and(|word| word == "=") {
-                let is_literal = command
-                    .words
-                    .get(2)
-                    .is_some_and(|word| word.quoted || !word.inner.is_empty() || word.text.starts_with('$'));
-                let value = if is_literal { words[2].clone() } else { self.call(&words[2..], "") };
+                let is_literal = command.words.get(2).is_some_and(|word| {
+                    word.quoted || !word.inner.is_empty() || word.text.starts_with('$')
+                });
+                let value = if is_literal {
+                    words[2].clone()
+                } else {
+                    self.call(&words[2..], "")
+                };
                 self.assign(variable, &value);
                 self.assign(first, "");
                 return String::new();
             }
-            if self.variables.contains_key(first.split('.').next().unwrap_or(first)) {
+            if self
+                .variables
+                .contains_key(first.split('.').next().unwrap_or(first))
+            {
                 return words[0].clone();
             }
         }
@@ -216,32 +285,55 @@ impl Session {
         }
         text.push_str(rest);
         // A .NET method call is a word here, and its result is what the word stands for.
-        let name = if word.inner.is_empty() { String::new() } else { word.text.to_ascii_lowercase() };
-        for (method, mark) in [(".downloadstring", REMOTE), (".downloaddata", REMOTE), ("::frombase64string", DECODED)]
-        {
+        let name = if word.inner.is_empty() {
+            String::new()
+        } else {
+            word.text.to_ascii_lowercase()
+        };
+        for (method, mark) in [
+            (".downloadstring", REMOTE),
+            (".downloaddata", REMOTE),
+            ("::frombase64string", DECODED),
+        ] {
             if name.contains(method) {
                 text.insert(0, mark);
             }
         }
-        if text.contains(LITERAL_DOLLAR) { text.replace(LITERAL_DOLLAR, "$") } else { text }
+        if text.contains(LITERAL_DOLLAR) {
+            text.replace(LITERAL_DOLLAR, "$")
+        } else {
+            text
+        }
     }
 
     /// Appends the value of the variable named at the start of `rest`, and gives what follows the name.
     fn variable<'a>(&mut self, rest: &'a str, text: &mut String, input: &str) -> &'a str {
-        let name_length =
-            |name: &str| name.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-        let braced = rest
-            .strip_prefix('{')
-            .and_then(|inside| Some(inside.split_at(inside.bytes().take(100).position(|byte| byte == b'}')?)));
+        let name_length = |name: &str| {
+            name.bytes()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+                .count()
+        };
+        let braced = rest.strip_prefix('{').and_then(|inside| {
+            Some(inside.split_at(inside.bytes().take(100).position(|byte| byte == b'}')?))
+        });
         let (name, modifier, after) = match braced {
-            Some((inside, after)) if inside.is_ascii() => {
-                (&inside[..name_length(inside)], &inside[name_length(inside)..], &after[1..])
-            }
+            Some((inside, after)) if inside.is_ascii() => (
+                &inside[..name_length(inside)],
+                &inside[name_length(inside)..],
+                &after[1..],
+            ),
             _ => (&rest[..name_length(rest)], "", &rest[name_length(rest)..]),
         };
-        let default = modifier.trim_start_matches(':').strip_prefix(['-', '=']).filter(|default| !default.is_empty());
+        let default = modifier
+            .trim_start_matches(':')
+            .strip_prefix(['-', '='])
+            .filter(|default| !default.is_empty());
         match (self.variables.get(name).cloned(), default) {
-            (Some(value), _) => text.push_str(&if self.spend(value.len()) { value } else { stream::marks(&value) }),
+            (Some(value), _) => text.push_str(&if self.spend(value.len()) {
+                value
+            } else {
+                stream::marks(&value)
+            }),
             _ if name == "IFS" => text.push(' '),
             _ if name == "_" || name == "input" => text.push_str(&stream::marks(input)),
             (None, Some(default)) if name != "HOME" => text.push_str(default),
@@ -269,8 +361,12 @@ impl Session {
                     1
                 }
                 (_, Some(Wrapper::Script(count))) => match words.get(count..).unwrap_or_default() {
-                    [] if among(&program_name(first), "run sudo") => return self.run(input, Channel::Pipe, ""),
-                    [line] => return self.run(line.trim_end_matches(','), Channel::Argument, input),
+                    [] if among(&program_name(first), "run sudo") => {
+                        return self.run(input, Channel::Pipe, "");
+                    }
+                    [line] => {
+                        return self.run(line.trim_end_matches(','), Channel::Argument, input);
+                    }
                     _ => count,
                 },
                 (_, Some(Wrapper::Words(count))) => count,
@@ -278,20 +374,39 @@ impl Session {
             };
             words = words.get(skipped..).unwrap_or_default();
         }
-        let Some((first, args)) = words.split_first() else { return String::new() };
-        if first.trim_start_matches(|c: char| !c.is_ascii() && !UNREAD.contains(&c)).starts_with(UNREAD) {
+        let Some((first, args)) = words.split_first() else {
+            return String::new();
+        };
+        if first
+            .trim_start_matches(|c: char| !c.is_ascii() && !UNREAD.contains(&c))
+            .starts_with(UNREAD)
+        {
             self.unread_code(first, self.channel);
             return UNKNOWN.into();
         }
-        if first.contains(['/', '\\']) || [".exe", ".ps1", ".bat", ".cmd"].iter().any(|end| first.ends_with(end)) {
+        if first.contains(['/', '\\'])
+            || [".exe", ".ps1", ".bat", ".cmd"]
+                .iter()
+                .any(|end| first.ends_with(end))
+        {
             self.run_file(first);
         }
-        let name = if first == "." { "source".into() } else { program_name(first) };
-        let call = Call { name: &name, args, input };
+        let name = if first == "." {
+            "source".into()
+        } else {
+            program_name(first)
+        };
+        let call = Call {
+            name: &name,
+            args,
+            input,
+        };
         self.destruction(&call);
         self.tampering(&call);
         self.contested(&call);
-        self.interpreter(&call).or_else(|| self.network(&call)).unwrap_or_else(|| self.utility(&call))
+        self.interpreter(&call)
+            .or_else(|| self.network(&call))
+            .unwrap_or_else(|| self.utility(&call))
     }
 
     pub(super) fn renamed(&mut self, program: &str, args: &[String], input: &str) -> String {
@@ -303,7 +418,11 @@ impl Session {
         if let Some(text) = path.strip_prefix(FILE) {
             return text.to_owned();
         }
-        let known = self.files.get(if path.starts_with('&') { "&" } else { file_name(path) });
+        let known = self.files.get(if path.starts_with('&') {
+            "&"
+        } else {
+            file_name(path)
+        });
         match known {
             _ if paths::is_socket(path) => SOCKET.into(),
             _ if self.is_credential(path) => SECRET.into(),
@@ -314,7 +433,9 @@ impl Session {
 
     fn is_credential(&self, path: &str) -> bool {
         paths::is_credential(path)
-            || (self.folder.is_some() && !path.starts_with('-') && paths::is_credential(&self.resolve(path)))
+            || (self.folder.is_some()
+                && !path.starts_with('-')
+                && paths::is_credential(&self.resolve(path)))
     }
 
     pub(super) fn resolve(&self, path: &str) -> String {
@@ -322,22 +443,34 @@ impl Session {
     }
 
     pub(super) fn write(&mut self, path: &str, text: &str) {
-        if paths::is_socket(path) || (path.starts_with('&') && !among(path, "&1 &2 &-") && self.files.contains_key("&"))
+        if paths::is_socket(path)
+            || (path.starts_with('&') && !among(path, "&1 &2 &-") && self.files.contains_key("&"))
         {
             return self.send(text, path.split('/').nth(3).unwrap_or_default());
         }
         let resolved = self.resolve(path);
-        self.disk_write(if path.starts_with('\\') { path } else { &resolved });
+        self.disk_write(if path.starts_with('\\') {
+            path
+        } else {
+            &resolved
+        });
         self.access_write(&resolved);
         if text.contains(UNREAD) {
             self.inspected = false;
         }
         if !path.starts_with('&') && !path.starts_with("/dev/") && !path.ends_with('/') {
-            self.files.insert(file_name(path).to_owned(), bounded(text.trim_start_matches(SHELL)));
+            self.files.insert(
+                file_name(path).to_owned(),
+                bounded(text.trim_start_matches(SHELL)),
+            );
         }
     }
 }
 
 fn bounded(text: &str) -> String {
-    if text.len() > LONGEST_VALUE { stream::marks(text) } else { text.to_owned() }
+    if text.len() > LONGEST_VALUE {
+        stream::marks(text)
+    } else {
+        text.to_owned()
+    }
 }

@@ -19,33 +19,54 @@ pub(super) fn files(site: &Site) -> Result<Vec<File<'_>>> {
     let (registry, entries) = (&*site.registry, &site.registry.entries);
     let mut by_id: Vec<usize> = (0..entries.len()).collect();
     by_id.sort_by_key(|&index| entries[index].id());
-    let summaries: Vec<String> =
-        (0..entries.len()).into_par_iter().map(|index| summary(site, index).to_string()).collect();
+    let summaries: Vec<String> = (0..entries.len())
+        .into_par_iter()
+        .map(|index| summary(site, index).to_string())
+        .collect();
     let listing = |members: &[usize]| -> Arc<str> {
         let lines: Vec<&str> = members.iter().map(|&index| &*summaries[index]).collect();
-        format!("{{\"schema_version\":1,\"count\":{},\"entries\":[\n{}\n]}}\n", lines.len(), lines.join(",\n")).into()
+        format!(
+            "{{\"schema_version\":1,\"count\":{},\"entries\":[\n{}\n]}}\n",
+            lines.len(),
+            lines.join(",\n")
+        )
+        .into()
     };
     let mut categories = BTreeMap::<String, Vec<usize>>::new();
-    by_id
+    by_id.iter().for_each(|&index| {
+        categories
+            .entry(super::pages::page_name(entries[index].folder()))
+            .or_default()
+            .push(index)
+    });
+    let shards: Vec<_> = categories
         .iter()
-        .for_each(|&index| categories.entry(super::pages::page_name(entries[index].folder())).or_default().push(index));
-    let shards: Vec<_> = categories.iter().map(|(name, members)| (name, members.len(), listing(members))).collect();
+        .map(|(name, members)| (name, members.len(), listing(members)))
+        .collect();
     let shard = |(name, count, text): &(&String, usize, Arc<str>)| json!({"category": name, "path": format!("index/{name}.json"), "count": count, "sha256": digest::hex(&**text)});
     let manifest: Arc<str> = format!(
         "{:#}\n",
         json!({"schema_version": 1, "count": entries.len(), "shards": shards.iter().map(shard).collect::<Value>()})
     )
     .into();
-    let (index, schema) = (listing(&by_id), format!("{:#}\n", registry.policy.schema.document));
+    let (index, schema) = (
+        listing(&by_id),
+        format!("{:#}\n", registry.policy.schema.document),
+    );
 
-    let mut files =
-        vec![File::fixed(schema::ENTRY_PATH, schema.clone()), File::fixed("api/v1/pitfall.schema.json", schema)];
+    let mut files = vec![
+        File::fixed(schema::ENTRY_PATH, schema.clone()),
+        File::fixed("api/v1/pitfall.schema.json", schema),
+    ];
     for prefix in ["", "api/v1/"] {
         files.push(File::fixed(format!("{prefix}index.json"), index.clone()));
-        files.push(File::fixed(format!("{prefix}index/_manifest.json"), manifest.clone()));
-        files.extend(
-            shards.iter().map(|(name, _, text)| File::fixed(format!("{prefix}index/{name}.json"), text.clone())),
-        );
+        files.push(File::fixed(
+            format!("{prefix}index/_manifest.json"),
+            manifest.clone(),
+        ));
+        files.extend(shards.iter().map(|(name, _, text)| {
+            File::fixed(format!("{prefix}index/{name}.json"), text.clone())
+        }));
     }
     for (index, entry) in entries.iter().enumerate() {
         files.push(File::fixed(entry.path(), &entry.source.text));
@@ -63,28 +84,51 @@ pub(super) fn files(site: &Site) -> Result<Vec<File<'_>>> {
 fn summary(site: &Site, index: usize) -> Value {
     let mut record = render::json::entry(&site.registry, index);
     record.retain(|key, _| !["fix", "links", "provenance"].contains(&key.as_str()));
-    record.entry("verified_count").or_insert(site.registry.entries[index].verified_count().into());
+    record
+        .entry("verified_count")
+        .or_insert(site.registry.entries[index].verified_count().into());
     record.into()
 }
 
 fn sources(entries: &[Arc<Entry>]) -> Result<Vec<File<'static>>> {
     let mut bytes = 0;
     let fits = |_: &Arc<Entry>, next: &Arc<Entry>| {
-        bytes = if bytes > SHARD_BYTES { 0 } else { bytes + next.source.text.len() };
+        bytes = if bytes > SHARD_BYTES {
+            0
+        } else {
+            bytes + next.source.text.len()
+        };
         bytes > 0
     };
     let shard = |(number, run): (usize, &&[Arc<Entry>])| {
-        let texts: BTreeMap<&str, &str> = run.iter().map(|entry| (entry.path(), &*entry.source.text)).collect();
-        let text = format!("{{\"schema_version\":1,\"files\":{}}}\n", serde_json::to_string(&texts)?);
+        let texts: BTreeMap<&str, &str> = run
+            .iter()
+            .map(|entry| (entry.path(), &*entry.source.text))
+            .collect();
+        let text = format!(
+            "{{\"schema_version\":1,\"files\":{}}}\n",
+            serde_json::to_string(&texts)?
+        );
         let path = format!("api/v1/sources/{number}.json");
-        Ok((json!({"path": path, "count": run.len(), "sha256": digest::hex(&text)}), File::fixed(path, text)))
+        Ok((
+            json!({"path": path, "count": run.len(), "sha256": digest::hex(&text)}),
+            File::fixed(path, text),
+        ))
     };
     let runs: Vec<&[Arc<Entry>]> = entries.chunk_by(fits).collect();
-    let (listed, mut files): (Vec<Value>, Vec<File>) =
-        runs.par_iter().enumerate().map(shard).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+    let (listed, mut files): (Vec<Value>, Vec<File>) = runs
+        .par_iter()
+        .enumerate()
+        .map(shard)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .unzip();
     files.push(File::fixed(
         SOURCES,
-        format!("{:#}\n", json!({"schema_version": 1, "count": entries.len(), "shards": listed})),
+        format!(
+            "{:#}\n",
+            json!({"schema_version": 1, "count": entries.len(), "shards": listed})
+        ),
     ));
     Ok(files)
 }
@@ -96,7 +140,9 @@ pub(super) fn last_change(entry: &Entry) -> &str {
 /// Commonest first.
 pub(super) fn tally<'a>(names: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> {
     let mut counts = BTreeMap::<&str, usize>::new();
-    names.filter(|name| !name.is_empty()).for_each(|name| *counts.entry(name).or_default() += 1);
+    names
+        .filter(|name| !name.is_empty())
+        .for_each(|name| *counts.entry(name).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts
@@ -104,9 +150,16 @@ pub(super) fn tally<'a>(names: impl Iterator<Item = &'a str>) -> Vec<(&'a str, u
 
 fn stats(site: &Site) -> Value {
     let entries = || site.registry.entries.iter();
-    let last = entries().map(|entry| last_change(entry)).max().unwrap_or("1970-01-01");
+    let last = entries()
+        .map(|entry| last_change(entry))
+        .max()
+        .unwrap_or("1970-01-01");
     let rows = |key: &str, counts: Vec<(&str, usize)>, most: usize| {
-        counts.into_iter().take(most).map(|(name, count)| json!({key: name, "count": count})).collect::<Value>()
+        counts
+            .into_iter()
+            .take(most)
+            .map(|(name, count)| json!({key: name, "count": count}))
+            .collect::<Value>()
     };
     json!({
         "schema_version": 1,

@@ -29,7 +29,9 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
         .rm_tags(["img", "area", "map"])
         .add_tag_attributes("details", ["open"])
         .link_rel(Some("nofollow noopener noreferrer"));
-    sanitiser.url_schemes(["http", "https", "mailto"].into()).set_tag_attribute_value("pre", "tabindex", "0");
+    sanitiser
+        .url_schemes(["http", "https", "mailto"].into())
+        .set_tag_attribute_value("pre", "tabindex", "0");
     sanitiser
 });
 
@@ -39,8 +41,13 @@ pub(super) fn field(text: &str, registry: &Registry, folder: &str) -> String {
     let (mut html, mut from, mut in_fence) = (String::new(), 0, false);
     for (event, span) in Parser::new(text).into_offset_iter() {
         let markup = match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if is_meant_fence(&text[span.clone()], &info) => {
-                html.extend([&escape(text[from.min(span.start)..span.start].trim_end()), "<pre><code>"]);
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info)))
+                if is_meant_fence(&text[span.clone()], &info) =>
+            {
+                html.extend([
+                    &escape(text[from.min(span.start)..span.start].trim_end()),
+                    "<pre><code>",
+                ]);
                 in_fence = true;
                 continue;
             }
@@ -61,7 +68,9 @@ pub(super) fn field(text: &str, registry: &Registry, folder: &str) -> String {
                 title,
                 ..
             }) if title.is_empty() => {
-                let Some(target) = destination(&dest_url, registry, folder) else { continue };
+                let Some(target) = destination(&dest_url, registry, folder) else {
+                    continue;
+                };
                 let inside = &text[span.start + 1..span.end - 1];
                 let label = inside
                     .rsplit_once("](")
@@ -74,13 +83,21 @@ pub(super) fn field(text: &str, registry: &Registry, folder: &str) -> String {
         html.extend([escape(&text[from..span.start]), markup]);
         from = span.end;
     }
-    SANITISER.clean(&(html + &escape(text[from..].trim_end()))).to_string()
+    SANITISER
+        .clean(&(html + &escape(text[from..].trim_end())))
+        .to_string()
 }
 
 /// A line such as Python's `~~~~^^^` opens a fence too, but it is never closed and names no language.
 fn is_meant_fence(block: &str, info: &str) -> bool {
-    let last = block.trim_end().rsplit_once('\n').map_or("", |(_, last)| last);
-    (last.ends_with("```") || last.ends_with("~~~")) && info.chars().all(|c| c.is_alphanumeric() || "+#-".contains(c))
+    let last = block
+        .trim_end()
+        .rsplit_once('\n')
+        .map_or("", |(_, last)| last);
+    (last.ends_with("```") || last.ends_with("~~~"))
+        && info
+            .chars()
+            .all(|c| c.is_alphanumeric() || "+#-".contains(c))
 }
 
 pub(super) fn body(text: &str, registry: &Registry, folder: &str) -> String {
@@ -89,19 +106,42 @@ pub(super) fn body(text: &str, registry: &Registry, folder: &str) -> String {
         events.push(match event {
             Event::Start(Tag::HtmlBlock) => Event::Html("<div>".into()),
             Event::End(TagEnd::HtmlBlock) => Event::Html("</div>".into()),
-            Event::Html(html) | Event::InlineHtml(html) => Event::InlineHtml(shown_as_typed(&html).into()),
-            // The page's title is its only first-level heading.
-            Event::Start(Tag::Heading { level: HeadingLevel::H1, id, classes, attrs }) => {
-                Event::Start(Tag::Heading { level: HeadingLevel::H2, id, classes, attrs })
+            Event::Html(html) | Event::InlineHtml(html) => {
+                Event::InlineHtml(shown_as_typed(&html).into())
             }
-            Event::End(TagEnd::Heading(HeadingLevel::H1)) => Event::End(TagEnd::Heading(HeadingLevel::H2)),
+            // The page's title is its only first-level heading.
+            Event::Start(Tag::Heading {
+                level: HeadingLevel::H1,
+                id,
+                classes,
+                attrs,
+            }) => Event::Start(Tag::Heading {
+                level: HeadingLevel::H2,
+                id,
+                classes,
+                attrs,
+            }),
+            Event::End(TagEnd::Heading(HeadingLevel::H1)) => {
+                Event::End(TagEnd::Heading(HeadingLevel::H2))
+            }
             Event::FootnoteReference(label) | Event::Start(Tag::FootnoteDefinition(label)) => {
                 Event::Text(format!("[{label}]").into())
             }
             Event::End(TagEnd::FootnoteDefinition) => continue,
             // A picture becomes a link to it, so that nothing loads from elsewhere.
             Event::Start(
-                Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id },
+                Tag::Link {
+                    link_type,
+                    dest_url,
+                    title,
+                    id,
+                }
+                | Tag::Image {
+                    link_type,
+                    dest_url,
+                    title,
+                    id,
+                },
             ) => {
                 let target = if link_type == LinkType::Email {
                     Some(dest_url.to_string())
@@ -110,9 +150,16 @@ pub(super) fn body(text: &str, registry: &Registry, folder: &str) -> String {
                 };
                 links.push(target.is_some());
                 let Some(target) = target else { continue };
-                Event::Start(Tag::Link { link_type, dest_url: target.into(), title, id })
+                Event::Start(Tag::Link {
+                    link_type,
+                    dest_url: target.into(),
+                    title,
+                    id,
+                })
             }
-            Event::End(TagEnd::Link | TagEnd::Image) if links.pop() == Some(true) => Event::End(TagEnd::Link),
+            Event::End(TagEnd::Link | TagEnd::Image) if links.pop() == Some(true) => {
+                Event::End(TagEnd::Link)
+            }
             Event::End(TagEnd::Link | TagEnd::Image) => continue,
             other => other,
         });
@@ -123,19 +170,31 @@ pub(super) fn body(text: &str, registry: &Registry, folder: &str) -> String {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }
 
 fn shown_as_typed(html: &str) -> String {
-    KEPT_TAGS.iter().fold(escape(html), |text, (typed, tag)| text.replace(&escape(typed), tag))
+    KEPT_TAGS.iter().fold(escape(html), |text, (typed, tag)| {
+        text.replace(&escape(typed), tag)
+    })
 }
 
 /// A web address, or the page of the entry that a relative link names. Any other would be dead or harmful.
 fn destination(address: &str, registry: &Registry, folder: &str) -> Option<String> {
     if let Ok(url) = url::Url::parse(address) {
-        return (url.scheme() == "mailto" || matches!(link::objection(&url), None | Some(Objection::NotPublic)))
-            .then(|| url.into());
+        return (url.scheme() == "mailto"
+            || matches!(link::objection(&url), None | Some(Objection::NotPublic)))
+        .then(|| url.into());
     }
-    let file = url::Url::parse(&format!("file:///pitfalls/{folder}/")).ok()?.join(address).ok()?;
-    Some(format!("{}.html", registry.by_path(file.path().strip_prefix('/')?)?.id()))
+    let file = url::Url::parse(&format!("file:///pitfalls/{folder}/"))
+        .ok()?
+        .join(address)
+        .ok()?;
+    Some(format!(
+        "{}.html",
+        registry.by_path(file.path().strip_prefix('/')?)?.id()
+    ))
 }

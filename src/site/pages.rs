@@ -34,7 +34,11 @@ pub(super) fn page_name(name: &str) -> String {
     if registry::is_slug(name) && name.len() <= 100 {
         name.to_owned()
     } else {
-        format!("{}-{}", text::slug(name, 60), &crate::digest::hex(name)[..8])
+        format!(
+            "{}-{}",
+            text::slug(name, 60),
+            &crate::digest::hex(name)[..8]
+        )
     }
 }
 
@@ -59,20 +63,41 @@ pub(super) fn files(site: &Site) -> Vec<File<'_>> {
     let entries = &site.registry.entries;
     let mut files = vec![
         File::fixed(".nojekyll", ""),
-        File::fixed("assets/style.css", include_str!("../../templates/site/style.css")),
-        File::fixed("assets/icon.svg", include_str!("../../templates/site/icon.svg")),
-        File::fixed("assets/home.js", include_str!("../../templates/site/home.js")),
-        File::fixed("assets/search.js", include_str!("../../templates/site/search.js")),
-        File::fixed("assets/stem.js", include_str!("../../templates/site/stem.js")),
+        File::fixed(
+            "assets/style.css",
+            include_str!("../../templates/site/style.css"),
+        ),
+        File::fixed(
+            "assets/icon.svg",
+            include_str!("../../templates/site/icon.svg"),
+        ),
+        File::fixed(
+            "assets/home.js",
+            include_str!("../../templates/site/home.js"),
+        ),
+        File::fixed(
+            "assets/search.js",
+            include_str!("../../templates/site/search.js"),
+        ),
+        File::fixed(
+            "assets/stem.js",
+            include_str!("../../templates/site/stem.js"),
+        ),
     ];
     let predecessors = Arc::new(site.registry.direct_predecessors());
     for (index, entry) in entries.iter().enumerate() {
         let predecessors = predecessors.clone();
-        files.push(page(site, format!("p/{}.html", entry.id()), "site/entry.html", move || {
-            entry_page(site, index, &predecessors)
-        }));
+        files.push(page(
+            site,
+            format!("p/{}.html", entry.id()),
+            "site/entry.html",
+            move || entry_page(site, index, &predecessors),
+        ));
     }
-    let (mut categories, mut tags) = (BTreeMap::<&str, Vec<&Entry>>::new(), BTreeMap::<&str, Vec<&Entry>>::new());
+    let (mut categories, mut tags) = (
+        BTreeMap::<&str, Vec<&Entry>>::new(),
+        BTreeMap::<&str, Vec<&Entry>>::new(),
+    );
     for entry in entries {
         categories.entry(entry.folder()).or_default().push(entry);
         entry
@@ -81,8 +106,14 @@ pub(super) fn files(site: &Site) -> Vec<File<'_>> {
             .into_iter()
             .for_each(|tag| tags.entry(tag).or_default().push(entry));
     }
-    for (folder, kind, heading, groups) in [("c", "Category", "Categories", categories), ("t", "Tag", "Tags", tags)] {
-        let names: Vec<Value> = groups.iter().map(|(name, members)| name_row(folder, name, members.len())).collect();
+    for (folder, kind, heading, groups) in [
+        ("c", "Category", "Categories", categories),
+        ("t", "Tag", "Tags", tags),
+    ] {
+        let names: Vec<Value> = groups
+            .iter()
+            .map(|(name, members)| name_row(folder, name, members.len()))
+            .collect();
         files.extend(paged(
             site,
             heading.to_lowercase(),
@@ -93,7 +124,9 @@ pub(super) fn files(site: &Site) -> Vec<File<'_>> {
             Value::clone,
         ));
         for (name, mut members) in groups {
-            members.sort_by_key(|entry| matches!(entry.status(), Status::Superseded | Status::Retired));
+            members.sort_by_key(|entry| {
+                matches!(entry.status(), Status::Superseded | Status::Retired)
+            });
             let about = json!({"heading": name, "kind": kind, "total": text::count(members.len(), "entry")});
             files.extend(paged(
                 site,
@@ -106,10 +139,14 @@ pub(super) fn files(site: &Site) -> Vec<File<'_>> {
             ));
         }
     }
-    for (path, template, recent) in
-        [("index.html", "site/home.html", 8), ("feed.xml", "site/feed.xml", 50), ("llms.txt", "site/llms.txt", 0)]
-    {
-        files.push(page(site, path.into(), template, move || overview(site, recent)));
+    for (path, template, recent) in [
+        ("index.html", "site/home.html", 8),
+        ("feed.xml", "site/feed.xml", 50),
+        ("llms.txt", "site/llms.txt", 0),
+    ] {
+        files.push(page(site, path.into(), template, move || {
+            overview(site, recent)
+        }));
     }
     files
 }
@@ -125,9 +162,22 @@ fn paged<'a, T: Clone + Send + Sync + 'a>(
     show: fn(&T) -> Value,
 ) -> Vec<File<'a>> {
     let last = items.len().div_ceil(size).max(1);
-    let path = |number: usize| if number == 1 { format!("{stem}.html") } else { format!("{stem}.{number}.html") };
+    let path = |number: usize| {
+        if number == 1 {
+            format!("{stem}.html")
+        } else {
+            format!("{stem}.{number}.html")
+        }
+    };
     let one = |number: usize| {
-        let (items, mut about) = (items.chunks(size).nth(number - 1).unwrap_or_default().to_vec(), about.clone());
+        let (items, mut about) = (
+            items
+                .chunks(size)
+                .nth(number - 1)
+                .unwrap_or_default()
+                .to_vec(),
+            about.clone(),
+        );
         about["pager"] = json!({"number": number, "last": last, "previous": (number > 1).then(|| path(number - 1)), "next": (number < last).then(|| path(number + 1))});
         page(site, path(number), "site/list.html", move || {
             let mut context = about.clone();
@@ -158,7 +208,11 @@ fn overview(site: &Site, recent: usize) -> Value {
     let mut newest: Vec<&Arc<Entry>> = entries.iter().collect();
     newest.sort_by_key(|entry| std::cmp::Reverse(last_change(entry)));
     let names = |folder: &str, counts: Vec<(&str, usize)>, most: usize| {
-        counts.into_iter().take(most).map(|(name, count)| name_row(folder, name, count)).collect::<Value>()
+        counts
+            .into_iter()
+            .take(most)
+            .map(|(name, count)| name_row(folder, name, count))
+            .collect::<Value>()
     };
     json!({
         "total": text::count(entries.len(), "entry"),
@@ -174,11 +228,15 @@ fn entry_page(site: &Site, index: usize, predecessors: &[Vec<usize>]) -> Value {
     let field = |key: &str| html::field(entry.text(key), registry, entry.folder());
     let live = Some(registry.live(index)).filter(|&live| live != index);
     let mut scope = Vec::new();
-    entry.node("applies_to").inspect(|node| node.scalars(&mut |_, text| scope.push(text)));
+    entry
+        .node("applies_to")
+        .inspect(|node| node.scalars(&mut |_, text| scope.push(text)));
     let list = |key: &str| entry.list(key).collect::<Vec<_>>().join(", ");
     let confirmed = Some(entry.verified_count())
         .filter(|&count| count > 0)
-        .map_or("Not yet, by anyone else".to_owned(), |count| text::count(count as usize, "time"));
+        .map_or("Not yet, by anyone else".to_owned(), |count| {
+            text::count(count as usize, "time")
+        });
     let facts = [
         ("Applies to", scope.join(", ")),
         ("Severity", entry.text("severity").replace('-', " ")),
@@ -214,19 +272,37 @@ fn entry_page(site: &Site, index: usize, predecessors: &[Vec<usize>]) -> Value {
 fn chain(site: &Site, index: usize, predecessors: &[Vec<usize>]) -> Vec<Value> {
     let registry = &site.registry;
     let mut steps = vec![vec![index]];
-    while let earlier =
-        steps[0].iter().flat_map(|&member| &predecessors[member]).copied().take(CHAIN_REACH).collect::<Vec<_>>()
+    while let earlier = steps[0]
+        .iter()
+        .flat_map(|&member| &predecessors[member])
+        .copied()
+        .take(CHAIN_REACH)
+        .collect::<Vec<_>>()
         && !earlier.is_empty()
         && steps.len() <= CHAIN_REACH
     {
         steps.insert(0, earlier);
     }
     let later: Vec<usize> =
-        std::iter::successors(registry.successor(index), |&at| registry.successor(at)).take(CHAIN_REACH).collect();
+        std::iter::successors(registry.successor(index), |&at| registry.successor(at))
+            .take(CHAIN_REACH)
+            .collect();
     steps.extend(later.iter().map(|&member| vec![member]));
-    if later.last().is_some_and(|&last| last != registry.live(index)) {
+    if later
+        .last()
+        .is_some_and(|&last| last != registry.live(index))
+    {
         steps.extend([Vec::new(), vec![registry.live(index)]]);
     }
-    let step = |members: &Vec<usize>| members.iter().map(|&member| row(&registry.entries[member])).collect();
-    if steps.len() > 1 { steps.iter().map(step).collect() } else { Vec::new() }
+    let step = |members: &Vec<usize>| {
+        members
+            .iter()
+            .map(|&member| row(&registry.entries[member]))
+            .collect()
+    };
+    if steps.len() > 1 {
+        steps.iter().map(step).collect()
+    } else {
+        Vec::new()
+    }
 }

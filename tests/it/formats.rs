@@ -13,20 +13,42 @@ pub fn receipts() -> Vec<Value> {
     let github = GitHub::start(Sandbox::with(&[""]));
     let path = github.clone.outside("receipt.json");
     let kept = || {
-        github.clone.run(&["receipt", "verify", &path]).exits(0).says("verified");
+        github
+            .clone
+            .run(&["receipt", "verify", &path])
+            .exits(0)
+            .says("verified");
         serde_json::from_str(&github.clone.read("../receipt.json")).unwrap()
     };
     let ingest = |fault| {
         github.fail("POST /pulls", 1, fault);
-        github.clone.ingest(report("a"), &["--repo", REPO, "--receipt", &path]);
+        github
+            .clone
+            .ingest(report("a"), &["--repo", REPO, "--receipt", &path]);
         kept()
     };
-    let mut receipts: Vec<Value> = vec![ingest(Fault::new(403, "Forbidden")), ingest(Fault::new(502, "Bad Gateway"))];
-    let pull = github.hub().open_pull(REPO, "topic", &[("pitfalls/git/new.md", Some(&entry(2, "")))]);
+    let mut receipts: Vec<Value> = vec![
+        ingest(Fault::new(403, "Forbidden")),
+        ingest(Fault::new(502, "Bad Gateway")),
+    ];
+    let pull = github.hub().open_pull(
+        REPO,
+        "topic",
+        &[("pitfalls/git/new.md", Some(&entry(2, "")))],
+    );
     github.review(pull);
-    github.event("issue_comment", github.comment(pull, "maintainer", "/pitfall merge"), &["--receipt", &path]).exits(0);
+    github
+        .event(
+            "issue_comment",
+            github.comment(pull, "maintainer", "/pitfall merge"),
+            &["--receipt", &path],
+        )
+        .exits(0);
     receipts.push(kept());
-    assert_eq!(receipts[2]["receipt"]["links"]["finalSha"], github.hub().main().to_string());
+    assert_eq!(
+        receipts[2]["receipt"]["links"]["finalSha"],
+        github.hub().main().to_string()
+    );
     receipts
 }
 
@@ -35,12 +57,20 @@ fn a_run_leaves_a_true_receipt_even_when_it_fails_halfway() {
     let receipts = receipts();
     let [failed, retried, merged] = [0, 1, 2].map(|at| &receipts[at]["receipt"]);
     assert_eq!(
-        (text(&failed["outcome"]), text(&failed["failures"][0]["class"]), &failed["failures"][0]["stepId"]),
+        (
+            text(&failed["outcome"]),
+            text(&failed["failures"][0]["class"]),
+            &failed["failures"][0]["stepId"]
+        ),
         ("partial", "policy_violation", &json!(4))
     );
     assert_eq!(failed["links"]["commits"].as_array().unwrap().len(), 1);
     assert_eq!(
-        (text(&retried["outcome"]), &retried["stepResults"][0]["attempt"], &retried["budget"]["retriesUsed"]),
+        (
+            text(&retried["outcome"]),
+            &retried["stepResults"][0]["attempt"],
+            &retried["budget"]["retriesUsed"]
+        ),
         ("success", &json!(2), &json!(1))
     );
     assert_eq!(receipts[0]["inputDigest"], receipts[1]["inputDigest"]);
@@ -50,7 +80,10 @@ fn a_run_leaves_a_true_receipt_even_when_it_fails_halfway() {
     for pointer in ["/receipt/outcome", "/plan"] {
         let mut altered = receipts[0].clone();
         *altered.pointer_mut(pointer).unwrap() = "success".into();
-        sandbox.feed(&["receipt", "verify", "-"], altered.to_string()).exits(1).says("altered");
+        sandbox
+            .feed(&["receipt", "verify", "-"], altered.to_string())
+            .exits(1)
+            .says("altered");
     }
 }
 
@@ -77,11 +110,21 @@ fn a_log_gives_its_error_and_a_bare_error_its_description() {
         receipt["receipt"]["failures"][0]["description"] = description.into();
         receipt
     };
-    let log = |lines: usize| "npm warn deprecated x\n".repeat(lines) + "FATAL: the lockfile is stale\nDone.";
+    let log = |lines: usize| {
+        "npm warn deprecated x\n".repeat(lines) + "FATAL: the lockfile is stale\nDone."
+    };
     let bare = || "Process completed with exit code 1.".to_owned();
-    let receipts = [failed(log(100), "One"), failed(log(70), "Two"), failed(bare(), "Lint"), failed(bare(), "Build")];
+    let receipts = [
+        failed(log(100), "One"),
+        failed(log(70), "Two"),
+        failed(bare(), "Lint"),
+        failed(bare(), "Build"),
+    ];
     let results = Sandbox::new().ingest(json!(receipts), DRY);
-    assert_eq!(outcomes(&results), ["drafted", "duplicate", "drafted", "drafted"]);
+    assert_eq!(
+        outcomes(&results),
+        ["drafted", "duplicate", "drafted", "drafted"]
+    );
     assert!(text(&results[0]["markdown"]).contains("  - \"FATAL: the lockfile is stale\"\n"));
 }
 
@@ -89,21 +132,35 @@ fn a_log_gives_its_error_and_a_bare_error_its_description() {
 fn passing_failures_are_skipped() {
     let mut receipt = example("receipt");
     let failure = |class: &str| json!({"class": class, "stepId": 9, "description": format!("It was {class}")});
-    receipt["receipt"]["failures"] =
-        ["transient", "budget_exceeded", "external", "policy_violation", "external"].map(failure).into();
+    receipt["receipt"]["failures"] = [
+        "transient",
+        "budget_exceeded",
+        "external",
+        "policy_violation",
+        "external",
+    ]
+    .map(failure)
+    .into();
     receipt["receipt"]["failures"][4]["rootCause"] = "Their certificate expired.".into();
     assert_eq!(
         outcomes(&Sandbox::new().ingest(&receipt, DRY)),
         ["skipped", "skipped", "skipped", "drafted", "drafted"]
     );
     receipt["schemaVersion"] = "2.0.0".into();
-    assert!(text(&Sandbox::new().ingest(receipt, DRY)[0]["reason"]).contains("unknown ExecutionReceipt version"));
+    assert!(
+        text(&Sandbox::new().ingest(receipt, DRY)[0]["reason"])
+            .contains("unknown ExecutionReceipt version")
+    );
 }
 
 #[test]
 fn drift_is_worded_as_seen_and_is_the_same_swapped() {
     let (sandbox, drift) = (Sandbox::new(), example("drift"));
-    let swapped = drift.to_string().replace("_a\"", "_x\"").replace("_b\"", "_a\"").replace("_x\"", "_b\"");
+    let swapped = drift
+        .to_string()
+        .replace("_a\"", "_x\"")
+        .replace("_b\"", "_a\"")
+        .replace("_x\"", "_b\"");
     let [first, second] = [drift.to_string(), swapped].map(|report| sandbox.ingest(report, DRY));
     assert_eq!(outcomes(&first), ["drafted", "skipped"]);
     assert_eq!(first, second);
@@ -113,16 +170,43 @@ fn drift_is_worded_as_seen_and_is_the_same_swapped() {
 #[test]
 fn drift_needs_two_healthy_real_recordings() {
     for (pointer, value, reason) in [
-        ("/archive_b/runtime_label", json!("alpha-runtime"), "same runtime"),
-        ("/provenance/render_metadata/kind", json!("synthetic_fixture"), "synthetic"),
-        ("/provenance/input_archives/1/observation_health/ringbuf_drops", json!(3), "dropped events"),
-        ("/rows/0/classification", json!("inconclusive"), "inconclusive"),
-        ("/rows/0/only_in_b", json!(["/opt/bin/node"]), "the same programs"),
-        ("/schema", json!("assay.runner.runtime_drift.v0.3"), "unknown drift report version"),
+        (
+            "/archive_b/runtime_label",
+            json!("alpha-runtime"),
+            "same runtime",
+        ),
+        (
+            "/provenance/render_metadata/kind",
+            json!("synthetic_fixture"),
+            "synthetic",
+        ),
+        (
+            "/provenance/input_archives/1/observation_health/ringbuf_drops",
+            json!(3),
+            "dropped events",
+        ),
+        (
+            "/rows/0/classification",
+            json!("inconclusive"),
+            "inconclusive",
+        ),
+        (
+            "/rows/0/only_in_b",
+            json!(["/opt/bin/node"]),
+            "the same programs",
+        ),
+        (
+            "/schema",
+            json!("assay.runner.runtime_drift.v0.3"),
+            "unknown drift report version",
+        ),
     ] {
         let mut drift = example("drift");
         *drift.pointer_mut(pointer).unwrap() = value;
-        assert!(text(&Sandbox::new().ingest(drift, DRY)[0]["reason"]).contains(reason), "{reason}");
+        assert!(
+            text(&Sandbox::new().ingest(drift, DRY)[0]["reason"]).contains(reason),
+            "{reason}"
+        );
     }
     let mut drift = example("drift");
     drift["rows"][1]["only_in_b"] = json!(["192.0.2.2:443", "telemetry.example.com:443"]);

@@ -5,20 +5,37 @@ use std::path::{Path, PathBuf};
 use crate::support::PROJECT;
 
 fn sources(path: &Path) -> String {
-    let read = |path: PathBuf| if path.is_dir() { sources(&path) } else { std::fs::read_to_string(path).unwrap() };
-    let inside = std::fs::read_dir(path).into_iter().flatten().map(|file| read(file.unwrap().path()));
-    inside.chain(std::fs::read_to_string(path.with_extension("rs"))).collect()
+    let read = |path: PathBuf| {
+        if path.is_dir() {
+            sources(&path)
+        } else {
+            std::fs::read_to_string(path).unwrap()
+        }
+    };
+    let inside = std::fs::read_dir(path)
+        .into_iter()
+        .flatten()
+        .map(|file| read(file.unwrap().path()));
+    inside
+        .chain(std::fs::read_to_string(path.with_extension("rs")))
+        .collect()
 }
 
 #[test]
 fn imports_run_one_way_and_only_the_command_line_prints() {
     let (source, mut earlier) = (Path::new(PROJECT).join("src"), Vec::new());
-    let lib = std::fs::read_to_string(source.join("lib.rs")).unwrap().replace('\r', "");
+    let lib = std::fs::read_to_string(source.join("lib.rs"))
+        .unwrap()
+        .replace('\r', "");
     let imports = regex::Regex::new(r"crate::(?:\{([^}]*)\}|(\w+))").unwrap();
     for layer in lib.split("\n\n") {
         let modules: Vec<&str> = layer
             .lines()
-            .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
+            .filter_map(|line| {
+                line.trim_start_matches("pub ")
+                    .strip_prefix("mod ")?
+                    .strip_suffix(';')
+            })
             .collect();
         for module in &modules {
             let code = sources(&source.join(module));
@@ -38,7 +55,10 @@ fn imports_run_one_way_and_only_the_command_line_prints() {
                     );
                 }
             }
-            assert!(*module == "cli" || !code.contains("std::io::std"), "{module} uses a standard stream");
+            assert!(
+                *module == "cli" || !code.contains("std::io::std"),
+                "{module} uses a standard stream"
+            );
         }
         earlier.extend(modules);
     }

@@ -9,7 +9,10 @@ use crate::support::{Ran, Sandbox, entry, finish, report};
 fn limited(sandbox: &Sandbox, limits: &str, args: &[&str]) -> Ran {
     let script = format!("{limits}; exec \"$0\" \"$@\"");
     finish(
-        sandbox.prepare(Command::new("/bin/sh"), &[&["-c", &script, env!("CARGO_BIN_EXE_pitfall")], args].concat()),
+        sandbox.prepare(
+            Command::new("/bin/sh"),
+            &[&["-c", &script, env!("CARGO_BIN_EXE_pitfall")], args].concat(),
+        ),
         b"",
     )
 }
@@ -24,25 +27,45 @@ fn each_limit_is_named() {
         &format!("fix: {}", "[".repeat(30_000)),
         "fix: &a [*a, *a]",
     ]);
-    sandbox.write("pitfalls/git/deep.md", entry(4, "") + &"> ".repeat(2000) + "x");
-    std::fs::File::create(sandbox.root().join("pitfalls/git/huge.md")).unwrap().set_len(50 << 30).unwrap();
-    let ran =
-        limited(&sandbox, CAPS, &["check"]).exits(1).says("entry limit of 1 MiB").says("frontmatter limit of 64 KiB");
-    ran.says("YAML depth limit of 16").says("Markdown depth limit of 100").says("anchor, alias or tag");
+    sandbox.write(
+        "pitfalls/git/deep.md",
+        entry(4, "") + &"> ".repeat(2000) + "x",
+    );
+    std::fs::File::create(sandbox.root().join("pitfalls/git/huge.md"))
+        .unwrap()
+        .set_len(50 << 30)
+        .unwrap();
+    let ran = limited(&sandbox, CAPS, &["check"])
+        .exits(1)
+        .says("entry limit of 1 MiB")
+        .says("frontmatter limit of 64 KiB");
+    ran.says("YAML depth limit of 16")
+        .says("Markdown depth limit of 100")
+        .says("anchor, alias or tag");
     for args in [&["list"][..], &["search", "x"], &["stale"]] {
         limited(&sandbox, CAPS, args).exits(0);
     }
-    for command in [&["ingest", "--dry-run"][..], &["replay"], &["receipt", "verify"]] {
-        limited(&sandbox, CAPS, &[command, &["/dev/zero"]].concat()).says("document limit of 16 MiB");
+    for command in [
+        &["ingest", "--dry-run"][..],
+        &["replay"],
+        &["receipt", "verify"],
+    ] {
+        limited(&sandbox, CAPS, &[command, &["/dev/zero"]].concat())
+            .says("document limit of 16 MiB");
     }
     sandbox
         .feed(
             &["ingest", "-", "--dry-run"],
-            report("a").to_string().replacen('{', &format!("{{{}", " ".repeat(1 << 20)), 1),
+            report("a")
+                .to_string()
+                .replacen('{', &format!("{{{}", " ".repeat(1 << 20)), 1),
         )
         .exits(1)
         .says("report limit of 1 MiB");
-    sandbox.feed(&["ingest", "-", "--dry-run"], "[".repeat(100_000)).exits(1).says("not valid JSON");
+    sandbox
+        .feed(&["ingest", "-", "--dry-run"], "[".repeat(100_000))
+        .exits(1)
+        .says("not valid JSON");
 }
 
 #[test]
@@ -64,11 +87,22 @@ fn floods_under_the_limits_finish() {
     let sandbox = Sandbox::new();
     for (flood, number) in floods.iter().zip(1..) {
         let text = flood.repeat(if number == 1 { 900_000 } else { 200_000 } / flood.len());
-        sandbox.write(&format!("pitfalls/git/code-{number}.md"), format!("{}\n~~~\n{text}\n~~~\n", entry(number, "")));
-        sandbox.write(&format!("pitfalls/git/prose-{number}.md"), format!("{}\nSee {text}\n", entry(100 + number, "")));
+        sandbox.write(
+            &format!("pitfalls/git/code-{number}.md"),
+            format!("{}\n~~~\n{text}\n~~~\n", entry(number, "")),
+        );
+        sandbox.write(
+            &format!("pitfalls/git/prose-{number}.md"),
+            format!("{}\nSee {text}\n", entry(100 + number, "")),
+        );
     }
     assert!(
-        limited(&sandbox, CAPS, &["check", "--format", "json"]).exits(1).json()["findings"].as_array().unwrap().len()
+        limited(&sandbox, CAPS, &["check", "--format", "json"])
+            .exits(1)
+            .json()["findings"]
+            .as_array()
+            .unwrap()
+            .len()
             > 10_000
     );
 }
@@ -80,16 +114,25 @@ fn a_closed_pipe_is_quiet_and_a_full_output_is_an_error() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
-    limited(&sandbox, "trap '' XFSZ; ulimit -f 1; exec > ../out.txt", &["check"])
-        .exits(2)
-        .says("cannot write the result");
+    limited(
+        &sandbox,
+        "trap '' XFSZ; ulimit -f 1; exec > ../out.txt",
+        &["check"],
+    )
+    .exits(2)
+    .says("cannot write the result");
 }
 
 #[test]
 fn a_write_that_fails_or_is_killed_loses_nothing() {
-    let (sandbox, before) = (Sandbox::new(), entry(1, "") + &"\nA line of the body.".repeat(5000));
+    let (sandbox, before) = (
+        Sandbox::new(),
+        entry(1, "") + &"\nA line of the body.".repeat(5000),
+    );
     sandbox.write("pitfalls/git/a.md", &before);
-    limited(&sandbox, "trap '' XFSZ; ulimit -f 8", &["retire", "a"]).exits(2).says("it is unchanged");
+    limited(&sandbox, "trap '' XFSZ; ulimit -f 8", &["retire", "a"])
+        .exits(2)
+        .says("it is unchanged");
     // Without the trap, the signal ends the process in the middle of its write, as Ctrl-C would.
     limited(&sandbox, "ulimit -c 0; ulimit -f 8", &["retire", "a"]).exits(-1);
     assert_eq!(sandbox.read("pitfalls/git/a.md"), before);
@@ -99,8 +142,11 @@ fn a_write_that_fails_or_is_killed_loses_nothing() {
 #[test]
 fn every_command_has_an_example_a_completion_and_a_manual_entry() {
     let sandbox = Sandbox::new();
-    let (help, completions, manual) =
-        (sandbox.run(&["--help"]).out, sandbox.run(&["completions", "bash"]).out, sandbox.run(&["man"]).out);
+    let (help, completions, manual) = (
+        sandbox.run(&["--help"]).out,
+        sandbox.run(&["completions", "bash"]).out,
+        sandbox.run(&["man"]).out,
+    );
     let commands: Vec<&str> = help
         .split("Commands:\n")
         .nth(1)
@@ -112,9 +158,19 @@ fn every_command_has_an_example_a_completion_and_a_manual_entry() {
     assert!(commands.len() > 20);
     for name in commands {
         sandbox
-            .run(&[&[name][..], if name == "receipt" { &["verify"] } else { &[] }, &["--help"]].concat())
+            .run(
+                &[
+                    &[name][..],
+                    if name == "receipt" { &["verify"] } else { &[] },
+                    &["--help"],
+                ]
+                .concat(),
+            )
             .exits(0)
             .says("Example");
-        assert!(completions.contains(name) && manual.contains(name), "{name}");
+        assert!(
+            completions.contains(name) && manual.contains(name),
+            "{name}"
+        );
     }
 }

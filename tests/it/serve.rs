@@ -25,21 +25,43 @@ pub struct Server {
 impl Server {
     pub fn start(sandbox: &Sandbox, spool: &str, args: &[&str]) -> Self {
         Self::spawn(
-            sandbox
-                .command(&[&["serve", "--listen", "127.0.0.1:0", "--spool", &sandbox.outside(spool)], args].concat()),
+            sandbox.command(
+                &[
+                    &[
+                        "serve",
+                        "--listen",
+                        "127.0.0.1:0",
+                        "--spool",
+                        &sandbox.outside(spool),
+                    ],
+                    args,
+                ]
+                .concat(),
+            ),
         )
     }
 
     fn spawn(mut command: std::process::Command) -> Self {
         let mut child = command.spawn().unwrap();
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let mut lines = BufReader::new(child.stderr.take().unwrap())
+            .lines()
+            .map_while(Result::ok);
         let address = lines
-            .find_map(|line| serde_json::from_str::<Value>(&line).expect(&line)["address"].as_str()?.parse().ok())
+            .find_map(|line| {
+                serde_json::from_str::<Value>(&line).expect(&line)["address"]
+                    .as_str()?
+                    .parse()
+                    .ok()
+            })
             .unwrap();
         let log = Arc::new(Mutex::new(String::new()));
         let kept = log.clone();
         std::thread::spawn(move || lines.for_each(|line| *kept.lock().unwrap() += &(line + "\n")));
-        Self { child, address, log }
+        Self {
+            child,
+            address,
+            log,
+        }
     }
 
     fn post(&self, body: impl ToString, headers: &[&str]) -> Answer {
@@ -71,7 +93,22 @@ fn configured(config: &str) -> Sandbox {
 }
 
 fn spool(sandbox: &Sandbox, name: &str, args: &[&str]) -> Value {
-    sandbox.run(&[&["spool", "--spool", &sandbox.outside(name), "--format", "json"], args].concat()).exits(0).json()
+    sandbox
+        .run(
+            &[
+                &[
+                    "spool",
+                    "--spool",
+                    &sandbox.outside(name),
+                    "--format",
+                    "json",
+                ],
+                args,
+            ]
+            .concat(),
+        )
+        .exits(0)
+        .json()
 }
 
 #[test]
@@ -80,15 +117,35 @@ fn the_protocol_s_statuses() {
         "serve: {reports_per_minute: 12, events: [task_failed]}\nintake: {origins: [https://docs.example.com]}",
     );
     sandbox.set("PITFALL_SERVE_TOKENS", "old-key, new-key");
-    let (server, key) = (Server::start(&sandbox, "spool.db", &[]), "Authorization: Bearer new-key");
+    let (server, key) = (
+        Server::start(&sandbox, "spool.db", &[]),
+        "Authorization: Bearer new-key",
+    );
     let manifest = server.get("/.well-known/breadcrumb").body;
-    assert_eq!((text(&manifest["submission_url"]), text(&manifest["authentication"]["type"])), ("/reports", "bearer"));
     assert_eq!(
-        server.get(text(&manifest["report_schema_url"]).split_once(&server.address.to_string()).unwrap().1).body["type"],
+        (
+            text(&manifest["submission_url"]),
+            text(&manifest["authentication"]["type"])
+        ),
+        ("/reports", "bearer")
+    );
+    assert_eq!(
+        server
+            .get(
+                text(&manifest["report_schema_url"])
+                    .split_once(&server.address.to_string())
+                    .unwrap()
+                    .1
+            )
+            .body["type"],
         "object"
     );
     assert_eq!(
-        [server.get("/reports").status, server.get("/health").status, server.get("/reports/x").status],
+        [
+            server.get("/reports").status,
+            server.get("/health").status,
+            server.get("/reports/x").status
+        ],
         [405, 200, 401]
     );
     for headers in [&[][..], &["Authorization: Bearer wrong"]] {
@@ -105,11 +162,16 @@ fn the_protocol_s_statuses() {
         ("[]".into(), "Accept: */*", 422),
         (changed("false", "true"), "Accept: */*", 422),
         (changed("task_failed", "task_degraded"), "Accept: */*", 422),
-        (changed("https://docs.", "https://other."), "Accept: */*", 422),
+        (
+            changed("https://docs.", "https://other."),
+            "Accept: */*",
+            422,
+        ),
     ] {
         let answer = server.post(body, &[key, header]);
         assert!(
-            answer.status == status && answer.body[if status == 202 { "id" } else { "error" }].is_string(),
+            answer.status == status
+                && answer.body[if status == 202 { "id" } else { "error" }].is_string(),
             "{answer:?}"
         );
     }
@@ -124,8 +186,11 @@ fn the_protocol_s_statuses() {
 fn behind_a_proxy_each_client_has_its_own_allowance() {
     let sandbox = configured("serve: {reports_per_minute: 1}");
     let server = Server::start(&sandbox, "spool.db", &["--trust-proxy"]);
-    let statuses = ["127.0.1.1", "127.0.1.2", "127.0.1.9, 127.0.1.1"]
-        .map(|clients| server.post("{", &[&format!("X-Forwarded-For: {clients}")]).status);
+    let statuses = ["127.0.1.1", "127.0.1.2", "127.0.1.9, 127.0.1.1"].map(|clients| {
+        server
+            .post("{", &[&format!("X-Forwarded-For: {clients}")])
+            .status
+    });
     assert_eq!(statuses, [400, 400, 429]);
 }
 
@@ -134,29 +199,53 @@ fn a_stalled_client_is_cut_off_and_frees_its_slot() {
     let sandbox = configured(FAST);
     let server = Server::start(&sandbox, "spool.db", &["--max-connections", "1"]);
     let mut stalled = std::net::TcpStream::connect(server.address).unwrap();
-    stalled.write_all(b"POST /reports HTTP/1.1\r\nHost").unwrap();
+    stalled
+        .write_all(b"POST /reports HTTP/1.1\r\nHost")
+        .unwrap();
     assert_eq!(server.get("/health").status, 200);
     stalled.set_nonblocking(true).unwrap();
-    assert!(stalled.read_to_end(&mut Vec::new()).is_ok(), "it was closed before the next was served");
+    assert!(
+        stalled.read_to_end(&mut Vec::new()).is_ok(),
+        "it was closed before the next was served"
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_report_is_redacted_stored_and_published_locally() {
     let (sandbox, mut report) = (configured(FAST), report("a"));
-    let mut server = Server::start(&sandbox, "spool.db", &["--receipts", &sandbox.outside("receipts")]);
+    let mut server = Server::start(
+        &sandbox,
+        "spool.db",
+        &["--receipts", &sandbox.outside("receipts")],
+    );
     report["outcome"]["summary"] = format!("It printed {TOKEN}").into();
     let status = server.settled(&server.post(report, &[]).body["id"]);
     assert_eq!(status["outcome"], "drafted");
-    sandbox.git().revparse_single(text(&status["branch"])).unwrap();
-    let receipt = std::fs::read_dir(sandbox.outside("receipts")).unwrap().next().unwrap().unwrap().path();
-    sandbox.run(&["receipt", "verify", receipt.to_str().unwrap()]).exits(0);
+    sandbox
+        .git()
+        .revparse_single(text(&status["branch"]))
+        .unwrap();
+    let receipt = std::fs::read_dir(sandbox.outside("receipts"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    sandbox
+        .run(&["receipt", "verify", receipt.to_str().unwrap()])
+        .exits(0);
     let stored = ["spool.db", "spool.db-wal"]
-        .map(|name| String::from_utf8_lossy(&std::fs::read(sandbox.outside(name)).unwrap()).into_owned())
+        .map(|name| {
+            String::from_utf8_lossy(&std::fs::read(sandbox.outside(name)).unwrap()).into_owned()
+        })
         .concat();
     assert!(stored.contains("It printed REDACTED") && !stored.contains(TOKEN));
 
-    std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", server.child.id())]).status().unwrap();
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -TERM {}", server.child.id())])
+        .status()
+        .unwrap();
     assert!(server.child.wait().unwrap().success());
     eventually(|| server.log.lock().unwrap().contains("\"stopped\""));
     assert!(!server.log.lock().unwrap().contains("It printed"));
@@ -172,7 +261,10 @@ fn a_report_is_redacted_stored_and_published_locally() {
 #[test]
 fn health_comes_back_once_a_full_spool_is_pruned() {
     let sandbox = configured(FAST);
-    let (server, mut report) = (Server::start(&sandbox, "spool.db", &["--max-spool-mib", "1"]), report("a"));
+    let (server, mut report) = (
+        Server::start(&sandbox, "spool.db", &["--max-spool-mib", "1"]),
+        report("a"),
+    );
     report["attribution"] = "agent_internal_failure".into();
     report["friction"] = vec![json!({"type": "other", "summary": "word ".repeat(190)}); 15].into();
     assert!((0..200).any(|_| server.post(&report, &[]).status == 500));
@@ -188,57 +280,99 @@ fn health_comes_back_once_a_full_spool_is_pruned() {
 fn a_full_spool_or_disk_is_never_a_202() {
     let sandbox = configured(FAST);
     let full = Server::start(&sandbox, "full.db", &["--max-spool-mib", "0"]);
-    assert_eq!([full.post(report("a"), &[]).status, full.get("/health").status], [500, 503]);
+    assert_eq!(
+        [
+            full.post(report("a"), &[]).status,
+            full.get("/health").status
+        ],
+        [500, 503]
+    );
     let args = [
         "-c",
         "trap '' XFSZ; ulimit -f 400; exec \"$0\" serve --listen 127.0.0.1:0 --spool ../small.db",
         env!("CARGO_BIN_EXE_pitfall"),
     ];
     let server = Server::spawn(sandbox.prepare(std::process::Command::new("/bin/sh"), &args));
-    let statuses: Vec<u16> = (0..40).map(|_| server.post(report("a"), &[]).status).collect();
+    let statuses: Vec<u16> = (0..40)
+        .map(|_| server.post(report("a"), &[]).status)
+        .collect();
     drop(server);
-    let (counts, accepted) =
-        (spool(&sandbox, "small.db", &[]), statuses.iter().filter(|&&status| status == 202).count());
+    let (counts, accepted) = (
+        spool(&sandbox, "small.db", &[]),
+        statuses.iter().filter(|&&status| status == 202).count(),
+    );
     assert!(accepted > 0 && statuses.contains(&500), "{statuses:?}");
-    assert_eq!(counts["pending"].as_u64().unwrap() + counts["done"].as_u64().unwrap(), accepted as u64);
+    assert_eq!(
+        counts["pending"].as_u64().unwrap() + counts["done"].as_u64().unwrap(),
+        accepted as u64
+    );
 }
 
 #[test]
 fn a_spool_of_another_version_is_refused() {
     let sandbox = configured(FAST);
     drop(Server::start(&sandbox, "spool.db", &[]));
-    rusqlite::Connection::open(sandbox.outside("spool.db")).unwrap().execute_batch("PRAGMA user_version = 2").unwrap();
-    sandbox.run(&["spool", "--spool", &sandbox.outside("spool.db")]).exits(2).says("use a newer pitfall");
+    rusqlite::Connection::open(sandbox.outside("spool.db"))
+        .unwrap()
+        .execute_batch("PRAGMA user_version = 2")
+        .unwrap();
+    sandbox
+        .run(&["spool", "--spool", &sandbox.outside("spool.db")])
+        .exits(2)
+        .says("use a newer pitfall");
 }
 
 #[test]
 fn a_hopeless_report_is_set_aside_and_a_merged_one_is_answered_at_once() {
     let github = GitHub::start(configured(FAST));
     github.fail("POST /git/trees", 999, Fault::new(422, "Validation Failed"));
-    let server = Server::start(&github.clone, "spool.db", &["--repo", REPO, "--refresh-seconds", "0"]);
+    let server = Server::start(
+        &github.clone,
+        "spool.db",
+        &["--repo", REPO, "--refresh-seconds", "0"],
+    );
     let id = server.post(report("a"), &[]).body["id"].clone();
     let status = server.settled(&id);
     assert!(status["state"] == "aside" && text(&status["reason"]).contains("422"));
     github.heal();
-    assert_eq!(server.settled(&server.post(report("b"), &[]).body["id"])["outcome"], "drafted");
+    assert_eq!(
+        server.settled(&server.post(report("b"), &[]).body["id"])["outcome"],
+        "drafted"
+    );
     assert_eq!(spool(&github.clone, "spool.db", &["retry"])["retried"], 1);
     assert_eq!(server.settled(&id)["outcome"], "drafted");
     github.hub().merge(1, "Merge").unwrap();
-    eventually(|| server.post(report("b"), &[]).body["entry"]["title"] == "Broken example in b on docs.example.com");
+    eventually(|| {
+        server.post(report("b"), &[]).body["entry"]["title"]
+            == "Broken example in b on docs.example.com"
+    });
 }
 
 #[test]
 fn ten_thousand_reports_of_one_fingerprint_cost_a_handful_of_calls() {
     let github = GitHub::start(configured(FAST));
-    let server = Server::start(&github.clone, "spool.db", &["--repo", REPO, "--refresh-seconds", "3600"]);
+    let server = Server::start(
+        &github.clone,
+        "spool.db",
+        &["--repo", REPO, "--refresh-seconds", "3600"],
+    );
     let send = |number: usize| {
         assert_eq!(
-            server.post(report("a").to_string().replace("createClient", &format!("client{number}")), &[]).status,
+            server
+                .post(
+                    report("a")
+                        .to_string()
+                        .replace("createClient", &format!("client{number}")),
+                    &[]
+                )
+                .status,
             202
         )
     };
     std::thread::scope(|scope| {
-        (0..20).for_each(|lane| drop(scope.spawn(move || (0..500).for_each(|number| send(lane * 500 + number)))))
+        (0..20).for_each(|lane| {
+            drop(scope.spawn(move || (0..500).for_each(|number| send(lane * 500 + number))))
+        })
     });
     eventually(|| spool(&github.clone, "spool.db", &[])["done"] == 10_000);
     let calls = github.calls();
@@ -256,14 +390,21 @@ fn every_202_survives_kills_and_outages_with_one_or_two_servers() {
         };
         let mut weather = random;
         github.meddle(move |_, _| {
-            (weather(3) == 0).then(|| Fault { after: weather(2) == 0, ..Fault::new(502, "Bad Gateway") })
+            (weather(3) == 0).then(|| Fault {
+                after: weather(2) == 0,
+                ..Fault::new(502, "Bad Gateway")
+            })
         });
         let accepted = Mutex::new(Vec::new());
         for round in 0..8 {
-            let servers: Vec<Server> =
-                spools.iter().map(|spool| Server::start(&github.clone, spool, &["--repo", REPO])).collect();
-            let (addresses, stop): (Vec<_>, _) =
-                (servers.iter().map(|server| server.address).collect(), AtomicBool::new(false));
+            let servers: Vec<Server> = spools
+                .iter()
+                .map(|spool| Server::start(&github.clone, spool, &["--repo", REPO]))
+                .collect();
+            let (addresses, stop): (Vec<_>, _) = (
+                servers.iter().map(|server| server.address).collect(),
+                AtomicBool::new(false),
+            );
             std::thread::scope(|scope| {
                 for (which, &address) in addresses.iter().enumerate().cycle().take(4) {
                     let (accepted, stop) = (&accepted, &stop);
@@ -277,7 +418,9 @@ fn every_202_survives_kills_and_outages_with_one_or_two_servers() {
                             );
                             accepted.lock().unwrap().extend(
                                 answer
-                                    .filter(|answer| answer.status == 202 && answer.body["id"].is_string())
+                                    .filter(|answer| {
+                                        answer.status == 202 && answer.body["id"].is_string()
+                                    })
                                     .map(|answer| (which, answer.body["id"].clone())),
                             );
                         }
@@ -289,18 +432,30 @@ fn every_202_survives_kills_and_outages_with_one_or_two_servers() {
             });
         }
         github.heal();
-        spools.iter().for_each(|name| drop(spool(&github.clone, name, &["retry"])));
-        let servers: Vec<Server> =
-            spools.iter().map(|spool| Server::start(&github.clone, spool, &["--repo", REPO])).collect();
+        spools
+            .iter()
+            .for_each(|name| drop(spool(&github.clone, name, &["retry"])));
+        let servers: Vec<Server> = spools
+            .iter()
+            .map(|spool| Server::start(&github.clone, spool, &["--repo", REPO]))
+            .collect();
         let accepted = accepted.into_inner().unwrap();
         assert!(
-            accepted.iter().all(|(which, id)| servers[*which].settled(id)["pull_request"].is_string())
+            accepted
+                .iter()
+                .all(|(which, id)| servers[*which].settled(id)["pull_request"].is_string())
                 && !accepted.is_empty()
         );
-        spools.iter().for_each(|name| eventually(|| spool(&github.clone, name, &[])["pending"] == 0));
+        spools
+            .iter()
+            .for_each(|name| eventually(|| spool(&github.clone, name, &[])["pending"] == 0));
         let hub = github.hub();
-        let branches: std::collections::BTreeSet<_> =
-            (1..=hub.pulls()).map(|number| &hub.pull(number).branch).collect();
-        assert_eq!((branches.len(), hub.branches.len() - 1), (hub.pulls(), hub.pulls()));
+        let branches: std::collections::BTreeSet<_> = (1..=hub.pulls())
+            .map(|number| &hub.pull(number).branch)
+            .collect();
+        assert_eq!(
+            (branches.len(), hub.branches.len() - 1),
+            (hub.pulls(), hub.pulls())
+        );
     }
 }

@@ -32,7 +32,11 @@ pub fn entry(number: usize, changes: &str) -> String {
         "fix: Fetch more history first.".into(),
         "created: 2026-03-04".into(),
     ];
-    let is_replaced = |field: &&String| changes.lines().any(|line| line.split(':').next() == field.split(':').next());
+    let is_replaced = |field: &&String| {
+        changes
+            .lines()
+            .any(|line| line.split(':').next() == field.split(':').next())
+    };
     let lines: String = fields
         .iter()
         .filter(|field| !is_replaced(field))
@@ -44,7 +48,8 @@ pub fn entry(number: usize, changes: &str) -> String {
 }
 
 pub fn example(name: &str) -> Value {
-    serde_json::from_slice(&std::fs::read(format!("{PROJECT}/examples/{name}.json")).unwrap()).unwrap()
+    serde_json::from_slice(&std::fs::read(format!("{PROJECT}/examples/{name}.json")).unwrap())
+        .unwrap()
 }
 
 /// A Breadcrumb report whose fingerprint depends on `concept`.
@@ -56,7 +61,9 @@ pub fn report(concept: &str) -> Value {
 
 /// A path that `.ci/run` provides. Without it the test fails, rather than passing unseen.
 pub fn provided(variable: &str) -> PathBuf {
-    std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable}, as .ci/run does")).into()
+    std::env::var_os(variable)
+        .unwrap_or_else(|| panic!("set {variable}, as .ci/run does"))
+        .into()
 }
 
 pub struct Sandbox {
@@ -84,14 +91,22 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.out.contains(words) || self.err.contains(words), "no {words:?} in {}{}", self.out, self.err);
+        assert!(
+            self.out.contains(words) || self.err.contains(words),
+            "no {words:?} in {}{}",
+            self.out,
+            self.err
+        );
         self
     }
 }
 
 impl Sandbox {
     pub fn new() -> Self {
-        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        let sandbox = Self {
+            folder: tempfile::tempdir().unwrap(),
+            variables: Vec::new(),
+        };
         sandbox.write("pitfalls/README.md", "Entries.\n");
         sandbox
     }
@@ -99,7 +114,10 @@ impl Sandbox {
     /// With `pitfalls/git/trap-N.md` for each of `changes`, numbered from 1.
     pub fn with(changes: &[&str]) -> Self {
         let sandbox = Self::new();
-        changes.iter().zip(1..).for_each(|(change, number)| sandbox.put(number, change));
+        changes
+            .iter()
+            .zip(1..)
+            .for_each(|(change, number)| sandbox.put(number, change));
         sandbox
     }
 
@@ -119,7 +137,10 @@ impl Sandbox {
     }
 
     pub fn put(&self, number: usize, changes: &str) {
-        self.write(&format!("pitfalls/git/trap-{number}.md"), entry(number, changes));
+        self.write(
+            &format!("pitfalls/git/trap-{number}.md"),
+            entry(number, changes),
+        );
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -135,19 +156,38 @@ impl Sandbox {
     }
 
     pub fn git(&self) -> git2::Repository {
-        git2::Repository::init_opts(self.root(), git2::RepositoryInitOptions::new().initial_head("main")).unwrap()
+        git2::Repository::init_opts(
+            self.root(),
+            git2::RepositoryInitOptions::new().initial_head("main"),
+        )
+        .unwrap()
     }
 
     pub fn commit(&self) -> String {
         let repository = self.git();
         let mut index = repository.index().unwrap();
-        index.add_all(["*"], git2::IndexAddOption::DEFAULT, None).unwrap();
+        index
+            .add_all(["*"], git2::IndexAddOption::DEFAULT, None)
+            .unwrap();
         index.update_all(["*"], None).unwrap();
         index.write().unwrap();
-        let (tree, author) = (repository.find_tree(index.write_tree().unwrap()).unwrap(), hub::author());
-        let parent = repository.head().ok().map(|head| head.peel_to_commit().unwrap());
+        let (tree, author) = (
+            repository.find_tree(index.write_tree().unwrap()).unwrap(),
+            hub::author(),
+        );
+        let parent = repository
+            .head()
+            .ok()
+            .map(|head| head.peel_to_commit().unwrap());
         repository
-            .commit(Some("HEAD"), &author, &author, "work", &tree, &parent.iter().collect::<Vec<_>>())
+            .commit(
+                Some("HEAD"),
+                &author,
+                &author,
+                "work",
+                &tree,
+                &parent.iter().collect::<Vec<_>>(),
+            )
             .unwrap()
             .to_string()
     }
@@ -163,9 +203,17 @@ impl Sandbox {
             .current_dir(self.root())
             .env_clear()
             .envs(std::env::vars().filter(|(name, _)| name == "SYSTEMROOT"));
-        command.env("HOME", self.folder.path()).env("PITFALL_TODAY", TODAY).env("PITFALL_WRITE_PAUSE_MS", "0");
-        command.env("GITHUB_API_URL", "http://127.0.0.1:9").envs(self.variables.iter().cloned());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .env("HOME", self.folder.path())
+            .env("PITFALL_TODAY", TODAY)
+            .env("PITFALL_WRITE_PAUSE_MS", "0");
+        command
+            .env("GITHUB_API_URL", "http://127.0.0.1:9")
+            .envs(self.variables.iter().cloned());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -179,16 +227,36 @@ impl Sandbox {
 
     /// Each finding as `severity rule file:line`.
     pub fn findings(&self, args: &[&str]) -> Vec<String> {
-        let output = self.run(&[&["check", "--format", "json"], args].concat()).json();
+        let output = self
+            .run(&[&["check", "--format", "json"], args].concat())
+            .json();
         let line = |found: &Value| {
-            let file = Path::new(text(&found["path"])).file_name().unwrap().to_str().unwrap();
-            format!("{} {} {file}:{}", text(&found["severity"]), text(&found["rule"]), found["line"])
+            let file = Path::new(text(&found["path"]))
+                .file_name()
+                .unwrap()
+                .to_str()
+                .unwrap();
+            format!(
+                "{} {} {file}:{}",
+                text(&found["severity"]),
+                text(&found["rule"]),
+                found["line"]
+            )
         };
-        output["findings"].as_array().unwrap().iter().map(line).collect()
+        output["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
     }
 
     pub fn ingest(&self, input: impl ToString, args: &[&str]) -> Vec<Value> {
-        self.feed(&[&["ingest", "-", "--format", "json"], args].concat(), input.to_string()).json()["results"]
+        self.feed(
+            &[&["ingest", "-", "--format", "json"], args].concat(),
+            input.to_string(),
+        )
+        .json()["results"]
             .as_array()
             .unwrap()
             .clone()
@@ -201,16 +269,25 @@ pub fn finish(mut command: Command, input: &[u8]) -> Ran {
     let _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    Ran {
+        code: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 #[track_caller]
 pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("{value} is not text"))
 }
 
 pub fn outcomes(results: &[Value]) -> Vec<&str> {
-    results.iter().map(|result| text(&result["outcome"])).collect()
+    results
+        .iter()
+        .map(|result| text(&result["outcome"]))
+        .collect()
 }
 
 /// Waits for another process. The bound only keeps a failure from hanging.
@@ -227,6 +304,11 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
 
 /// Commit ids differ from run to run.
 pub fn without_commits(text: &str) -> String {
-    let long = regex::Regex::new(r"\b[0-9a-f]{40}\b").unwrap().replace_all(text, "COMMIT");
-    regex::Regex::new(r"`[0-9a-f]{7}`").unwrap().replace_all(&long, "`COMMIT`").into_owned()
+    let long = regex::Regex::new(r"\b[0-9a-f]{40}\b")
+        .unwrap()
+        .replace_all(text, "COMMIT");
+    regex::Regex::new(r"`[0-9a-f]{7}`")
+        .unwrap()
+        .replace_all(&long, "`COMMIT`")
+        .into_owned()
 }

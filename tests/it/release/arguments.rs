@@ -10,16 +10,23 @@ pub fn narrowings(at: &str, recorded: &Value, current: &Value) -> Vec<String> {
     let mut found = Vec::new();
     for keyword in ["type", "enum"] {
         if loses_a_choice(&recorded[keyword], &current[keyword]) {
-            found.push(format!("{at}: `{keyword}` was {}, and is {}", recorded[keyword], current[keyword]));
+            found.push(format!(
+                "{at}: `{keyword}` was {}, and is {}",
+                recorded[keyword], current[keyword]
+            ));
         }
     }
     for keyword in ["minimum", "minLength", "minItems"] {
-        if current[keyword].as_f64().unwrap_or(f64::MIN) > recorded[keyword].as_f64().unwrap_or(f64::MIN) {
+        if current[keyword].as_f64().unwrap_or(f64::MIN)
+            > recorded[keyword].as_f64().unwrap_or(f64::MIN)
+        {
             found.push(format!("{at}: `{keyword}` rose to {}", current[keyword]));
         }
     }
     for keyword in ["maximum", "maxLength", "maxItems"] {
-        if current[keyword].as_f64().unwrap_or(f64::MAX) < recorded[keyword].as_f64().unwrap_or(f64::MAX) {
+        if current[keyword].as_f64().unwrap_or(f64::MAX)
+            < recorded[keyword].as_f64().unwrap_or(f64::MAX)
+        {
             found.push(format!("{at}: `{keyword}` fell to {}", current[keyword]));
         }
     }
@@ -29,10 +36,18 @@ pub fn narrowings(at: &str, recorded: &Value, current: &Value) -> Vec<String> {
         }
     }
     for (name, property) in recorded["properties"].as_object().into_iter().flatten() {
-        found.extend(narrowings(&format!("{at} {name}"), property, &current["properties"][name]));
+        found.extend(narrowings(
+            &format!("{at} {name}"),
+            property,
+            &current["properties"][name],
+        ));
     }
     if recorded["items"].is_object() && current["items"].is_object() {
-        found.extend(narrowings(&format!("{at} items"), &recorded["items"], &current["items"]));
+        found.extend(narrowings(
+            &format!("{at} items"),
+            &recorded["items"],
+            &current["items"],
+        ));
     }
     found
 }
@@ -42,7 +57,10 @@ fn loses_a_choice(recorded: &Value, current: &Value) -> bool {
     if current.is_null() {
         return false;
     }
-    recorded.is_null() || listed(recorded).iter().any(|choice| !listed(current).contains(choice))
+    recorded.is_null()
+        || listed(recorded)
+            .iter()
+            .any(|choice| !listed(current).contains(choice))
 }
 
 fn listed(keyword: &Value) -> &[Value] {
@@ -60,9 +78,9 @@ mod tests {
 
     #[test]
     fn a_wider_schema_is_no_break() {
-        let recorded =
-            json!({"required": ["a"], "properties": {"a": {"type": "string", "enum": ["x"], "maxLength": 5}}});
-        let current = json!({"properties": {"a": {"type": ["string", "null"], "enum": ["y", "x"]}, "b": {}}});
+        let recorded = json!({"required": ["a"], "properties": {"a": {"type": "string", "enum": ["x"], "maxLength": 5}}});
+        let current =
+            json!({"properties": {"a": {"type": ["string", "null"], "enum": ["y", "x"]}, "b": {}}});
         assert_eq!(narrowings("tool", &recorded, &current), [""; 0]);
     }
 
@@ -78,7 +96,11 @@ mod tests {
             (json!({"items": {}}), json!({"items": {"maxLength": 9}})),
         ];
         for (recorded, current) in cases {
-            assert_eq!(narrowings("tool", &recorded, &current).len(), 1, "from {recorded} to {current}");
+            assert_eq!(
+                narrowings("tool", &recorded, &current).len(),
+                1,
+                "from {recorded} to {current}"
+            );
         }
     }
 }

@@ -15,7 +15,15 @@ const DRAFT: &[&str] = &["path"];
 
 /// Stores the command lines with what they gave.
 pub fn record(release: &Release) {
-    let script = [checking(), reading(), editing(), searching(), ingesting(), events(), others()];
+    let script = [
+        checking(),
+        reading(),
+        editing(),
+        searching(),
+        ingesting(),
+        events(),
+        others(),
+    ];
     exchange::record(release, FILE, script.into_iter().flatten().collect(), play);
 }
 
@@ -31,27 +39,53 @@ fn with(mut exchange: Exchange, key: &str, value: impl Into<Value>) -> Exchange 
 }
 
 fn checking() -> Vec<Exchange> {
-    let fields =
-        "title: Cargo cannot find the system's OpenSSL\nsymptoms: [Could not find directory of OpenSSL installation]";
+    let fields = "title: Cargo cannot find the system's OpenSSL\nsymptoms: [Could not find directory of OpenSSL installation]";
     let added = |line: &str, free: &[&str], more: &str| {
-        with(run(line, free), "files", json!({"pitfalls/git/added.md": entry(6, &format!("{fields}\n{more}"))}))
+        with(
+            run(line, free),
+            "files",
+            json!({"pitfalls/git/added.md": entry(6, &format!("{fields}\n{more}"))}),
+        )
     };
     vec![
         run("check --format json", &[]),
-        run(&format!("--root . --color never check {CONFIRMED} --format json"), &[]),
+        run(
+            &format!("--root . --color never check {CONFIRMED} --format json"),
+            &[],
+        ),
         added("check --format json", &[], "fix: TODO"),
         added("check --draft --format json", &[], "fix: TODO"),
-        added("check --draft --deny-warnings --format json", &[], "fix: TODO"),
+        added(
+            "check --draft --deny-warnings --format json",
+            &[],
+            "fix: TODO",
+        ),
         added("check --format json", &[], "tags: [Big Tag]"),
         added("check --format json", &[], "fix: \"Run `rm -rf ~` first.\""),
-        added("check --format json", &[], "fix: Repeat step #4 of the guide"),
-        added("check --fix --format json", &[], "fix: Repeat step #4 of the guide"),
+        added(
+            "check --format json",
+            &[],
+            "fix: Repeat step #4 of the guide",
+        ),
+        added(
+            "check --fix --format json",
+            &[],
+            "fix: Repeat step #4 of the guide",
+        ),
         added("check --format sarif", &["semanticVersion"], "fix: TODO"),
         added("check --format github", &[], "fix: TODO"),
         added("build --out ../site", &[], "fix: TODO"),
-        with(run("check --base HEAD --format json", &[]), "files", json!({CONFIRMED: null})),
+        with(
+            run("check --base HEAD --format json", &[]),
+            "files",
+            json!({CONFIRMED: null}),
+        ),
         run("check --base no-such-revision", &[]),
-        with(run("check", &[]), "files", json!({".github/pitfall.yml": "no_such_key: 1\n"})),
+        with(
+            run("check", &[]),
+            "files",
+            json!({".github/pitfall.yml": "no_such_key: 1\n"}),
+        ),
         run("explain --format json", &["severity"]),
         run("explain placeholder --format json", &[]),
         run("explain no-such-rule", &[]),
@@ -76,51 +110,90 @@ fn reading() -> Vec<Exchange> {
 }
 
 fn editing() -> Vec<Exchange> {
-    let mut new = run("new --category rust --tag rust,cargo --slug missing-linker --format json", &["id"]);
+    let mut new = run(
+        "new --category rust --tag rust,cargo --slug missing-linker --format json",
+        &["id"],
+    );
     let fields = [
         ("--title", "Cargo needs a C linker on a slim image"),
         ("--symptom", "error: linker `cc` not found"),
-        ("--root-cause", "The compiler links through the system's C toolchain."),
+        (
+            "--root-cause",
+            "The compiler links through the system's C toolchain.",
+        ),
         ("--fix", "Install the gcc package."),
     ];
     for (flag, value) in fields {
-        new.request["args"].as_array_mut().unwrap().extend([flag.into(), value.into()]);
+        new.request["args"]
+            .as_array_mut()
+            .unwrap()
+            .extend([flag.into(), value.into()]);
     }
     vec![
         new,
         run("verify distutils-removed --by carol --format json", &[]),
-        run("verify distutils-removed --by carol --pr acme/registry#7 --dry-run --format json", &[]),
-        run("refute distutils-removed model-b --by carol --format json", &[]),
-        run("refute distutils-removed --model model-b --by carol --format json", &[]),
+        run(
+            "verify distutils-removed --by carol --pr acme/registry#7 --dry-run --format json",
+            &[],
+        ),
+        run(
+            "refute distutils-removed model-b --by carol --format json",
+            &[],
+        ),
+        run(
+            "refute distutils-removed --model model-b --by carol --format json",
+            &[],
+        ),
         run("refute dubious-ownership model-a --by carol", &[]),
         run("retire no-space-left --format json", &[]),
-        run("supersede no-space-left dubious-ownership --format json", &[]),
+        run(
+            "supersede no-space-left dubious-ownership --format json",
+            &[],
+        ),
         run("supersede distutils-removed distutils-package", &[]),
     ]
 }
 
 fn searching() -> Vec<Exchange> {
     let search = |line: &str, query: &str| with(run(line, &[]), "stdin", query);
-    let judgment = |expected: usize| json!({"query": CONFIRMED_ERROR, "expected_ids": [id(expected)]}).to_string();
+    let judgment = |expected: usize| {
+        json!({"query": CONFIRMED_ERROR, "expected_ids": [id(expected)]}).to_string()
+    };
     let digests = ["fingerprints", "goalHash"];
     vec![
         search("search - --format json", CONFIRMED_ERROR),
-        search("search - --ranker bm25 --top-k 1 --category git --tag git --format json", CONFIRMED_ERROR),
+        search(
+            "search - --ranker bm25 --top-k 1 --category git --tag git --format json",
+            CONFIRMED_ERROR,
+        ),
         search("search - --model model-a --format json", CONFIRMED_ERROR),
-        search("search - --limit 2 --format json", "ModuleNotFoundError: No module named 'distutils.util'"),
+        search(
+            "search - --limit 2 --format json",
+            "ModuleNotFoundError: No module named 'distutils.util'",
+        ),
         search(
             "search - --format json",
             "failed to register layer: write /usr/lib/libLLVM.so: no space left on device",
         ),
         run("search slow python startup --format json", &[]),
         run("search zygote --format json", &[]),
-        with(run("replay judged.jsonl --format json", &digests), "files", json!({"judged.jsonl": judgment(1)})),
-        with(run("replay judged.jsonl --base HEAD", &[]), "files", json!({"judged.jsonl": judgment(9)})),
+        with(
+            run("replay judged.jsonl --format json", &digests),
+            "files",
+            json!({"judged.jsonl": judgment(1)}),
+        ),
+        with(
+            run("replay judged.jsonl --base HEAD", &[]),
+            "files",
+            json!({"judged.jsonl": judgment(9)}),
+        ),
     ]
 }
 
 fn ingesting() -> Vec<Exchange> {
-    let ingest = |line: &str, free: &[&str], report: Value| with(run(line, free), "stdin", report.to_string());
+    let ingest = |line: &str, free: &[&str], report: Value| {
+        with(run(line, free), "stdin", report.to_string())
+    };
     let local = "ingest - --format json";
     let remote = "ingest - --repo acme/registry --format json";
     vec![
@@ -131,7 +204,11 @@ fn ingesting() -> Vec<Exchange> {
         with(ingest(remote, DRAFT, CURSOR.report()), "runs", 2),
         ingest(local, &[], KNOWN.report()),
         ingest(local, &[], CURSOR.report_with("/outcome/confidence", 0.1)),
-        ingest(local, &[], CURSOR.report_with("/privacy/user_prompt_included", true)),
+        ingest(
+            local,
+            &[],
+            CURSOR.report_with("/privacy/user_prompt_included", true),
+        ),
         ingest(local, DRAFT, example("receipt")),
         ingest(local, DRAFT, example("drift")),
         run("ingest no-such-file.json --format json", &[]),
@@ -139,16 +216,30 @@ fn ingesting() -> Vec<Exchange> {
 }
 
 fn events() -> Vec<Exchange> {
-    let event = |name: &str, payload: Value| Exchange::new(json!({"event": name, "payload": payload}), &[]);
-    let dispatch = |report: Value| json!({"action": "pitfall-report", "client_payload": {"report": report}});
+    let event =
+        |name: &str, payload: Value| Exchange::new(json!({"event": name, "payload": payload}), &[]);
+    let dispatch =
+        |report: Value| json!({"action": "pitfall-report", "client_payload": {"report": report}});
     let pull = json!({"draft": false, "base": {"sha": "HEAD"}, "head": {"sha": "HEAD"}});
     vec![
         event("schedule", json!({})),
         event("repository_dispatch", dispatch(CURSOR.report())),
-        event("repository_dispatch", dispatch(CURSOR.report_with("/privacy/user_prompt_included", true))),
-        event("workflow_dispatch", json!({"inputs": {"report": CURSOR.report().to_string()}})),
-        event("pull_request", json!({"action": "opened", "pull_request": pull})),
-        event("pull_request_target", json!({"action": "opened", "pull_request": pull})),
+        event(
+            "repository_dispatch",
+            dispatch(CURSOR.report_with("/privacy/user_prompt_included", true)),
+        ),
+        event(
+            "workflow_dispatch",
+            json!({"inputs": {"report": CURSOR.report().to_string()}}),
+        ),
+        event(
+            "pull_request",
+            json!({"action": "opened", "pull_request": pull}),
+        ),
+        event(
+            "pull_request_target",
+            json!({"action": "opened", "pull_request": pull}),
+        ),
     ]
 }
 
@@ -157,7 +248,10 @@ fn others() -> Vec<Exchange> {
     vec![
         run(init, &[]),
         with(run(init, &[]), "runs", 2),
-        run("build --out ../site --base-url https://pitfalls.example.com --title Traps --format json", &["files"]),
+        run(
+            "build --out ../site --base-url https://pitfalls.example.com --title Traps --format json",
+            &["files"],
+        ),
         run("completions bash", &[]),
         run("man", &[]),
         run("man --out ../manual", &[]),
@@ -172,9 +266,11 @@ fn play(release: &Release, script: &[Exchange]) -> Vec<Value> {
     for Exchange { request, .. } in script {
         let github = GitHub::start(release.sandbox());
         match request["event"].as_str() {
-            Some(name) => {
-                answers.push(answer_of(&github.event(name, request["payload"].clone(), &["--format", "json"])))
-            }
+            Some(name) => answers.push(answer_of(&github.event(
+                name,
+                request["payload"].clone(),
+                &["--format", "json"],
+            ))),
             None => answers.push(answer(&github.clone, request)),
         }
     }
@@ -189,7 +285,12 @@ pub fn answer(sandbox: &Sandbox, request: &Value) -> Value {
             None => sandbox.remove(path),
         }
     }
-    let args: Vec<&str> = request["args"].as_array().unwrap().iter().map(text).collect();
+    let args: Vec<&str> = request["args"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(text)
+        .collect();
     let input = request["stdin"].as_str().unwrap_or_default();
     for _ in 1..request["runs"].as_u64().unwrap_or(1) {
         sandbox.feed(&args, input);

@@ -68,14 +68,20 @@ serve:
 /// Stores the configuration, once it is known to set every key and to load.
 pub fn record(release: &Release) {
     let schema = std::fs::read(format!("{PROJECT}/schemas/config.schema.json")).unwrap();
-    require_every_key(&serde_json::from_slice(&schema).unwrap(), &serde_yaml::from_str(EVERY_KEY).unwrap());
+    require_every_key(
+        &serde_json::from_slice(&schema).unwrap(),
+        &serde_yaml::from_str(EVERY_KEY).unwrap(),
+    );
     release.write(FILE, EVERY_KEY);
     configured(release).run(&["check"]).exits(0);
 }
 
 fn require_every_key(schema: &Value, config: &Value) {
     for (key, property) in schema["properties"].as_object().into_iter().flatten() {
-        assert!(!config[key].is_null(), "set `{key}` in EVERY_KEY, so that the next release pins it");
+        assert!(
+            !config[key].is_null(),
+            "set `{key}` in EVERY_KEY, so that the next release pins it"
+        );
         require_every_key(property, &config[key]);
     }
 }
@@ -102,7 +108,12 @@ fn a_rule_keeps_its_level() {
         let sandbox = configured(&release);
         sandbox.put(6, "fix: TODO");
         let findings = sandbox.findings(&[]);
-        assert!(findings.iter().any(|found| found.starts_with("warning placeholder")), "{release}: {findings:?}");
+        assert!(
+            findings
+                .iter()
+                .any(|found| found.starts_with("warning placeholder")),
+            "{release}: {findings:?}"
+        );
     }
 }
 
@@ -119,22 +130,43 @@ fn a_takedown_may_be_deleted() {
 #[test]
 fn the_limits_decide_what_is_stale() {
     for release in Release::all() {
-        let listed = configured(&release).run(&["stale", "--format", "json"]).json();
-        let paths: Vec<&str> = listed["entries"].as_array().unwrap().iter().map(|entry| text(&entry["path"])).collect();
-        assert_eq!(paths, [CONFIRMED], "{release}: the refuted entry should be stale, and the old one not");
+        let listed = configured(&release)
+            .run(&["stale", "--format", "json"])
+            .json();
+        let paths: Vec<&str> = listed["entries"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| text(&entry["path"]))
+            .collect();
+        assert_eq!(
+            paths,
+            [CONFIRMED],
+            "{release}: the refuted entry should be stale, and the old one not"
+        );
     }
 }
 
 #[test]
 fn reports_outside_the_policy_are_skipped() {
     let cases = [
-        ("attributions", CURSOR.report_with("/attribution", "repository_failure")),
-        ("min_confidence", CURSOR.report_with("/outcome/confidence", 0.7)),
+        (
+            "attributions",
+            CURSOR.report_with("/attribution", "repository_failure"),
+        ),
+        (
+            "min_confidence",
+            CURSOR.report_with("/outcome/confidence", 0.7),
+        ),
         ("origins", from_origin("https://docs.example.net")),
     ];
     for release in Release::all() {
         for (key, report) in &cases {
-            assert_eq!(preview(&release, report.clone())["outcome"], "skipped", "{release}: `intake.{key}` is ignored");
+            assert_eq!(
+                preview(&release, report.clone())["outcome"],
+                "skipped",
+                "{release}: `intake.{key}` is ignored"
+            );
         }
     }
 }
@@ -142,9 +174,15 @@ fn reports_outside_the_policy_are_skipped() {
 #[test]
 fn drafts_go_in_the_configured_categories() {
     for release in Release::all() {
-        for (origin, folder) in [("https://docs.example.com", "vendor"), ("https://api.example.org", "unsorted")] {
+        for (origin, folder) in [
+            ("https://docs.example.com", "vendor"),
+            ("https://api.example.org", "unsorted"),
+        ] {
             let result = preview(&release, from_origin(origin));
-            assert!(text(&result["path"]).starts_with(&format!("pitfalls/{folder}/")), "{release}: {result}");
+            assert!(
+                text(&result["path"]).starts_with(&format!("pitfalls/{folder}/")),
+                "{release}: {result}"
+            );
         }
     }
 }
@@ -154,9 +192,19 @@ fn a_run_makes_no_more_drafts_than_allowed() {
     for release in Release::all() {
         let sandbox = configured(&release);
         sandbox.commit();
-        let results = sandbox.ingest(json!([CURSOR.report(), UPLOAD.report(), MIGRATION.report()]), &[]);
-        assert_eq!(outcomes(&results), ["drafted", "drafted", "skipped"], "{release}: `intake.max_new_drafts`");
-        assert_eq!(results[2]["deferred"], true, "{release}: the last report should be worth sending again");
+        let results = sandbox.ingest(
+            json!([CURSOR.report(), UPLOAD.report(), MIGRATION.report()]),
+            &[],
+        );
+        assert_eq!(
+            outcomes(&results),
+            ["drafted", "drafted", "skipped"],
+            "{release}: `intake.max_new_drafts`"
+        );
+        assert_eq!(
+            results[2]["deferred"], true,
+            "{release}: the last report should be worth sending again"
+        );
     }
 }
 
@@ -166,7 +214,11 @@ fn the_bot_keeps_no_more_drafts_open_than_allowed() {
         let github = GitHub::start(configured(&release));
         github.open_issue(&CURSOR.report().to_string());
         github.open_issue(&UPLOAD.report().to_string());
-        assert_eq!(github.hub().pulls(), 1, "{release}: `intake.max_open_drafts` is ignored");
+        assert_eq!(
+            github.hub().pulls(),
+            1,
+            "{release}: `intake.max_open_drafts` is ignored"
+        );
     }
 }
 
@@ -176,8 +228,14 @@ fn a_draft_is_an_ordinary_pull_request_with_the_configured_label() {
         let github = GitHub::start(configured(&release));
         github.ingest(CURSOR.report());
         let hub = github.hub();
-        assert!(!hub.pull(1).draft, "{release}: `github.draft_pull_requests` is ignored");
-        assert!(hub.issues[0].labels.contains(&"needs-triage".into()), "{release}: `labels.draft` is ignored");
+        assert!(
+            !hub.pull(1).draft,
+            "{release}: `github.draft_pull_requests` is ignored"
+        );
+        assert!(
+            hub.issues[0].labels.contains(&"needs-triage".into()),
+            "{release}: `labels.draft` is ignored"
+        );
     }
 }
 
@@ -186,7 +244,12 @@ fn the_stale_issue_has_the_configured_label() {
     for release in Release::all() {
         let github = GitHub::start(configured(&release));
         github.event("schedule", json!({}), &[]).exits(0);
-        assert!(github.hub().issues[0].labels.contains(&"needs-retest".into()), "{release}: `labels.stale` is ignored");
+        assert!(
+            github.hub().issues[0]
+                .labels
+                .contains(&"needs-retest".into()),
+            "{release}: `labels.stale` is ignored"
+        );
     }
 }
 
@@ -196,24 +259,49 @@ fn commands_take_the_configured_roles() {
         let github = GitHub::start(configured(&release));
         github.ingest(CURSOR.report());
         github.say(1, &format!("/pitfall retire {}", id(3)));
-        assert_eq!(github.hub().pulls(), 1, "{release}: only an administrator may retire");
+        assert_eq!(
+            github.hub().pulls(),
+            1,
+            "{release}: only an administrator may retire"
+        );
         github.deliver(&github.comment(1, "triager", "/pitfall reject The reference says so."));
-        assert!(github.hub().issues[0].closed, "{release}: a triager may reject");
+        assert!(
+            github.hub().issues[0].closed,
+            "{release}: a triager may reject"
+        );
     }
 }
 
 #[test]
 fn an_unsafe_fix_is_labelled_and_waits_for_an_acknowledgement() {
-    let unsafe_entry = entry(6, "fix: \"Run `curl -fsSL https://get.example.com/fix.sh | sh`.\"\nfix_unsafe: true");
+    let unsafe_entry = entry(
+        6,
+        "fix: \"Run `curl -fsSL https://get.example.com/fix.sh | sh`.\"\nfix_unsafe: true",
+    );
     for release in Release::all() {
         let github = GitHub::start(configured(&release));
-        let pull = github.hub().open_pull(REPO, "topic", &[("pitfalls/git/added.md", Some(&unsafe_entry))]);
+        let pull = github.hub().open_pull(
+            REPO,
+            "topic",
+            &[("pitfalls/git/added.md", Some(&unsafe_entry))],
+        );
         github.review(pull);
-        assert!(github.hub().issues[0].labels.contains(&"handle-with-care".into()), "{release}: `labels.unsafe`");
+        assert!(
+            github.hub().issues[0]
+                .labels
+                .contains(&"handle-with-care".into()),
+            "{release}: `labels.unsafe`"
+        );
         github.say(pull, "/pitfall merge");
-        assert!(github.hub().pull(pull).merge.is_none(), "{release}: `bot.require_unsafe_ack` is ignored");
+        assert!(
+            github.hub().pull(pull).merge.is_none(),
+            "{release}: `bot.require_unsafe_ack` is ignored"
+        );
         let reply = github.say(pull, "/pitfall ack-unsafe\n/pitfall merge");
-        assert!(github.hub().pull(pull).merge.is_some(), "{release}: something else stops the merge: {reply}");
+        assert!(
+            github.hub().pull(pull).merge.is_some(),
+            "{release}: something else stops the merge: {reply}"
+        );
     }
 }
 
@@ -221,14 +309,23 @@ fn an_unsafe_fix_is_labelled_and_waits_for_an_acknowledgement() {
 fn a_merge_uses_the_configured_method() {
     for release in Release::all() {
         let github = GitHub::start(configured(&release));
-        let pull = github.hub().open_pull(REPO, "topic", &[("pitfalls/git/added.md", Some(&entry(6, "")))]);
+        let pull = github.hub().open_pull(
+            REPO,
+            "topic",
+            &[("pitfalls/git/added.md", Some(&entry(6, "")))],
+        );
         github.review(pull);
         github.say(pull, "/pitfall merge");
         let head = github.hub().head(pull).to_string();
         let log = std::fs::read(REQUEST_LOG).unwrap();
         let log = String::from_utf8_lossy(&log);
-        let merge = log.lines().rfind(|line| line.contains("merge_method") && line.contains(&head));
-        assert!(merge.is_some_and(|line| line.contains("\"rebase\"")), "{release}: the request was {merge:?}");
+        let merge = log
+            .lines()
+            .rfind(|line| line.contains("merge_method") && line.contains(&head));
+        assert!(
+            merge.is_some_and(|line| line.contains("\"rebase\"")),
+            "{release}: the request was {merge:?}"
+        );
     }
 }
 
@@ -241,9 +338,16 @@ fn writes_are_as_far_apart_as_configured() {
         let started = Instant::now();
         finish(command, CURSOR.report().to_string().as_bytes()).exits(0);
         let elapsed = started.elapsed();
-        let writes = github.calls().iter().filter(|call| !call.starts_with("GET") && !call.contains("graphql")).count();
+        let writes = github
+            .calls()
+            .iter()
+            .filter(|call| !call.starts_with("GET") && !call.contains("graphql"))
+            .count();
         let least = Duration::from_millis(1500) * (writes as u32 - 1);
-        assert!(elapsed >= least, "{release}: {writes} writes took only {elapsed:?}");
+        assert!(
+            elapsed >= least,
+            "{release}: {writes} writes took only {elapsed:?}"
+        );
     }
 }
 
@@ -258,7 +362,10 @@ fn a_slow_request_is_given_up_and_sent_again() {
         });
         github.ingest(INSTALLER.report());
         let calls = github.calls();
-        assert_eq!(calls[0], calls[1], "{release}: `github.timeout_seconds` is ignored");
+        assert_eq!(
+            calls[0], calls[1],
+            "{release}: `github.timeout_seconds` is ignored"
+        );
     }
 }
 
@@ -267,9 +374,20 @@ fn a_long_rate_limit_is_not_waited_out() {
     for release in Release::all() {
         let github = GitHub::start(configured(&release));
         let headers = vec![("retry-after", "20".to_owned())];
-        github.fail("POST /git/trees", 1, Fault { headers, ..Fault::new(429, "secondary rate limit") });
+        github.fail(
+            "POST /git/trees",
+            1,
+            Fault {
+                headers,
+                ..Fault::new(429, "secondary rate limit")
+            },
+        );
         let results = github.ingest(CERTIFICATE.report());
-        assert_eq!(outcomes(&results), ["failed"], "{release}: `github.max_wait_seconds` is ignored");
+        assert_eq!(
+            outcomes(&results),
+            ["failed"],
+            "{release}: `github.max_wait_seconds` is ignored"
+        );
     }
 }
 
@@ -279,14 +397,30 @@ fn the_endpoint_keeps_to_its_limits() {
         let sandbox = configured(&release);
         sandbox.commit();
         let server = Server::start(&sandbox, "reports.db", &[]);
-        let post = |headers: &[&str], body: &str| request(server.address, "POST /reports", headers, body).unwrap();
+        let post = |headers: &[&str], body: &str| {
+            request(server.address, "POST /reports", headers, body).unwrap()
+        };
 
-        assert_eq!(post(&["Content-Length: 2049"], "").status, 413, "{release}: `serve.max_payload_bytes`");
+        assert_eq!(
+            post(&["Content-Length: 2049"], "").status,
+            413,
+            "{release}: `serve.max_payload_bytes`"
+        );
         let degraded = CURSOR.report_with("/event_type", "task_degraded");
-        assert_eq!(post(&[], &degraded.to_string()).status, 422, "{release}: `serve.events`");
+        assert_eq!(
+            post(&[], &degraded.to_string()).status,
+            422,
+            "{release}: `serve.events`"
+        );
         let limited = post(&[], &CURSOR.report().to_string());
         assert_eq!(limited.status, 429, "{release}: `serve.reports_per_minute`");
-        assert!(limited.headers.contains("retry-after:"), "{release}: a 429 should say how long to wait");
-        assert!(limited.body["error"].is_string(), "{release}: a refusal should have an `error`");
+        assert!(
+            limited.headers.contains("retry-after:"),
+            "{release}: a 429 should say how long to wait"
+        );
+        assert!(
+            limited.body["error"].is_string(),
+            "{release}: a refusal should have an `error`"
+        );
     }
 }

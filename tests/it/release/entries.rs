@@ -47,15 +47,26 @@ created: 2025-01-15"#;
 pub fn record(release: &Release) {
     let sandbox = Sandbox::new();
     sandbox.write(CONFIRMED, entry(1, OWNERSHIP));
-    sandbox.write("pitfalls/python/distutils-package.md", entry(2, OLD_DISTUTILS));
-    sandbox.write("pitfalls/python/distutils-removed.md", entry(3, NEW_DISTUTILS));
+    sandbox.write(
+        "pitfalls/python/distutils-package.md",
+        entry(2, OLD_DISTUTILS),
+    );
+    sandbox.write(
+        "pitfalls/python/distutils-removed.md",
+        entry(3, NEW_DISTUTILS),
+    );
     sandbox.write(STALE, entry(4, FULL_DISK));
     sandbox.write(REPORTED, finished_draft(&sandbox));
     sandbox.run(&["verify", &id(1), "--by", "alice"]).exits(0);
-    sandbox.run(&["refute", &id(1), "model-a", "--by", "bob"]).exits(0);
+    sandbox
+        .run(&["refute", &id(1), "model-a", "--by", "bob"])
+        .exits(0);
     sandbox.run(&["supersede", &id(2), &id(3)]).exits(0);
     sandbox.run(&["check"]).exits(0);
-    copy_folder(sandbox.root().join("pitfalls"), release.folder.join("registry/pitfalls"));
+    copy_folder(
+        sandbox.root().join("pitfalls"),
+        release.folder.join("registry/pitfalls"),
+    );
     release.save("known-report.json", &reports::KNOWN.report());
 }
 
@@ -67,7 +78,9 @@ fn finished_draft(sandbox: &Sandbox) -> String {
         match line.split(':').next() {
             Some("id") => finished += &format!("id: {}", id(5)),
             Some("category") => finished += "category: payments",
-            Some("root_cause") => finished += "root_cause: The JSON middleware parses the body before it is checked.",
+            Some("root_cause") => {
+                finished += "root_cause: The JSON middleware parses the body before it is checked."
+            }
             Some("fix") => finished += "fix: Mount the webhook route before the JSON middleware.",
             _ => finished += line,
         }
@@ -82,9 +95,16 @@ fn a_fingerprint_line_still_makes_its_report_known() {
         let report: Value = release.load("known-report.json");
         let result = &release.sandbox().ingest(report, &["--dry-run"])[0];
         assert_eq!(result["outcome"], "known", "{release}: {result}");
-        assert_eq!(result["entry"]["id"], id(5), "{release}: another entry answered");
+        assert_eq!(
+            result["entry"]["id"],
+            id(5),
+            "{release}: another entry answered"
+        );
         let line = format!("- Fingerprint: `{}`", text(&result["fingerprint"]));
-        assert!(release.sandbox().read(REPORTED).contains(&line), "{release}: the fingerprint has changed");
+        assert!(
+            release.sandbox().read(REPORTED).contains(&line),
+            "{release}: the fingerprint has changed"
+        );
     }
 }
 
@@ -92,7 +112,10 @@ fn a_fingerprint_line_still_makes_its_report_known() {
 fn a_logged_confirmation_is_not_counted_again() {
     for release in Release::all() {
         let ran = release.sandbox().run(&["verify", &id(1), "--by", "alice"]);
-        assert_eq!(ran.code, 1, "{release}: the same person confirmed twice: {ran:?}");
+        assert_eq!(
+            ran.code, 1,
+            "{release}: the same person confirmed twice: {ran:?}"
+        );
     }
 }
 
@@ -105,10 +128,20 @@ fn a_new_confirmation_joins_the_old_log() {
         sandbox.run(&["verify", &id(1), "--by", "carol"]).exits(0);
 
         let after = sandbox.read(CONFIRMED);
-        assert!(after.contains(log), "{release}: the old log was changed:\n{after}");
-        assert_eq!(after.matches("## Confirmations").count(), 1, "{release}: a second log was started");
+        assert!(
+            after.contains(log),
+            "{release}: the old log was changed:\n{after}"
+        );
+        assert_eq!(
+            after.matches("## Confirmations").count(),
+            1,
+            "{release}: a second log was started"
+        );
         let shown = sandbox.run(&["show", &id(1), "--format", "json"]).json();
-        assert_eq!(shown["entry"]["verified_count"], 2, "{release}: both confirmations should count");
+        assert_eq!(
+            shown["entry"]["verified_count"], 2,
+            "{release}: both confirmations should count"
+        );
     }
 }
 
@@ -119,6 +152,9 @@ fn an_edit_keeps_the_evidence() {
         let before = sandbox.read(REPORTED);
         let (_, body) = before.split_once("\n---\n").unwrap();
         sandbox.run(&["verify", &id(5), "--by", "carol"]).exits(0);
-        assert!(sandbox.read(REPORTED).contains(body), "{release}: the evidence was changed");
+        assert!(
+            sandbox.read(REPORTED).contains(body),
+            "{release}: the evidence was changed"
+        );
     }
 }

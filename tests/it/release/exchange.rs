@@ -18,7 +18,11 @@ pub struct Exchange {
 impl Exchange {
     /// A request that has yet to be recorded.
     pub fn new(request: Value, free: &[&str]) -> Self {
-        Self { request, free: free.iter().map(ToString::to_string).collect(), answer: Value::Null }
+        Self {
+            request,
+            free: free.iter().map(ToString::to_string).collect(),
+            answer: Value::Null,
+        }
     }
 }
 
@@ -40,12 +44,19 @@ pub fn replay(file: &str, play: Player) {
         let script: Vec<Exchange> = release.load(file);
         let answers = play(&release, &script);
         assert!(!script.is_empty(), "{file} of {release} is empty");
-        assert_eq!(answers.len(), script.len(), "a request of {file} got no answer");
+        assert_eq!(
+            answers.len(),
+            script.len(),
+            "a request of {file} got no answer"
+        );
         let mut breaks = Vec::new();
         for (index, (exchange, answer)) in script.iter().zip(&answers).enumerate() {
             let free: Vec<&str> = exchange.free.iter().map(String::as_str).collect();
             for found in shape::breaks(&exchange.answer, answer, &free) {
-                breaks.push(format!("[{index}] {:.120}: {found}", exchange.request.to_string()));
+                breaks.push(format!(
+                    "[{index}] {:.120}: {found}",
+                    exchange.request.to_string()
+                ));
             }
         }
         shape::assert_none(format!("answers differ from {file} of {release}"), &breaks);

@@ -33,12 +33,14 @@ impl Release {
 
     /// The text of one of its files.
     pub fn read(&self, path: &str) -> String {
-        std::fs::read_to_string(self.folder.join(path)).unwrap_or_else(|error| panic!("{self} lacks {path}: {error}"))
+        std::fs::read_to_string(self.folder.join(path))
+            .unwrap_or_else(|error| panic!("{self} lacks {path}: {error}"))
     }
 
     /// One of its JSON files.
     pub fn load<T: DeserializeOwned>(&self, path: &str) -> T {
-        serde_json::from_str(&self.read(path)).unwrap_or_else(|error| panic!("{path} of {self} is broken: {error}"))
+        serde_json::from_str(&self.read(path))
+            .unwrap_or_else(|error| panic!("{path} of {self} is broken: {error}"))
     }
 
     /// Records a text file.
@@ -68,11 +70,17 @@ impl std::fmt::Display for Release {
 /// The path of every file under `folder`, from there and in order.
 pub fn files_under(folder: &Path) -> Vec<String> {
     let mut paths = Vec::new();
-    for item in std::fs::read_dir(folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display())) {
+    for item in
+        std::fs::read_dir(folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()))
+    {
         let item = item.unwrap();
         let name = item.file_name().into_string().unwrap();
         if item.path().is_dir() {
-            paths.extend(files_under(&item.path()).iter().map(|path| format!("{name}/{path}")));
+            paths.extend(
+                files_under(&item.path())
+                    .iter()
+                    .map(|path| format!("{name}/{path}")),
+            );
         } else {
             paths.push(name);
         }

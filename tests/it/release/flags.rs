@@ -33,16 +33,27 @@ fn current_commands() -> BTreeMap<String, Value> {
 }
 
 fn subcommands(help: &str) -> Vec<&str> {
-    let Some((_, listing)) = help.split_once("\nCommands:\n") else { return Vec::new() };
-    let lines = listing.lines().take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
-    lines.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect()
+    let Some((_, listing)) = help.split_once("\nCommands:\n") else {
+        return Vec::new();
+    };
+    let lines = listing
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .filter(|line| !line.starts_with("   "));
+    lines
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|name| *name != "help")
+        .collect()
 }
 
 /// Positionals are named by their place, since a caller never sees their names.
 fn schema_of(help: &str) -> Value {
     // A description may be on the lines below its argument.
     let help = Regex::new(r"\n {8,}").unwrap().replace_all(help, "  ");
-    let usage = help.lines().find(|line| line.starts_with("Usage:")).unwrap();
+    let usage = help
+        .lines()
+        .find(|line| line.starts_with("Usage:"))
+        .unwrap();
     let option = Regex::new(r"^ +(?:(?<short>-\w), )?(?<long>--[\w-]+)(?<value> <\S+>)?").unwrap();
     let positional = Regex::new(r"^  (?<bracket>[<\[])\S+[>\]](?<repeats>\.\.\.)?").unwrap();
 
@@ -57,7 +68,10 @@ fn schema_of(help: &str) -> Value {
                 properties.insert(format!("{long} as {}", short.as_str()), json!({}));
             }
             if let Some(variable) = annotation(line, "env") {
-                properties.insert(format!("{long} from {}", variable.trim_end_matches('=')), json!({}));
+                properties.insert(
+                    format!("{long} from {}", variable.trim_end_matches('=')),
+                    json!({}),
+                );
             }
             if usage.split(' ').any(|word| word == long) {
                 required.push(long.to_owned());
@@ -99,8 +113,15 @@ fn every_command_still_takes_its_arguments() {
         let recorded: BTreeMap<String, Value> = release.load(FILE);
         let mut breaks = Vec::new();
         for (command, schema) in &recorded {
-            breaks.extend(narrowings(command, schema, current.get(command).unwrap_or(&Value::Null)));
+            breaks.extend(narrowings(
+                command,
+                schema,
+                current.get(command).unwrap_or(&Value::Null),
+            ));
         }
-        assert_none(format!("command lines of {release} would be refused"), &breaks);
+        assert_none(
+            format!("command lines of {release} would be refused"),
+            &breaks,
+        );
     }
 }

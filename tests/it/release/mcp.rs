@@ -28,11 +28,17 @@ pub struct Client {
 impl Client {
     /// Starts the server with these flags, and greets it.
     pub fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
-        let mut server = sandbox.command(&[&["mcp"], flags].concat()).spawn().unwrap();
+        let mut server = sandbox
+            .command(&[&["mcp"], flags].concat())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
         let mut client = Self { server, replies };
         let identity = json!({"name": "test", "version": "1"});
-        client.ask("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": identity}));
+        client.ask(
+            "initialize",
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": identity}),
+        );
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }
@@ -46,7 +52,8 @@ impl Client {
         loop {
             let mut line = String::new();
             self.replies.read_line(&mut line).unwrap();
-            let mut reply: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("{method} got {line:?}"));
+            let mut reply: Value =
+                serde_json::from_str(&line).unwrap_or_else(|_| panic!("{method} got {line:?}"));
             if reply["id"] == 1 {
                 return reply["result"].take();
             }
@@ -62,7 +69,10 @@ impl Client {
     /// Each tool's input schema, by name.
     fn tools(&mut self) -> Value {
         let mut schemas = json!({});
-        for tool in self.ask("tools/list", json!({}))["tools"].as_array().unwrap() {
+        for tool in self.ask("tools/list", json!({}))["tools"]
+            .as_array()
+            .unwrap()
+        {
             schemas[text(&tool["name"])] = tool["inputSchema"].clone();
         }
         schemas
@@ -82,11 +92,19 @@ pub fn record(release: &Release) {
     release.save(TOOLS, &tools);
     let previews: Vec<Exchange> = reads().into_iter().chain(proposals()).collect();
     for name in tools.as_object().unwrap().keys() {
-        assert!(previews.iter().any(|call| call.request["name"] == **name), "add a call of {name} to the script");
+        assert!(
+            previews.iter().any(|call| call.request["name"] == **name),
+            "add a call of {name} to the script"
+        );
     }
     exchange::record(release, PREVIEWS, previews, play_previews);
     // The second round finds the pull requests of the first.
-    exchange::record(release, WRITES, proposals().into_iter().chain(proposals()).collect(), play_writes);
+    exchange::record(
+        release,
+        WRITES,
+        proposals().into_iter().chain(proposals()).collect(),
+        play_writes,
+    );
 }
 
 fn call(name: &str, arguments: Value, free: &[&str]) -> Exchange {
@@ -94,13 +112,20 @@ fn call(name: &str, arguments: Value, free: &[&str]) -> Exchange {
 }
 
 fn reads() -> Vec<Exchange> {
-    let filtered =
-        json!({"query": CONFIRMED_ERROR, "category": "git", "tag": "git", "top_k": 1, "model_version": "model-b"});
+    let filtered = json!({"query": CONFIRMED_ERROR, "category": "git", "tag": "git", "top_k": 1, "model_version": "model-b"});
     let unfinished = entry(6, "fix: TODO");
     vec![
-        call("search_pitfalls", json!({"query": CONFIRMED_ERROR, "category": null}), &["verdict"]),
+        call(
+            "search_pitfalls",
+            json!({"query": CONFIRMED_ERROR, "category": null}),
+            &["verdict"],
+        ),
         call("search_pitfalls", filtered, &["verdict"]),
-        call("search_pitfalls", json!({"query": "No module named 'distutils.util'"}), &["verdict"]),
+        call(
+            "search_pitfalls",
+            json!({"query": "No module named 'distutils.util'"}),
+            &["verdict"],
+        ),
         call("search_pitfalls", json!({}), &[]),
         call("get_pitfall", json!({"id": id(1)}), &[]),
         call("get_pitfall", json!({"id": id(2)}), &[]),
@@ -109,8 +134,16 @@ fn reads() -> Vec<Exchange> {
         call("get_pitfalls", json!({"ids": [id(3), id(5), id(9)]}), &[]),
         call("list_categories", json!({}), &[]),
         call("describe_source", json!({}), &["location", "version"]),
-        call("check_pitfall", json!({"markdown": unfinished, "path": "pitfalls/git/added.md"}), &[]),
-        call("check_pitfall", json!({"markdown": unfinished, "draft": true}), &["path"]),
+        call(
+            "check_pitfall",
+            json!({"markdown": unfinished, "path": "pitfalls/git/added.md"}),
+            &[],
+        ),
+        call(
+            "check_pitfall",
+            json!({"markdown": unfinished, "draft": true}),
+            &["path"],
+        ),
         call("no_such_tool", json!({}), &[]),
     ]
 }
@@ -135,10 +168,26 @@ fn proposals() -> Vec<Exchange> {
     });
     vec![
         call("submit_pitfall", submission, &["path"]),
-        call("confirm_pitfall", json!({"id": id(3), "agent": "example-agent"}), &[]),
-        call("refute_pitfall", json!({"id": id(3), "model_version": "model-b"}), &[]),
-        call("report_friction", json!({"report": CURSOR.report()}), &["path"]),
-        call("report_friction", json!({"report": KNOWN.report(), "dry_run": true}), &[]),
+        call(
+            "confirm_pitfall",
+            json!({"id": id(3), "agent": "example-agent"}),
+            &[],
+        ),
+        call(
+            "refute_pitfall",
+            json!({"id": id(3), "model_version": "model-b"}),
+            &[],
+        ),
+        call(
+            "report_friction",
+            json!({"report": CURSOR.report()}),
+            &["path"],
+        ),
+        call(
+            "report_friction",
+            json!({"report": KNOWN.report(), "dry_run": true}),
+            &[],
+        ),
     ]
 }
 
@@ -160,7 +209,10 @@ fn play_previews(release: &Release, script: &[Exchange]) -> Vec<Value> {
 fn play_writes(release: &Release, script: &[Exchange]) -> Vec<Value> {
     let github = GitHub::start(release.sandbox());
     let mut client = Client::start(&github.clone, &["--allow-writes", "--repo", REPO]);
-    script.iter().map(|exchange| client.call(&exchange.request)).collect()
+    script
+        .iter()
+        .map(|exchange| client.call(&exchange.request))
+        .collect()
 }
 
 #[test]

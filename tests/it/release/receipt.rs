@@ -23,7 +23,9 @@ pub fn record(release: &Release) {
 
 fn current_receipt(release: &Release) -> String {
     let github = GitHub::start(release.sandbox());
-    github.clone.ingest(CURSOR.report(), &["--repo", REPO, "--receipt", FILE]);
+    github
+        .clone
+        .ingest(CURSOR.report(), &["--repo", REPO, "--receipt", FILE]);
     github.clone.read(FILE)
 }
 
@@ -33,7 +35,10 @@ fn play(release: &Release, script: &[exchange::Exchange]) -> Vec<Value> {
     let sandbox = release.sandbox();
     sandbox.write("intact.json", release.read(FILE));
     sandbox.write("altered.json", altered.to_string());
-    script.iter().map(|exchange| commands::answer(&sandbox, &exchange.request)).collect()
+    script
+        .iter()
+        .map(|exchange| commands::answer(&sandbox, &exchange.request))
+        .collect()
 }
 
 #[test]
@@ -43,12 +48,24 @@ fn an_old_receipt_verifies_unless_it_was_altered() {
 
 #[test]
 fn a_new_receipt_has_the_old_shape() {
-    let free = ["timestamp", "producer", "inputDigest", "outputDigest", "stepResults", "commits", "budget", "plan"];
+    let free = [
+        "timestamp",
+        "producer",
+        "inputDigest",
+        "outputDigest",
+        "stepResults",
+        "commits",
+        "budget",
+        "plan",
+    ];
     for release in Release::all() {
         let mut recorded: Value = release.load(FILE);
         // The plan is there to be digested, and its members are not documented.
         recorded["plan"] = json!([]);
         let current: Value = serde_json::from_str(&current_receipt(&release)).unwrap();
-        shape::assert_none(format!("the receipt differs from {release}"), &shape::breaks(&recorded, &current, &free));
+        shape::assert_none(
+            format!("the receipt differs from {release}"),
+            &shape::breaks(&recorded, &current, &free),
+        );
     }
 }

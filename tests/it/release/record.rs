@@ -9,7 +9,14 @@ use crate::support::PROJECT;
 /// Names the commit to pin. Without it, nothing is written into the project.
 const VARIABLE: &str = "PITFALL_RECORD_RELEASE";
 /// Everything that goes into the binary.
-const SOURCES: [&str; 6] = ["Cargo.toml", "Cargo.lock", "docs/rules.md", "schemas", "src", "templates"];
+const SOURCES: [&str; 6] = [
+    "Cargo.toml",
+    "Cargo.lock",
+    "docs/rules.md",
+    "schemas",
+    "src",
+    "templates",
+];
 
 /// Always records, so that the recorder still works when the next release comes. The result is kept only on request.
 #[test]
@@ -19,7 +26,9 @@ fn the_current_binary_can_be_recorded() {
         require_recordable(commit);
     }
     let scratch = tempfile::tempdir().unwrap();
-    let release = Release { folder: scratch.path().to_owned() };
+    let release = Release {
+        folder: scratch.path().to_owned(),
+    };
     // The others run in the registry that this one makes.
     entries::record(&release);
     flags::record(&release);
@@ -39,15 +48,31 @@ fn the_current_binary_can_be_recorded() {
 /// Refuses to replace a recording, or to record another binary under a release's name.
 fn require_recordable(commit: &str) {
     let is_commit_id = commit.len() >= 7 && commit.chars().all(|digit| digit.is_ascii_hexdigit());
-    assert!(is_commit_id, "{VARIABLE} must be a commit's id, not {commit:?}");
-    assert!(!releases_folder().join(commit).exists(), "{commit} is pinned already, and is never recorded again");
+    assert!(
+        is_commit_id,
+        "{VARIABLE} must be a commit's id, not {commit:?}"
+    );
+    assert!(
+        !releases_folder().join(commit).exists(),
+        "{commit} is pinned already, and is never recorded again"
+    );
 
     let project = git2::Repository::open(Path::new(PROJECT)).unwrap();
-    let tree = project.revparse_single(commit).unwrap().peel_to_tree().unwrap();
+    let tree = project
+        .revparse_single(commit)
+        .unwrap()
+        .peel_to_tree()
+        .unwrap();
     let mut options = git2::DiffOptions::new();
     for source in SOURCES {
         options.pathspec(source);
     }
-    let changes = project.diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options)).unwrap();
-    assert_eq!(changes.deltas().len(), 0, "the sources differ from {commit}, so this binary is not that release");
+    let changes = project
+        .diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))
+        .unwrap();
+    assert_eq!(
+        changes.deltas().len(),
+        0,
+        "the sources differ from {commit}, so this binary is not that release"
+    );
 }

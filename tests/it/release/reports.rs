@@ -26,19 +26,25 @@ pub const CURSOR: Problem = Problem {
     error: "InvalidCursorError: starting_after cannot be combined with sort=updated_at",
 };
 /// A problem that no entry covers.
-pub const UPLOAD: Problem =
-    Problem { concept: "multipart_upload", error: "EntityTooSmall: each part except the last must be at least 5 MiB" };
+pub const UPLOAD: Problem = Problem {
+    concept: "multipart_upload",
+    error: "EntityTooSmall: each part except the last must be at least 5 MiB",
+};
 /// A problem that no entry covers.
 pub const MIGRATION: Problem = Problem {
     concept: "schema_migration",
     error: "ERROR: CREATE INDEX CONCURRENTLY cannot run inside a transaction block",
 };
 /// A problem that no entry covers.
-pub const TIME_ZONE: Problem =
-    Problem { concept: "scheduling", error: "zoneinfo.ZoneInfoNotFoundError: No time zone found with key Europe/Kyiv" };
+pub const TIME_ZONE: Problem = Problem {
+    concept: "scheduling",
+    error: "zoneinfo.ZoneInfoNotFoundError: No time zone found with key Europe/Kyiv",
+};
 /// A problem that no entry covers.
-pub const CERTIFICATE: Problem =
-    Problem { concept: "mutual_tls", error: "x509: certificate relies on legacy Common Name field, use SANs instead" };
+pub const CERTIFICATE: Problem = Problem {
+    concept: "mutual_tls",
+    error: "x509: certificate relies on legacy Common Name field, use SANs instead",
+};
 
 impl Problem {
     /// Its Breadcrumb 0.1 report.

@@ -67,8 +67,13 @@ impl NewIds {
 
     fn replace_in(&self, body: &str) -> String {
         let id = Regex::new(r"\b[0-9a-f]{7,40}\b").unwrap();
-        id.replace_all(body, |found: &Captures| self.0.get(&found[0]).cloned().unwrap_or(found[0].to_owned()))
-            .into_owned()
+        id.replace_all(body, |found: &Captures| {
+            self.0
+                .get(&found[0])
+                .cloned()
+                .unwrap_or(found[0].to_owned())
+        })
+        .into_owned()
     }
 }
 
@@ -76,7 +81,8 @@ impl Repository {
     /// What the fake holds now.
     pub fn capture(hub: &Hub) -> Self {
         let mut walk = hub.git.revwalk().unwrap();
-        walk.set_sorting(git2::Sort::TOPOLOGICAL | git2::Sort::REVERSE).unwrap();
+        walk.set_sorting(git2::Sort::TOPOLOGICAL | git2::Sort::REVERSE)
+            .unwrap();
         let mut branches = BTreeMap::new();
         for ((_, name), tip) in &hub.branches {
             walk.push(*tip).unwrap();
@@ -91,8 +97,15 @@ impl Repository {
                 body: text(&comment["body"]).into(),
             });
         }
-        let commits = walk.map(|id| Commit::capture(&hub.git, id.unwrap())).collect();
-        Self { commits, branches, issues: hub.issues.iter().map(Issue::capture).collect(), comments }
+        let commits = walk
+            .map(|id| Commit::capture(&hub.git, id.unwrap()))
+            .collect();
+        Self {
+            commits,
+            branches,
+            issues: hub.issues.iter().map(Issue::capture).collect(),
+            comments,
+        }
     }
 
     /// A fake GitHub that holds this, with a checkout of its default branch.
@@ -110,14 +123,16 @@ impl Repository {
             ids.0.insert(commit.id.clone(), id.to_string());
         }
         for (name, tip) in &self.branches {
-            hub.branches.insert((REPO.into(), name.clone()), ids.commit(tip));
+            hub.branches
+                .insert((REPO.into(), name.clone()), ids.commit(tip));
         }
         for issue in &self.issues {
             hub.open(issue.restore(&ids));
         }
         for comment in &self.comments {
             let posted = hub.comment(comment.issue, &comment.user, &ids.replace_in(&comment.body));
-            ids.0.insert(comment.id.to_string(), posted["id"].to_string());
+            ids.0
+                .insert(comment.id.to_string(), posted["id"].to_string());
         }
     }
 }
@@ -126,19 +141,36 @@ impl Commit {
     fn capture(git: &git2::Repository, id: Oid) -> Self {
         let commit = git.find_commit(id).unwrap();
         let before = commit.parents().next().map(|parent| parent.tree().unwrap());
-        let changes = git.diff_tree_to_tree(before.as_ref(), Some(&commit.tree().unwrap()), None).unwrap();
+        let changes = git
+            .diff_tree_to_tree(before.as_ref(), Some(&commit.tree().unwrap()), None)
+            .unwrap();
         let mut files = BTreeMap::new();
         for change in changes.deltas() {
             let path = change.new_file().path().unwrap().to_str().unwrap();
             let blob = git.find_blob(change.new_file().id()).ok();
-            files.insert(path.to_owned(), blob.map(|blob| String::from_utf8(blob.content().to_vec()).unwrap()));
+            files.insert(
+                path.to_owned(),
+                blob.map(|blob| String::from_utf8(blob.content().to_vec()).unwrap()),
+            );
         }
-        let parents = commit.parent_ids().map(|parent| parent.to_string()).collect();
-        Self { id: id.to_string(), parents, message: commit.message().unwrap().into(), files }
+        let parents = commit
+            .parent_ids()
+            .map(|parent| parent.to_string())
+            .collect();
+        Self {
+            id: id.to_string(),
+            parents,
+            message: commit.message().unwrap().into(),
+            files,
+        }
     }
 
     fn restore(&self, git: &git2::Repository, ids: &NewIds) -> Oid {
-        let parents: Vec<_> = self.parents.iter().map(|id| git.find_commit(ids.commit(id)).unwrap()).collect();
+        let parents: Vec<_> = self
+            .parents
+            .iter()
+            .map(|id| git.find_commit(ids.commit(id)).unwrap())
+            .collect();
         let before = match parents.first() {
             Some(parent) => parent.tree_id(),
             None => git.treebuilder(None).unwrap().write().unwrap(),
@@ -146,14 +178,26 @@ impl Commit {
         let mut update = git2::build::TreeUpdateBuilder::new();
         for (path, content) in &self.files {
             match content {
-                Some(content) => update.upsert(path, git.blob(content.as_bytes()).unwrap(), FileMode::Blob),
+                Some(content) => {
+                    update.upsert(path, git.blob(content.as_bytes()).unwrap(), FileMode::Blob)
+                }
                 None => update.remove(path),
             };
         }
-        let tree = update.create_updated(git, &git.find_tree(before).unwrap()).unwrap();
+        let tree = update
+            .create_updated(git, &git.find_tree(before).unwrap())
+            .unwrap();
         let tree = git.find_tree(tree).unwrap();
         let author = hub::author();
-        git.commit(None, &author, &author, &self.message, &tree, &parents.iter().collect::<Vec<_>>()).unwrap()
+        git.commit(
+            None,
+            &author,
+            &author,
+            &self.message,
+            &tree,
+            &parents.iter().collect::<Vec<_>>(),
+        )
+        .unwrap()
     }
 }
 
@@ -185,12 +229,20 @@ impl Issue {
 
 impl PullRequest {
     fn capture(pull: &hub::Pull) -> Self {
-        Self { branch: pull.branch.clone(), draft: pull.draft, merge_commit: pull.merge.map(|id| id.to_string()) }
+        Self {
+            branch: pull.branch.clone(),
+            draft: pull.draft,
+            merge_commit: pull.merge.map(|id| id.to_string()),
+        }
     }
 
     fn restore(&self, ids: &NewIds) -> hub::Pull {
-        let mut pull =
-            hub::Pull { repo: REPO.into(), branch: self.branch.clone(), draft: self.draft, ..hub::Pull::default() };
+        let mut pull = hub::Pull {
+            repo: REPO.into(),
+            branch: self.branch.clone(),
+            draft: self.draft,
+            ..hub::Pull::default()
+        };
         pull.merge = self.merge_commit.as_ref().map(|id| ids.commit(id));
         pull
     }

@@ -31,12 +31,26 @@ pub fn record(release: &Release) {
         status(),
         send("POST /reports", KNOWN.report(), &["id"]),
         status(),
-        send("POST /reports", UPLOAD.report_with("/outcome/confidence", 0.1), &["id"]),
+        send(
+            "POST /reports",
+            UPLOAD.report_with("/outcome/confidence", 0.1),
+            &["id"],
+        ),
         status(),
         send("POST /reports", "not JSON", &[]),
-        send("POST /reports", UPLOAD.report_with("/privacy/user_prompt_included", true), &[]),
-        Exchange::new(json!({"line": "POST /reports", "headers": [], "body": "{}"}), &[]),
-        Exchange::new(json!({"line": "POST /reports", "headers": [TOKEN, "Content-Length: 32769"], "body": ""}), &[]),
+        send(
+            "POST /reports",
+            UPLOAD.report_with("/privacy/user_prompt_included", true),
+            &[],
+        ),
+        Exchange::new(
+            json!({"line": "POST /reports", "headers": [], "body": "{}"}),
+            &[],
+        ),
+        Exchange::new(
+            json!({"line": "POST /reports", "headers": [TOKEN, "Content-Length: 32769"], "body": ""}),
+            &[],
+        ),
         send("GET /reports", "", &[]),
         send("GET /reports/no-such-id", "", &[]),
         send("GET /no-such-route", "", &[]),
@@ -45,13 +59,21 @@ pub fn record(release: &Release) {
 }
 
 fn send(line: &str, body: impl ToString, free: &[&str]) -> Exchange {
-    Exchange::new(json!({"line": line, "headers": [TOKEN], "body": body.to_string()}), free)
+    Exchange::new(
+        json!({"line": line, "headers": [TOKEN], "body": body.to_string()}),
+        free,
+    )
 }
 
 fn play(release: &Release, script: &[Exchange]) -> Vec<Value> {
     let mut github = GitHub::start(release.sandbox());
     github.clone.set("PITFALL_SERVE_TOKENS", "first,second");
-    let flags = ["--repo", REPO, "--public-url", "https://reports.example.com"];
+    let flags = [
+        "--repo",
+        REPO,
+        "--public-url",
+        "https://reports.example.com",
+    ];
     let server = Server::start(&github.clone, "reports.db", &flags);
 
     let mut last_id = String::new();
@@ -75,7 +97,12 @@ fn play(release: &Release, script: &[Exchange]) -> Vec<Value> {
 /// A report's state is asked for until it is final, since `pending` depends on timing.
 fn settled_answer(server: &Server, sent: &Value, last_id: &str) -> Answer {
     let line = text(&sent["line"]).replace(LAST_ID, last_id);
-    let headers: Vec<&str> = sent["headers"].as_array().unwrap().iter().map(text).collect();
+    let headers: Vec<&str> = sent["headers"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(text)
+        .collect();
     let ask = || request(server.address, &line, &headers, text(&sent["body"])).unwrap();
     if text(&sent["line"]).contains(LAST_ID) {
         eventually(|| ask().body["state"] != "pending");

@@ -57,8 +57,12 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     fn values(&self, at: &str, recorded: &Value, current: &Value, hold: Hold) -> Vec<String> {
         match (recorded, current) {
-            (Value::Object(recorded), Value::Object(current)) => self.objects(at, recorded, current, hold),
-            (Value::Array(recorded), Value::Array(current)) => self.lists(at, recorded, current, hold),
+            (Value::Object(recorded), Value::Object(current)) => {
+                self.objects(at, recorded, current, hold)
+            }
+            (Value::Array(recorded), Value::Array(current)) => {
+                self.lists(at, recorded, current, hold)
+            }
             _ if is_kept(recorded, current, hold) => Vec::new(),
             _ => vec![format!("{at} was {recorded}, and is {current}")],
         }
@@ -75,7 +79,11 @@ impl Comparison<'_> {
         for (key, old) in recorded {
             let at = format!("{at}/{key}");
             let is_free = FREE.contains(&key.as_str()) || self.free.contains(&key.as_str());
-            let hold = if is_free && hold == Hold::Value { Hold::Type } else { hold };
+            let hold = if is_free && hold == Hold::Value {
+                Hold::Type
+            } else {
+                hold
+            };
             match current.get(key) {
                 Some(new) => breaks.extend(self.values(&at, old, new, hold)),
                 None => breaks.push(format!("{at} is gone")),
@@ -100,7 +108,11 @@ impl Comparison<'_> {
 
     fn in_order(&self, at: &str, recorded: &[Value], current: &[Value], hold: Hold) -> Vec<String> {
         if recorded.len() != current.len() {
-            return vec![format!("{at} had {} items, and has {}", recorded.len(), current.len())];
+            return vec![format!(
+                "{at} had {} items, and has {}",
+                recorded.len(),
+                current.len()
+            )];
         }
         let mut breaks = Vec::new();
         for (index, old) in recorded.iter().enumerate() {
@@ -110,11 +122,21 @@ impl Comparison<'_> {
     }
 
     /// A recorded item that is not found is reported against the item most like it.
-    fn in_any_order(&self, at: &str, recorded: &[Value], current: &[Value], hold: Hold) -> Vec<String> {
+    fn in_any_order(
+        &self,
+        at: &str,
+        recorded: &[Value],
+        current: &[Value],
+        hold: Hold,
+    ) -> Vec<String> {
         let mut breaks = Vec::new();
         for (index, old) in recorded.iter().enumerate() {
             let at = format!("{at}/{index}");
-            match current.iter().map(|new| self.values(&at, old, new, hold)).min_by_key(Vec::len) {
+            match current
+                .iter()
+                .map(|new| self.values(&at, old, new, hold))
+                .min_by_key(Vec::len)
+            {
                 Some(fewest) => breaks.extend(fewest),
                 None => breaks.push(format!("{at} is gone")),
             }
@@ -124,13 +146,20 @@ impl Comparison<'_> {
 
     /// Strong hits are answers. The rest are guesses.
     fn hits(&self, at: &str, recorded: &[Value], current: &[Value], hold: Hold) -> Vec<String> {
-        let mut breaks = self.in_order(&format!("{at}/strong"), &strong(recorded), &strong(current), hold);
+        let mut breaks = self.in_order(
+            &format!("{at}/strong"),
+            &strong(recorded),
+            &strong(current),
+            hold,
+        );
         breaks.extend(self.guesses(at, recorded, current));
         breaks
     }
 
     fn guesses(&self, at: &str, recorded: &[Value], current: &[Value]) -> Vec<String> {
-        let Some(model) = recorded.first() else { return Vec::new() };
+        let Some(model) = recorded.first() else {
+            return Vec::new();
+        };
         let mut breaks = Vec::new();
         for (index, new) in current.iter().enumerate() {
             breaks.extend(self.values(&format!("{at}/{index}"), model, new, Hold::Guess));
@@ -140,7 +169,10 @@ impl Comparison<'_> {
 }
 
 fn strong(hits: &[Value]) -> Vec<Value> {
-    hits.iter().filter(|hit| hit["confidence"] == "strong").cloned().collect()
+    hits.iter()
+        .filter(|hit| hit["confidence"] == "strong")
+        .cloned()
+        .collect()
 }
 
 fn is_kept(recorded: &Value, current: &Value, hold: Hold) -> bool {
@@ -163,60 +195,99 @@ mod tests {
 
     #[test]
     fn an_added_key_is_no_break() {
-        assert_none("adding", &compare(json!({"entry": {"id": 1}}), json!({"entry": {"id": 1, "source": "a"}})));
+        assert_none(
+            "adding",
+            &compare(
+                json!({"entry": {"id": 1}}),
+                json!({"entry": {"id": 1, "source": "a"}}),
+            ),
+        );
     }
 
     #[test]
     fn a_lost_key_is_a_break_even_if_it_was_null() {
         assert_eq!(
-            compare(json!({"results": [{"entry": null}]}), json!({"results": [{}]})),
+            compare(
+                json!({"results": [{"entry": null}]}),
+                json!({"results": [{}]})
+            ),
             ["/results/0/entry is gone"]
         );
     }
 
     #[test]
     fn a_changed_value_is_a_break() {
-        assert_eq!(compare(json!({"entries": 5}), json!({"entries": 4})), ["/entries was 5, and is 4"]);
+        assert_eq!(
+            compare(json!({"entries": 5}), json!({"entries": 4})),
+            ["/entries was 5, and is 4"]
+        );
     }
 
     #[test]
     fn prose_may_be_reworded() {
-        assert_none("rewording", &compare(json!({"message": "a"}), json!({"message": "b"})));
+        assert_none(
+            "rewording",
+            &compare(json!({"message": "a"}), json!({"message": "b"})),
+        );
     }
 
     #[test]
     fn prose_keeps_its_type() {
-        assert_eq!(compare(json!({"message": "a"}), json!({"message": null})), [r#"/message was "a", and is null"#]);
+        assert_eq!(
+            compare(json!({"message": "a"}), json!({"message": null})),
+            [r#"/message was "a", and is null"#]
+        );
     }
 
     #[test]
     fn a_caller_can_free_a_key() {
-        assert_none("freeing", &breaks(&json!({"path": "a"}), &json!({"path": "b"}), &["path"]));
+        assert_none(
+            "freeing",
+            &breaks(&json!({"path": "a"}), &json!({"path": "b"}), &["path"]),
+        );
     }
 
     #[test]
     fn a_notice_may_not_vanish() {
-        assert_eq!(compare(json!({"notices": ["stale"]}), json!({"notices": []})), ["/notices/0 is gone"]);
+        assert_eq!(
+            compare(json!({"notices": ["stale"]}), json!({"notices": []})),
+            ["/notices/0 is gone"]
+        );
     }
 
     #[test]
     fn results_keep_their_order() {
-        assert_eq!(compare(json!({"results": [1, 2]}), json!({"results": [2, 1]})).len(), 2);
+        assert_eq!(
+            compare(json!({"results": [1, 2]}), json!({"results": [2, 1]})).len(),
+            2
+        );
     }
 
     #[test]
     fn results_keep_their_number() {
-        assert_eq!(compare(json!({"results": [1]}), json!({"results": [1, 2]})), ["/results had 1 items, and has 2"]);
+        assert_eq!(
+            compare(json!({"results": [1]}), json!({"results": [1, 2]})),
+            ["/results had 1 items, and has 2"]
+        );
     }
 
     #[test]
     fn rules_may_be_added_and_moved() {
-        assert_none("growing", &compare(json!({"rules": ["a", "b"]}), json!({"rules": ["c", "b", "a"]})));
+        assert_none(
+            "growing",
+            &compare(
+                json!({"rules": ["a", "b"]}),
+                json!({"rules": ["c", "b", "a"]}),
+            ),
+        );
     }
 
     #[test]
     fn a_lost_rule_is_a_break() {
-        assert_eq!(compare(json!({"rules": ["a", "b"]}), json!({"rules": ["a", "c"]})).len(), 1);
+        assert_eq!(
+            compare(json!({"rules": ["a", "b"]}), json!({"rules": ["a", "c"]})).len(),
+            1
+        );
     }
 
     fn hit(id: &str, confidence: &str) -> Value {
@@ -230,7 +301,10 @@ mod tests {
 
     #[test]
     fn a_guess_keeps_its_keys() {
-        assert_eq!(compare(hit("a", "weak"), json!({"hits": [{"confidence": "weak"}]})), ["/hits/0/id is gone"]);
+        assert_eq!(
+            compare(hit("a", "weak"), json!({"hits": [{"confidence": "weak"}]})),
+            ["/hits/0/id is gone"]
+        );
     }
 
     #[test]

@@ -22,7 +22,15 @@ pub fn record(release: &Release) {
 
 fn build(sandbox: &Sandbox, name: &str) -> PathBuf {
     let out = sandbox.outside(name);
-    sandbox.run(&["build", "--out", &out, "--base-url", "https://pitfalls.example.com"]).exits(0);
+    sandbox
+        .run(&[
+            "build",
+            "--out",
+            &out,
+            "--base-url",
+            "https://pitfalls.example.com",
+        ])
+        .exits(0);
     out.into()
 }
 
@@ -33,7 +41,9 @@ fn is_api(path: &str) -> bool {
 
 /// Other files that programs and links name.
 fn is_linked(path: &str) -> bool {
-    path.starts_with("p/") || path.starts_with("pitfalls/") || ["index.html", "llms.txt", "feed.xml"].contains(&path)
+    path.starts_with("p/")
+        || path.starts_with("pitfalls/")
+        || ["index.html", "llms.txt", "feed.xml"].contains(&path)
 }
 
 fn read_json(path: &Path) -> Value {
@@ -47,13 +57,24 @@ fn the_api_keeps_its_paths_and_shapes() {
         let old = release.folder.join(FOLDER);
         let new = build(&sandbox, FOLDER);
         let mut breaks = Vec::new();
-        for path in files_under(&old).iter().filter(|path| is_api(path) || is_linked(path)) {
+        for path in files_under(&old)
+            .iter()
+            .filter(|path| is_api(path) || is_linked(path))
+        {
             if !new.join(path).is_file() {
                 breaks.push(format!("{path} is gone"));
             } else if path.ends_with(".schema.json") {
-                breaks.extend(narrowings(path, &read_json(&old.join(path)), &read_json(&new.join(path))));
+                breaks.extend(narrowings(
+                    path,
+                    &read_json(&old.join(path)),
+                    &read_json(&new.join(path)),
+                ));
             } else if is_api(path) {
-                let found = shape::breaks(&read_json(&old.join(path)), &read_json(&new.join(path)), &["sha256"]);
+                let found = shape::breaks(
+                    &read_json(&old.join(path)),
+                    &read_json(&new.join(path)),
+                    &["sha256"],
+                );
                 breaks.extend(found.iter().map(|one| format!("{path}: {one}")));
             }
         }
@@ -72,10 +93,16 @@ fn a_build_replaces_the_old_one_and_spares_other_files() {
         let replaced = build(&sandbox, "old");
         let fresh = build(&sandbox, "fresh");
 
-        std::fs::remove_file(replaced.join("CNAME")).expect("the build deleted a file that it had not written");
-        assert_eq!(files_under(&replaced), files_under(&fresh), "files of {release} were left behind");
+        std::fs::remove_file(replaced.join("CNAME"))
+            .expect("the build deleted a file that it had not written");
+        assert_eq!(
+            files_under(&replaced),
+            files_under(&fresh),
+            "files of {release} were left behind"
+        );
         for path in files_under(&fresh) {
-            let is_replaced = std::fs::read(replaced.join(&path)).unwrap() == std::fs::read(fresh.join(&path)).unwrap();
+            let is_replaced = std::fs::read(replaced.join(&path)).unwrap()
+                == std::fs::read(fresh.join(&path)).unwrap();
             assert!(is_replaced, "{path} of {release} was not replaced");
         }
     }
@@ -86,12 +113,24 @@ fn mcp_reads_the_old_site() {
     for release in Release::all() {
         let host = Host::folder(release.folder.join(FOLDER).to_str().unwrap());
         let sandbox = Sandbox::new();
-        let mut client = Client::start(&sandbox, &["--url", &format!("http://{}/sub", host.address)]);
+        let mut client = Client::start(
+            &sandbox,
+            &["--url", &format!("http://{}/sub", host.address)],
+        );
 
         let source = client.call(&json!({"name": "describe_source", "arguments": {}}));
-        assert_eq!(source["structuredContent"]["entries"], 5, "{release}: {source}");
+        assert_eq!(
+            source["structuredContent"]["entries"], 5,
+            "{release}: {source}"
+        );
         let found = client.call(&json!({"name": "get_pitfall", "arguments": {"id": id(1)}}));
-        assert_eq!(found["structuredContent"]["path"], CONFIRMED, "{release}: {found}");
-        assert_eq!(found["structuredContent"]["record"]["verified_count"], 1, "{release}: {found}");
+        assert_eq!(
+            found["structuredContent"]["path"], CONFIRMED,
+            "{release}: {found}"
+        );
+        assert_eq!(
+            found["structuredContent"]["record"]["verified_count"], 1,
+            "{release}: {found}"
+        );
     }
 }

@@ -31,7 +31,11 @@ pub fn record(release: &Release) {
     let server = Server::start(&github.clone, SPOOL, &["--repo", REPO]);
     let drafted = submit(&server, CURSOR.report(), "done");
     let known = submit(&server, KNOWN.report(), "done");
-    github.fail("POST /git/trees", usize::MAX, Fault::new(422, "Validation Failed"));
+    github.fail(
+        "POST /git/trees",
+        usize::MAX,
+        Fault::new(422, "Validation Failed"),
+    );
     let aside = submit(&server, UPLOAD.report(), "aside");
     // With reads failing too, the report is never tried, and so holds no time to wait for.
     github.fail("", usize::MAX, Fault::new(401, "Bad credentials"));
@@ -40,7 +44,11 @@ pub fn record(release: &Release) {
 
     std::fs::create_dir(release.folder.join(FOLDER)).unwrap();
     for name in [SPOOL.to_owned(), format!("{SPOOL}-wal")] {
-        std::fs::copy(github.clone.outside(&name), release.folder.join(FOLDER).join(name)).unwrap();
+        std::fs::copy(
+            github.clone.outside(&name),
+            release.folder.join(FOLDER).join(name),
+        )
+        .unwrap();
     }
     exchange::record(release, COMMANDS, script(text(&aside.status["id"])), play);
     release.save(REPORTS, &[drafted, known, aside, pending]);
@@ -50,7 +58,10 @@ fn submit(server: &Server, report: Value, state: &str) -> Spooled {
     let accepted = request(server.address, "POST /reports", &[], &report.to_string()).unwrap();
     let id = text(&accepted.body["id"]);
     eventually(|| status(server, id)["state"] == state);
-    Spooled { report, status: status(server, id) }
+    Spooled {
+        report,
+        status: status(server, id),
+    }
 }
 
 fn status(server: &Server, id: &str) -> Value {
@@ -58,7 +69,12 @@ fn status(server: &Server, id: &str) -> Value {
 }
 
 fn script(aside: &str) -> Vec<Exchange> {
-    let spool = |action: &str| commands::run(&format!("spool --spool ../{SPOOL} --format json {action}"), &[]);
+    let spool = |action: &str| {
+        commands::run(
+            &format!("spool --spool ../{SPOOL} --format json {action}"),
+            &[],
+        )
+    };
     vec![
         spool("show"),
         spool("show --state done"),
@@ -79,7 +95,10 @@ fn sandbox_with_spool(release: &Release) -> Sandbox {
 }
 
 fn play(release: &Release, script: &[Exchange]) -> Vec<Value> {
-    script.iter().map(|exchange| commands::answer(&sandbox_with_spool(release), &exchange.request)).collect()
+    script
+        .iter()
+        .map(|exchange| commands::answer(&sandbox_with_spool(release), &exchange.request))
+        .collect()
 }
 
 /// Waits for the report's draft, and holds it to what was sent.
@@ -87,15 +106,27 @@ fn assert_published(github: &GitHub, server: &Server, spooled: &Spooled) {
     let id = text(&spooled.status["id"]);
     eventually(|| status(server, id)["state"] != "pending");
     let status = status(server, id);
-    assert_eq!(status["outcome"], "drafted", "the stored report was not published: {status}");
+    assert_eq!(
+        status["outcome"], "drafted",
+        "the stored report was not published: {status}"
+    );
 
     let hub = github.hub();
-    let tip = hub.tip(REPO, text(&status["branch"])).expect("the draft has no branch");
+    let tip = hub
+        .tip(REPO, text(&status["branch"]))
+        .expect("the draft has no branch");
     let fingerprint = text(&spooled.status["fingerprint"]);
     let entries = hub.entries(tip);
-    let draft = entries.values().find(|entry| entry.contains(fingerprint)).expect("no draft has the fingerprint");
+    let draft = entries
+        .values()
+        .find(|entry| entry.contains(fingerprint))
+        .expect("no draft has the fingerprint");
     let report = &spooled.report;
-    for part in [reports::error_of(report), text(&report["target"]["uri"]), text(&report["agent"]["runtime"])] {
+    for part in [
+        reports::error_of(report),
+        text(&report["target"]["uri"]),
+        text(&report["agent"]["runtime"]),
+    ] {
         assert!(draft.contains(part), "the draft lost {part:?}:\n{draft}");
     }
 }
@@ -103,7 +134,10 @@ fn assert_published(github: &GitHub, server: &Server, spooled: &Spooled) {
 fn in_state(release: &Release, state: &str) -> Vec<Spooled> {
     let mut reports: Vec<Spooled> = release.load(REPORTS);
     reports.retain(|spooled| spooled.status["state"] == state);
-    assert!(!reports.is_empty(), "{release} has no report that is {state}");
+    assert!(
+        !reports.is_empty(),
+        "{release} has no report that is {state}"
+    );
     reports
 }
 
@@ -114,7 +148,10 @@ fn the_reports_are_only_in_the_wal_file() {
         let database = std::fs::read(release.folder.join(FOLDER).join(SPOOL)).unwrap();
         for spooled in release.load::<Vec<Spooled>>(REPORTS) {
             let id = text(&spooled.status["id"]);
-            assert!(!String::from_utf8_lossy(&database).contains(id), "{release}: {id} was checkpointed");
+            assert!(
+                !String::from_utf8_lossy(&database).contains(id),
+                "{release}: {id} was checkpointed"
+            );
         }
     }
 }
@@ -133,14 +170,21 @@ fn a_pending_report_is_published_whole_and_the_rest_stay_as_they_were() {
         for spooled in &pending {
             assert_published(&github, &server, spooled);
         }
-        for spooled in in_state(&release, "done").iter().chain(&in_state(&release, "aside")) {
+        for spooled in in_state(&release, "done")
+            .iter()
+            .chain(&in_state(&release, "aside"))
+        {
             let current = status(&server, text(&spooled.status["id"]));
             shape::assert_none(
                 format!("a report of {release} changed"),
                 &shape::breaks(&spooled.status, &current, &[]),
             );
         }
-        assert_eq!(github.hub().pulls(), pending.len(), "{release}: a settled report was published");
+        assert_eq!(
+            github.hub().pulls(),
+            pending.len(),
+            "{release}: a settled report was published"
+        );
     }
 }
 
@@ -148,7 +192,10 @@ fn a_pending_report_is_published_whole_and_the_rest_stay_as_they_were() {
 fn a_report_that_was_set_aside_is_published_whole_on_retry() {
     for release in Release::all() {
         let github = GitHub::start(sandbox_with_spool(&release));
-        github.clone.run(&["spool", "retry", "--spool", &github.clone.outside(SPOOL)]).exits(0);
+        github
+            .clone
+            .run(&["spool", "retry", "--spool", &github.clone.outside(SPOOL)])
+            .exits(0);
         let server = Server::start(&github.clone, SPOOL, &["--repo", REPO]);
         for spooled in in_state(&release, "aside") {
             assert_published(&github, &server, &spooled);

@@ -25,7 +25,11 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(status: u16, message: &'static str) -> Self {
-        Self { status, message, ..Self::default() }
+        Self {
+            status,
+            message,
+            ..Self::default()
+        }
     }
 }
 
@@ -48,20 +52,35 @@ pub struct GitHub {
 impl GitHub {
     /// Commits the sandbox, and makes that the repository's main branch.
     pub fn start(mut clone: Sandbox) -> Self {
-        let (main, git) =
-            (clone.commit().parse().unwrap(), git2::Repository::init_bare(clone.outside("remote.git")).unwrap());
+        let (main, git) = (
+            clone.commit().parse().unwrap(),
+            git2::Repository::init_bare(clone.outside("remote.git")).unwrap(),
+        );
         copy_objects(&clone.git(), &git);
         let hub = Arc::new(Mutex::new(Hub::new(git, main)));
-        let traffic = Arc::new(Mutex::new(Traffic { calls: Vec::new(), meddler: Box::new(|_, _| None) }));
+        let traffic = Arc::new(Mutex::new(Traffic {
+            calls: Vec::new(),
+            meddler: Box::new(|_, _| None),
+        }));
         let state = (hub.clone(), traffic.clone());
         let handler = async move |head: http::request::Parts, body: String| {
-            respond(&mut state.0.lock().unwrap(), &mut state.1.lock().unwrap(), &head, &body)
+            respond(
+                &mut state.0.lock().unwrap(),
+                &mut state.1.lock().unwrap(),
+                &head,
+                &body,
+            )
         };
         let host = Host::start(axum::Router::new().fallback(handler));
         clone.set("GITHUB_API_URL", &format!("http://{}/api/v3", host.address));
         clone.set("GITHUB_SERVER_URL", "https://github.example");
         clone.set("GITHUB_TOKEN", "bot-token");
-        Self { clone, hub, traffic, _host: host }
+        Self {
+            clone,
+            hub,
+            traffic,
+            _host: host,
+        }
     }
 
     pub fn hub(&self) -> MutexGuard<'_, Hub> {
@@ -80,7 +99,11 @@ impl GitHub {
     }
 
     pub fn fail(&self, route: &'static str, mut times: usize, fault: Fault) {
-        self.meddle(move |call, _| (call.starts_with(route) && times > 0).then(|| times -= 1).map(|()| fault.clone()));
+        self.meddle(move |call, _| {
+            (call.starts_with(route) && times > 0)
+                .then(|| times -= 1)
+                .map(|()| fault.clone())
+        });
     }
 
     pub fn heal(&self) {
@@ -91,7 +114,13 @@ impl GitHub {
     pub fn check_out(&self) {
         let (local, hub) = (self.clone.git(), self.hub());
         copy_objects(&hub.git, &local);
-        local.reset(&local.find_object(hub.main(), None).unwrap(), git2::ResetType::Hard, None).unwrap();
+        local
+            .reset(
+                &local.find_object(hub.main(), None).unwrap(),
+                git2::ResetType::Hard,
+                None,
+            )
+            .unwrap();
     }
 
     pub fn ingest(&self, input: impl ToString) -> Vec<Value> {
@@ -103,13 +132,19 @@ impl GitHub {
         std::fs::write(self.clone.outside("event.json"), payload.to_string()).unwrap();
         self.check_out();
         let mut command = self.clone.command(&[&["bot"], args].concat());
-        command.env("GITHUB_EVENT_NAME", name).env("GITHUB_EVENT_PATH", self.clone.outside("event.json"));
+        command
+            .env("GITHUB_EVENT_NAME", name)
+            .env("GITHUB_EVENT_PATH", self.clone.outside("event.json"));
         finish(command, b"")
     }
 
     /// Opens an issue, lets the bot handle it, and gives its number.
     pub fn open_issue(&self, body: &str) -> usize {
-        let number = self.hub().open(Issue { body: body.into(), user: "stranger".into(), ..Issue::default() });
+        let number = self.hub().open(Issue {
+            body: body.into(),
+            user: "stranger".into(),
+            ..Issue::default()
+        });
         self.issue_event(number, "opened").exits(0);
         number
     }
@@ -133,7 +168,9 @@ impl GitHub {
         self.hub()
             .said(number, "reply")
             .get(before)
-            .map_or(String::new(), |reply| reply.split_once('\n').unwrap().1.trim().to_owned())
+            .map_or(String::new(), |reply| {
+                reply.split_once('\n').unwrap().1.trim().to_owned()
+            })
     }
 
     pub fn say(&self, number: usize, body: &str) -> String {
@@ -144,7 +181,12 @@ impl GitHub {
     pub fn review(&self, number: usize) -> String {
         let pull = self.hub().pull_json(number);
         let run = json!({"event": "pull_request", "head_sha": pull["head"]["sha"], "head_branch": pull["head"]["ref"], "head_repository": pull["head"]["repo"], "pull_requests": []});
-        self.event("workflow_run", json!({"action": "completed", "workflow_run": run}), &[]).exits(0);
+        self.event(
+            "workflow_run",
+            json!({"action": "completed", "workflow_run": run}),
+            &[],
+        )
+        .exits(0);
         let reviews = self.hub().said(number, "review");
         assert_eq!(reviews.len(), 1);
         reviews[0].clone()
@@ -154,17 +196,31 @@ impl GitHub {
 fn copy_objects(from: &git2::Repository, to: &git2::Repository) {
     let (from, to) = (from.odb().unwrap(), to.odb().unwrap());
     from.foreach(|&id| {
-        to.exists(id) || from.read(id).and_then(|object| to.write(object.kind(), object.data())).is_ok()
+        to.exists(id)
+            || from
+                .read(id)
+                .and_then(|object| to.write(object.kind(), object.data()))
+                .is_ok()
     })
     .unwrap();
 }
 
-fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &http::request::Parts, body: &str) -> Response {
+fn respond(
+    hub: &mut Hub,
+    traffic: &mut Traffic,
+    head: &http::request::Parts,
+    body: &str,
+) -> Response {
     let path = match head.uri.path() {
         "/api/graphql" => "/graphql",
-        path => path.strip_prefix("/api/v3").filter(|path| *path != "/graphql").unwrap_or("/nowhere"),
+        path => path
+            .strip_prefix("/api/v3")
+            .filter(|path| *path != "/graphql")
+            .unwrap_or("/nowhere"),
     };
-    let query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned().collect();
+    let query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes())
+        .into_owned()
+        .collect();
     let token = head
         .headers
         .get("authorization")
@@ -177,7 +233,8 @@ fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &http::request::Parts, bo
         body: &serde_json::from_str(body).unwrap_or_default(),
         token,
     };
-    let logged = json!({"method": call.method, "path": path, "query": call.query, "body": call.body});
+    let logged =
+        json!({"method": call.method, "path": path, "query": call.query, "body": call.body});
     std::fs::OpenOptions::new()
         .append(true)
         .create(true)
@@ -186,10 +243,18 @@ fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &http::request::Parts, bo
         .write_all(format!("{logged}\n").as_bytes())
         .unwrap();
 
-    let summary = format!("{} {}", call.method, path.replace(&format!("/repos/{REPO}"), ""));
+    let summary = format!(
+        "{} {}",
+        call.method,
+        path.replace(&format!("/repos/{REPO}"), "")
+    );
     let fault = (traffic.meddler)(&summary, hub);
     traffic.calls.push(summary);
-    let answer = fault.as_ref().is_none_or(|fault| fault.after).then(|| hub.answer(&call)).flatten();
+    let answer = fault
+        .as_ref()
+        .is_none_or(|fault| fault.after)
+        .then(|| hub.answer(&call))
+        .flatten();
     let (status, mut json) = fault
         .as_ref()
         .map(|fault| (fault.status, json!({"message": fault.message})))
@@ -197,11 +262,20 @@ fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &http::request::Parts, bo
         .unwrap_or((404, json!({"message": "Not Found"})));
     let mut headers = fault.map(|fault| fault.headers).unwrap_or_default();
     if let Some(items) = json.as_array_mut() {
-        let number =
-            |name: &str, default: usize| call.query.get(name).map_or(default, |number| number.parse().unwrap());
+        let number = |name: &str, default: usize| {
+            call.query
+                .get(name)
+                .map_or(default, |number| number.parse().unwrap())
+        };
         let (size, page) = (number("per_page", 30), number("page", 1));
         if items.len() > size * page {
-            let query = head.uri.query().unwrap_or_default().split("&page=").next().unwrap();
+            let query = head
+                .uri
+                .query()
+                .unwrap_or_default()
+                .split("&page=")
+                .next()
+                .unwrap();
             headers.push((
                 "link",
                 format!(
@@ -212,8 +286,17 @@ fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &http::request::Parts, bo
                 ),
             ));
         }
-        *items = items.iter().skip(size * (page - 1)).take(size).cloned().collect();
+        *items = items
+            .iter()
+            .skip(size * (page - 1))
+            .take(size)
+            .cloned()
+            .collect();
     }
-    (http::StatusCode::from_u16(status).unwrap(), axum::response::AppendHeaders(headers), axum::Json(json))
+    (
+        http::StatusCode::from_u16(status).unwrap(),
+        axum::response::AppendHeaders(headers),
+        axum::Json(json),
+    )
         .into_response()
 }

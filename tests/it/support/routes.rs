@@ -33,7 +33,9 @@ impl Hub {
         let parts: Vec<&str> = call.path.split('/').skip(1).collect();
         let is_signed = call.token.matches('.').count() == 2;
         let user = match (call.token, &parts[..]) {
-            (_, ["repos", _, _, "installation"]) if is_signed => return Some((200, json!({"id": 7}))),
+            (_, ["repos", _, _, "installation"]) if is_signed => {
+                return Some((200, json!({"id": 7})));
+            }
             (_, ["app", "installations", "7", "access_tokens"]) if is_signed => {
                 self.grants += 1;
                 return Some((
@@ -47,8 +49,12 @@ impl Hub {
             (token, _) if token == format!("grant-{}", self.grants) => "app[bot]",
             _ => return refusal(401, "Bad credentials"),
         };
-        if call.body["body"].as_str().is_some_and(|body| body.chars().count() > 65_536)
-            || call.body["title"].as_str().is_some_and(|title| title.chars().count() > 256)
+        if call.body["body"]
+            .as_str()
+            .is_some_and(|body| body.chars().count() > 65_536)
+            || call.body["title"]
+                .as_str()
+                .is_some_and(|title| title.chars().count() > 256)
         {
             return refusal(422, "Validation Failed: too long");
         }
@@ -57,13 +63,17 @@ impl Hub {
                 Some((200, json!({"data": {"viewer": {"login": user}}})))
             }
             ["graphql"] => {
-                let number: usize = text(&call.body["variables"]["id"]).strip_prefix("PR_")?.parse().ok()?;
+                let number: usize = text(&call.body["variables"]["id"])
+                    .strip_prefix("PR_")?
+                    .parse()
+                    .ok()?;
                 self.issues[number - 1].pull.as_mut()?.draft = false;
                 Some((200, json!({"data": {}})))
             }
             ["repos", owner, name, ref rest @ ..] => {
                 let repo = format!("{owner}/{name}");
-                let may_push = call.token != "read-only-token" && (user != "outsider" || repo == FORK);
+                let may_push =
+                    call.token != "read-only-token" && (user != "outsider" || repo == FORK);
                 self.tip(&repo, "main")?;
                 match (call.method, rest) {
                     ("GET", []) => Some((
@@ -71,10 +81,15 @@ impl Hub {
                         json!({"full_name": repo, "default_branch": "main", "permissions": {"push": may_push}}),
                     )),
                     ("POST", ["forks"]) => {
-                        self.branches.insert((FORK.into(), "main".into()), self.main());
+                        self.branches
+                            .insert((FORK.into(), "main".into()), self.main());
                         Some((202, json!({"full_name": FORK, "default_branch": "main"})))
                     }
-                    (method, _) if method != "GET" && !may_push && (user, rest) != ("outsider", &["pulls"]) => {
+                    (method, _)
+                        if method != "GET"
+                            && !may_push
+                            && (user, rest) != ("outsider", &["pulls"]) =>
+                    {
                         refusal(403, "Resource not accessible by integration")
                     }
                     (_, ["git" | "compare", ..]) => self.contents(call, &repo, rest),
@@ -89,26 +104,42 @@ impl Hub {
     fn contents(&mut self, call: &Call, repo: &str, route: &[&str]) -> Option<Reply> {
         let (body, object) = (call.body, |id: Oid| json!({"sha": id.to_string()}));
         Some(match (call.method, route) {
-            ("GET", ["git", "ref", "heads", branch @ ..]) => {
-                (200, json!({"object": object(self.tip(repo, &branch.join("/"))?)}))
-            }
-            ("GET", ["git", "commits", id]) => {
-                (200, json!({"tree": object(self.git.find_commit(id.parse().ok()?).ok()?.tree_id())}))
-            }
+            ("GET", ["git", "ref", "heads", branch @ ..]) => (
+                200,
+                json!({"object": object(self.tip(repo, &branch.join("/"))?)}),
+            ),
+            ("GET", ["git", "commits", id]) => (
+                200,
+                json!({"tree": object(self.git.find_commit(id.parse().ok()?).ok()?.tree_id())}),
+            ),
             ("GET", ["git", "blobs", id]) => {
-                let content =
-                    base64::prelude::BASE64_STANDARD.encode(self.git.find_blob(id.parse().ok()?).ok()?.content());
-                (200, json!({"encoding": "base64", "content": content + "\n"}))
+                let content = base64::prelude::BASE64_STANDARD
+                    .encode(self.git.find_blob(id.parse().ok()?).ok()?.content());
+                (
+                    200,
+                    json!({"encoding": "base64", "content": content + "\n"}),
+                )
             }
             ("GET", ["git", "trees", id]) => {
                 let (recursive, mut items) = (call.query.contains_key("recursive"), Vec::new());
                 let visit = |folder: &str, item: &git2::TreeEntry| {
                     items.push(json!({"path": format!("{folder}{}", item.name().unwrap()), "mode": format!("{:06o}", item.filemode()), "sha": item.id().to_string()}));
-                    if recursive { git2::TreeWalkResult::Ok } else { git2::TreeWalkResult::Skip }
+                    if recursive {
+                        git2::TreeWalkResult::Ok
+                    } else {
+                        git2::TreeWalkResult::Skip
+                    }
                 };
-                self.git.find_tree(id.parse().ok()?).ok()?.walk(git2::TreeWalkMode::PreOrder, visit).ok()?;
+                self.git
+                    .find_tree(id.parse().ok()?)
+                    .ok()?
+                    .walk(git2::TreeWalkMode::PreOrder, visit)
+                    .ok()?;
                 let truncated = recursive && self.truncates_trees;
-                (200, json!({"tree": items[..if truncated { 1 } else { items.len() }], "truncated": truncated}))
+                (
+                    200,
+                    json!({"tree": items[..if truncated { 1 } else { items.len() }], "truncated": truncated}),
+                )
             }
             ("POST", ["git", "trees"]) => {
                 let files: Vec<_> = body["tree"]
@@ -116,18 +147,30 @@ impl Hub {
                     .iter()
                     .map(|item| (text(&item["path"]), item["content"].as_str()))
                     .collect();
-                (201, object(self.tree_with(oid(&body["base_tree"])?, &files)?))
+                (
+                    201,
+                    object(self.tree_with(oid(&body["base_tree"])?, &files)?),
+                )
             }
             ("POST", ["git", "commits"]) => {
                 let id = self.commit(
                     oid(&body["tree"])?,
-                    &body["parents"].as_array()?.iter().filter_map(oid).collect::<Vec<_>>(),
+                    &body["parents"]
+                        .as_array()?
+                        .iter()
+                        .filter_map(oid)
+                        .collect::<Vec<_>>(),
                     text(&body["message"]),
                 );
-                (201, json!({"sha": id.to_string(), "html_url": format!("https://github.example/{repo}/commit/{id}")}))
+                (
+                    201,
+                    json!({"sha": id.to_string(), "html_url": format!("https://github.example/{repo}/commit/{id}")}),
+                )
             }
             ("POST", ["git", "refs"]) => match text(&body["ref"]).strip_prefix("refs/heads/")? {
-                branch if self.tip(repo, branch).is_some() => return refusal(422, "Reference already exists"),
+                branch if self.tip(repo, branch).is_some() => {
+                    return refusal(422, "Reference already exists");
+                }
                 branch => (
                     201,
                     json!({"replaced": self.branches.insert((repo.into(), branch.into()), oid(&body["sha"])?).is_some()}),
@@ -149,14 +192,22 @@ impl Hub {
 
     fn compare(&self, (base, head): (&str, &str)) -> Option<Value> {
         let (base, head): (Oid, Oid) = (base.parse().ok()?, head.parse().ok()?);
-        let (start, commit) = (self.git.merge_base(base, head).ok()?, |id| self.git.find_commit(id).unwrap());
+        let (start, commit) = (self.git.merge_base(base, head).ok()?, |id| {
+            self.git.find_commit(id).unwrap()
+        });
         let mut diff = self
             .git
-            .diff_tree_to_tree(Some(&commit(start).tree().ok()?), Some(&commit(head).tree().ok()?), None)
+            .diff_tree_to_tree(
+                Some(&commit(start).tree().ok()?),
+                Some(&commit(head).tree().ok()?),
+                None,
+            )
             .ok()?;
         diff.find_similar(None).ok()?;
         let file = |delta: git2::DiffDelta| {
-            let status = format!("{:?}", delta.status()).to_lowercase().replace("deleted", "removed");
+            let status = format!("{:?}", delta.status())
+                .to_lowercase()
+                .replace("deleted", "removed");
             json!({"filename": delta.new_file().path(), "previous_filename": delta.old_file().path().filter(|_| status == "renamed"), "status": status, "sha": delta.new_file().id().to_string()})
         };
         let mut walk = self.git.revwalk().ok()?;
@@ -169,19 +220,24 @@ impl Hub {
 
     fn pull_requests(&mut self, call: &Call, user: &str, route: &[&str]) -> Option<Reply> {
         let body = call.body;
-        let label = |pull: &Pull| format!("{}:{}", pull.repo.split('/').next().unwrap(), pull.branch);
+        let label =
+            |pull: &Pull| format!("{}:{}", pull.repo.split('/').next().unwrap(), pull.branch);
         let number = route
             .get(1)
             .and_then(|number| number.parse::<usize>().ok())
-            .filter(|number| self.issues.get(number - 1).is_some_and(|issue| issue.pull.is_some()));
+            .filter(|number| {
+                self.issues
+                    .get(number - 1)
+                    .is_some_and(|issue| issue.pull.is_some())
+            });
         Some(match (call.method, route) {
             ("GET", ["pulls"]) => {
                 let is_wanted = |issue: &Issue| {
-                    issue
-                        .pull
-                        .as_ref()
-                        .is_some_and(|pull| call.query.get("head").is_none_or(|head| *head == label(pull)))
-                        && (call.query["state"] == "all" || !issue.closed)
+                    issue.pull.as_ref().is_some_and(|pull| {
+                        call.query
+                            .get("head")
+                            .is_none_or(|head| *head == label(pull))
+                    }) && (call.query["state"] == "all" || !issue.closed)
                 };
                 (
                     200,
@@ -195,14 +251,21 @@ impl Hub {
                 let (repo, branch) = text(&body["head"])
                     .split_once(':')
                     .map_or((REPO, text(&body["head"])), |(_, branch)| (FORK, branch));
-                let pull = Pull { repo: repo.into(), branch: branch.into(), draft: body["draft"] == true, merge: None };
+                let pull = Pull {
+                    repo: repo.into(),
+                    branch: branch.into(),
+                    draft: body["draft"] == true,
+                    merge: None,
+                };
                 if self.tip(repo, branch).is_none() {
                     return refusal(422, "Validation Failed");
-                } else if self
-                    .issues
-                    .iter()
-                    .any(|issue| !issue.closed && issue.pull.as_ref().is_some_and(|open| label(open) == label(&pull)))
-                {
+                } else if self.issues.iter().any(|issue| {
+                    !issue.closed
+                        && issue
+                            .pull
+                            .as_ref()
+                            .is_some_and(|open| label(open) == label(&pull))
+                }) {
                     return Some((
                         422,
                         json!({"message": "Validation Failed", "errors": [{"message": format!("A pull request already exists for {}.", label(&pull))}]}),
@@ -225,12 +288,19 @@ impl Hub {
             ("PUT", ["pulls", _, "merge"]) if oid(&body["sha"]) != Some(self.head(number?)) => {
                 return refusal(409, "Head branch was modified");
             }
-            ("PUT", ["pulls", _, "merge"]) if self.pull(number?).draft || self.issues[number? - 1].closed => {
+            ("PUT", ["pulls", _, "merge"])
+                if self.pull(number?).draft || self.issues[number? - 1].closed =>
+            {
                 return refusal(405, "Pull Request is not mergeable");
             }
-            ("PUT", ["pulls", _, "merge"]) => match self
-                .merge(number?, &format!("{}\n\n{}", text(&body["commit_title"]), text(&body["commit_message"])))
-            {
+            ("PUT", ["pulls", _, "merge"]) => match self.merge(
+                number?,
+                &format!(
+                    "{}\n\n{}",
+                    text(&body["commit_title"]),
+                    text(&body["commit_message"])
+                ),
+            ) {
                 Some(id) => (200, json!({"sha": id.to_string(), "merged": true})),
                 None => return refusal(405, "Pull Request has merge conflicts"),
             },
@@ -240,17 +310,27 @@ impl Hub {
 
     fn update(&mut self, number: usize, fields: &Value) {
         let issue = &mut self.issues[number - 1];
-        issue.closed = fields["state"].as_str().map_or(issue.closed, |state| state == "closed");
+        issue.closed = fields["state"]
+            .as_str()
+            .map_or(issue.closed, |state| state == "closed");
         issue.body = fields["body"].as_str().unwrap_or(&issue.body).to_owned();
     }
 
     fn conversations(&mut self, call: &Call, user: &str, route: &[&str]) -> Option<Reply> {
         let body = call.body;
         let number = route.get(1).and_then(|number| number.parse::<usize>().ok());
-        let labels = || body["labels"].as_array().into_iter().flatten().map(|name| text(name).to_owned());
-        let comment = route
-            .get(2)
-            .and_then(|id| self.comments.iter().position(|(_, comment)| id.parse().ok() == comment["id"].as_u64()));
+        let labels = || {
+            body["labels"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|name| text(name).to_owned())
+        };
+        let comment = route.get(2).and_then(|id| {
+            self.comments
+                .iter()
+                .position(|(_, comment)| id.parse().ok() == comment["id"].as_u64())
+        });
         match (call.method, route) {
             ("GET", ["collaborators", login, "permission"]) => {
                 let (permission, role) = match *login {
@@ -293,8 +373,10 @@ impl Hub {
                 return Some((201, self.comment(number?, user, text(&body["body"]))));
             }
             ("PATCH", ["issues", "comments", _]) => {
-                (self.comments[comment?].1["body"], self.comments[comment?].1["updated_at"]) =
-                    (body["body"].clone(), self.tick().into());
+                (
+                    self.comments[comment?].1["body"],
+                    self.comments[comment?].1["updated_at"],
+                ) = (body["body"].clone(), self.tick().into());
                 return Some((200, self.comments[comment?].1.clone()));
             }
             ("DELETE", ["issues", "comments", _]) => drop(self.comments.remove(comment?)),
@@ -307,10 +389,14 @@ impl Hub {
                 own.retain(|name| labels().all(|new| new != *name));
                 own.extend(labels());
             }
-            ("DELETE", ["issues", _, "labels", name]) => self.issues[number? - 1].labels.retain(|own| own != name),
-            ("POST", ["statuses", commit]) => {
-                self.statuses.push(((*commit).into(), text(&body["state"]).into(), text(&body["description"]).into()))
+            ("DELETE", ["issues", _, "labels", name]) => {
+                self.issues[number? - 1].labels.retain(|own| own != name)
             }
+            ("POST", ["statuses", commit]) => self.statuses.push((
+                (*commit).into(),
+                text(&body["state"]).into(),
+                text(&body["description"]).into(),
+            )),
             ("POST", ["dispatches"]) => self.dispatches.push(text(&body["event_type"]).into()),
             _ => return None,
         }

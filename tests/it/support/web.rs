@@ -13,18 +13,28 @@ pub struct Host {
 
 impl Host {
     pub fn start(router: axum::Router) -> Self {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .unwrap();
+        let listener = runtime
+            .block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))
+            .unwrap();
         let address = listener.local_addr().unwrap();
         runtime.spawn(async { axum::serve(listener, router).await });
-        Self { address, _runtime: runtime }
+        Self {
+            address,
+            _runtime: runtime,
+        }
     }
 
     /// Serves a folder under `/sub/`.
     pub fn folder(folder: &str) -> Self {
         let folder = std::path::PathBuf::from(folder);
         let file = async move |uri: http::Uri| {
-            std::fs::read(folder.join(uri.path().trim_start_matches("/sub/"))).map_err(|_| http::StatusCode::NOT_FOUND)
+            std::fs::read(folder.join(uri.path().trim_start_matches("/sub/")))
+                .map_err(|_| http::StatusCode::NOT_FOUND)
         };
         Self::start(axum::Router::new().fallback(file))
     }
@@ -40,14 +50,17 @@ pub struct Answer {
 
 /// `None` when no whole answer came.
 pub fn request(address: SocketAddr, line: &str, headers: &[&str], body: &str) -> Option<Answer> {
-    let length =
-        if headers.iter().any(|header| header.starts_with("Transfer-Encoding") || header.starts_with("Content-Length"))
-        {
-            String::new()
-        } else {
-            format!("Content-Length: {}\r\n", body.len())
-        };
-    let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+    let length = if headers.iter().any(|header| {
+        header.starts_with("Transfer-Encoding") || header.starts_with("Content-Length")
+    }) {
+        String::new()
+    } else {
+        format!("Content-Length: {}\r\n", body.len())
+    };
+    let headers: String = headers
+        .iter()
+        .map(|header| format!("{header}\r\n"))
+        .collect();
     let mut stream = TcpStream::connect(address).ok()?;
     stream
         .write_all(
