@@ -9,30 +9,29 @@ mod lifecycle;
 mod links;
 mod location;
 mod lost_text;
+mod schema;
 mod secrets;
-mod shape;
 mod shell;
 mod supersession;
 mod unfinished;
 
 use std::sync::Arc;
 
+pub use history::ADVICE;
+pub use location::is_reserved;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use history::ADVICE;
-pub use location::is_reserved;
-
-use crate::config::Level;
-use crate::date::Date;
+use crate::base::date::Date;
+use crate::base::source::{self, Span};
 use crate::entry::Entry;
+use crate::entry::yaml::Node;
+use crate::finding::rule::{Rule, Severity};
 use crate::finding::{self, Finding};
-use crate::markdown::{self, Outline};
-use crate::policy::Policy;
 use crate::registry::Registry;
-use crate::rule::{Rule, Severity};
-use crate::source::{self, Span};
-use crate::yaml::Node;
+use crate::registry::policy::Policy;
+use crate::registry::policy::config::Level;
+use crate::text::markdown::{self, Outline};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -43,7 +42,7 @@ pub struct Options {
 
 const ENTRY_RULES: &[fn(&mut Subject)] = &[
     location::check,
-    shape::check,
+    schema::check,
     lost_text::check,
     unfinished::check,
     dates::check,

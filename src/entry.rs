@@ -1,17 +1,21 @@
 //! One pitfall, as far as it could be read.
 
+pub mod edit;
+pub mod frontmatter;
+pub mod yaml;
+
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::date::{self, Date};
-use crate::encoding::{self, Encoding};
+use crate::base::date::{self, Date};
+use crate::base::encoding::{self, Encoding};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
+use crate::entry::frontmatter::Frontmatter;
+use crate::entry::yaml::{Kind, Node, Style};
 use crate::finding::Finding;
-use crate::frontmatter::Frontmatter;
-use crate::limits;
-use crate::rule::Rule;
-use crate::source::{Source, Span};
-use crate::yaml::{self, Kind, Node, Style};
+use crate::finding::rule::Rule;
 
 /// The heading of the body's log of who tried the entry, and with what result.
 pub const CONFIRMATIONS: &str = "## Confirmations";

@@ -1,9 +1,12 @@
 //! A problem in a file, as plain data for the renderers.
 
+pub mod render;
+pub mod rule;
+
 use std::sync::Arc;
 
-use crate::rule::{Rule, Severity};
-use crate::source::{Position, Source, Span};
+use crate::base::source::{Position, Source, Span};
+use crate::finding::rule::{Rule, Severity};
 use crate::text;
 
 #[derive(Clone, Debug)]

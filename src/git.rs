@@ -1,5 +1,7 @@
 //! The local repository, through libgit2. Nothing here touches the network, HEAD, the index or the work tree.
 
+pub mod baseline;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,8 +10,9 @@ use git2::{
     TreeWalkResult,
 };
 
-use crate::files::Content;
-use crate::limits::Limit;
+use crate::base::files::Content;
+use crate::base::limits::Limit;
+use crate::base::object_id::blob_id;
 use crate::text::quote;
 
 pub struct Git {
@@ -352,11 +355,4 @@ pub fn patch((old_path, old): (&str, &str), (new_path, new): (&str, &str)) -> Re
     Ok(format!(
         "diff --git a/{old_path} b/{new_path}\n{rename}index {from:.7}..{to:.7} 100644\n--- a/{old_path}\n+++ b/{new_path}{hunks}"
     ))
-}
-
-/// The id that Git gives these bytes.
-pub fn blob_id(bytes: &[u8]) -> Option<String> {
-    Oid::hash_object(ObjectType::Blob, bytes)
-        .ok()
-        .map(|id| id.to_string())
 }

@@ -12,19 +12,18 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde::Deserialize;
-
 pub use error::Error;
 pub use issues::{Comment, Issue};
 pub use pulls::{NewPull, Pull};
+use serde::Deserialize;
 pub use thread::Thread;
-
-use crate::config;
-use crate::journal::{Class, Journal};
 use transport::Transport;
 
+use crate::receipt::journal::{Class, Journal};
+use crate::registry::policy::config;
+
 /// GitHub takes 65,536 characters in a body. Counting bytes keeps under that in any script.
-pub const MOST_BYTES: usize = 60_000;
+pub const MAX_BYTES: usize = 60_000;
 
 #[derive(Clone)]
 pub struct Client {

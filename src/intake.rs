@@ -1,22 +1,20 @@
 //! Reports of any format, read into one redacted form that the rest of the tool works from.
 
 pub mod breadcrumb;
-mod documents;
 mod drift;
-pub mod receipt;
+pub mod execution_receipt;
 
+pub use crate::base::json_documents::Document;
+use crate::base::json_documents::documents;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use documents::Document;
-pub use documents::documents;
-
-use crate::config::Intake;
-use crate::text::{self, quote};
-use crate::{digest, invisible, link, secret};
+use crate::base::digest;
+use crate::registry::policy::config::Intake;
+use crate::text::{self, invisible, link, quote, secret};
 
 /// To add a format, write a file that gives one of these, and list it here.
-const FORMATS: &[Format] = &[breadcrumb::FORMAT, receipt::FORMAT, drift::FORMAT];
+const FORMATS: &[Format] = &[breadcrumb::FORMAT, execution_receipt::FORMAT, drift::FORMAT];
 
 struct Format {
     name: &'static str,

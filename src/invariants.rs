@@ -7,14 +7,19 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 
+use crate::base::embed;
 use crate::check::{self, Options};
-use crate::edit::{self, Edit};
-use crate::entry::Entry;
-use crate::policy::Policy;
+use crate::entry::edit::{self, Edit};
+use crate::entry::{Entry, yaml};
+use crate::finding::render;
+use crate::front;
+use crate::intake;
+use crate::plan::draft;
 use crate::registry::Registry;
+use crate::registry::policy::Policy;
 use crate::search::tokens;
 use crate::shell::Session;
-use crate::{bot, draft, intake, render, secret, yaml};
+use crate::text::secret;
 
 const PATH: &str = "pitfalls/git/a.md";
 const OPTIONS: Options = Options {
@@ -71,12 +76,12 @@ pub fn shell(text: &str) {
 
 /// No command survives being quoted.
 pub fn commands(comment: &str) {
-    assert!(bot::count_commands(comment) <= comment.matches("/pitfall").count());
+    assert!(front::count_commands(comment) <= comment.matches("/pitfall").count());
     let quoted: String = comment
         .split(['\n', '\r'])
         .map(|line| format!("> {line}\n"))
         .collect();
-    assert_eq!(bot::count_commands(&quoted), 0);
+    assert_eq!(front::count_commands(&quoted), 0);
 }
 
 /// Any input is read or refused, and a valid report holding this text anywhere gives a draft or a refusal.
@@ -94,8 +99,8 @@ pub fn report(text: &str) -> bool {
         "https://docs.example.com/{}",
         percent_encoding::utf8_percent_encode(&cut(100), percent_encoding::NON_ALPHANUMERIC)
     );
-    let mut report: Value = serde_json::from_str(include_str!("../examples/breadcrumb.json"))
-        .expect("the example is JSON");
+    let mut report: Value =
+        serde_json::from_str(embed!("examples/breadcrumb.json")).expect("the example is JSON");
     let prose = if text.is_empty() {
         " ".to_owned()
     } else {
@@ -133,7 +138,7 @@ pub fn report(text: &str) -> bool {
             );
             assert!(secret::find(markdown).is_empty() && secret::find(&plan.body).is_empty());
             assert!(
-                plan.body.len() < crate::github::MOST_BYTES && plan.title.chars().count() <= 256
+                plan.body.len() < crate::github::MAX_BYTES && plan.title.chars().count() <= 256
             );
             assert!(
                 !format!("{}{}", plan.message(), plan.body)
@@ -149,7 +154,7 @@ pub fn report(text: &str) -> bool {
             true
         }
         Err(error) => {
-            assert!(error.is::<crate::refusal::Refusal>(), "{error:#}");
+            assert!(error.is::<crate::base::refusal::Refusal>(), "{error:#}");
             false
         }
     };

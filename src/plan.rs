@@ -1,19 +1,23 @@
 //! A change before anything is done about it: its files, its branch and its wording.
 
+pub mod draft;
+pub mod lifecycle;
+pub mod marker;
+
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::base::files::Content;
+use crate::base::limits;
+use crate::base::refusal::refuse;
 use crate::check::{self, Options};
-use crate::files::Content;
+use crate::entry::yaml::write;
 use crate::finding::Finding;
-use crate::limits;
-use crate::marker::Marker;
-use crate::refusal::refuse;
+use crate::plan::marker::Marker;
 use crate::registry::Registry;
-use crate::schema::Schema;
+use crate::registry::policy::schema::Schema;
 use crate::text;
-use crate::yaml::write;
 
 /// Every branch that this tool makes starts so. The version covers how the rest of the name is derived.
 pub const BRANCHES: &str = "pitfall/v1/";
@@ -60,7 +64,8 @@ impl Plan {
                 text::without_directives(&text::plain(by))
             )
         });
-        let blob = crate::git::blob_id(self.entry().1.as_bytes()).filter(|_| !self.draft);
+        let blob =
+            crate::base::object_id::blob_id(self.entry().1.as_bytes()).filter(|_| !self.draft);
         let blob = blob.map(|id| format!("Planned-blob: {id}\n"));
         format!(
             "{}\n\n{}{}{TRAILER}\n",
@@ -150,7 +155,7 @@ pub fn compose(fields: &Value, body: &str, schema: &Schema) -> String {
 
 /// A UUID in the form of version 4 that is always the same for one seed, so that retries agree.
 pub fn id_from(seed: &str) -> String {
-    let digest = crate::digest::bytes(seed);
+    let digest = crate::base::digest::bytes(seed);
     uuid::Builder::from_random_bytes(std::array::from_fn(|index| digest[index]))
         .into_uuid()
         .to_string()

@@ -2,28 +2,28 @@
 
 mod delivery;
 mod evidence;
+pub mod remote;
 
 use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use delivery::{Delivery, Outcome};
 use rustc_hash::FxHashMap;
 
-pub use delivery::{Delivery, Outcome};
-
-use crate::date::Date;
-use crate::draft::{self, Covered};
+use crate::base::date::Date;
+use crate::base::refusal::Refusal;
 use crate::entry::{Entry, Reference};
 use crate::git::Git;
 use crate::github::{self, Client, Pull};
 use crate::intake::{Observation, Reading};
-use crate::journal::{Class, Ending, Evidence, Journal};
 use crate::plan::Plan;
-use crate::policy::Policy;
-use crate::refusal::Refusal;
+use crate::plan::draft::{self, Covered};
+use crate::publish::remote::Remote;
+use crate::receipt::journal::{Class, Ending, Evidence, Journal};
 use crate::registry::Registry;
-use crate::remote::Remote;
+use crate::registry::policy::Policy;
 use crate::search::Neighbours;
 use crate::text::quote;
 

@@ -1,13 +1,16 @@
 //! A run's journal as an ExecutionReceipt 1.0.0.
 
+pub mod journal;
+
 use std::path::Path;
 
 use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::journal::{Class, Ending, Evidence, Record, Step};
-use crate::{digest, files, secret};
+use crate::base::{digest, files};
+use crate::receipt::journal::{Class, Ending, Evidence, Record, Step};
+use crate::text::secret;
 
 pub fn save(path: &Path, record: &Record, started: Timestamp) -> Result<()> {
     files::replace(

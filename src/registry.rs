@@ -1,25 +1,28 @@
 //! All the entries of one version of a registry. Loading never stops at a bad file.
 
 mod layout;
+pub mod mermaid;
+pub mod policy;
+pub mod record;
+pub mod standing;
 mod supersession;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+use layout::Item;
+pub use layout::{FOLDER, is_entry_path, is_slug};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-pub use layout::{FOLDER, is_entry_path, is_slug};
 pub use supersession::End;
 
+use crate::base::files::Content;
+use crate::base::refusal::refuse;
 use crate::entry::Entry;
-use crate::files::Content;
 use crate::finding::Finding;
-use crate::policy::Policy;
-use crate::refusal::refuse;
+use crate::registry::policy::Policy;
 use crate::text::{self, quote};
-use layout::Item;
 
 pub struct Registry {
     pub policy: Arc<Policy>,

@@ -3,6 +3,7 @@
 mod index;
 #[cfg(feature = "semantic")]
 mod model;
+pub mod replay;
 mod similar;
 pub mod tokens;
 #[cfg(feature = "semantic")]
@@ -11,17 +12,16 @@ mod vectors;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rustc_hash::FxHashSet;
-
+use index::Match;
 pub use index::{Index, SCORING, phrases};
+use rustc_hash::FxHashSet;
 pub use similar::{Neighbours, similar_entries};
 
-use crate::date::Date;
+use crate::base::date::Date;
+use crate::base::limits;
+use crate::base::refusal::refuse;
 use crate::entry::{Entry, Status};
-use crate::refusal::refuse;
-use crate::registry::Registry;
-use crate::{limits, stale};
-use index::Match;
+use crate::registry::{Registry, standing};
 
 pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
@@ -74,7 +74,7 @@ impl Ranker {
                 Status::Retired | Status::Superseded => 0.3,
                 Status::FixedUpstream | Status::Stale => 0.7,
                 Status::Active
-                    if stale::reason(live, &registry.policy.config.stale, today).is_some() =>
+                    if standing::reason(live, &registry.policy.config.stale, today).is_some() =>
                 {
                     0.9
                 }
@@ -315,7 +315,7 @@ impl Hit {
             "category": entry.folder(),
             "status": entry.status().name(),
             "fix_unsafe": entry.is_unsafe(),
-            "notices": stale::notices(registry, self.entry, today),
+            "notices": standing::notices(registry, self.entry, today),
             "supersedes": self.via.map(|matched| registry.entries[matched].reference()),
             "matched": {"symptom": self.symptom, "terms": self.terms},
         })

@@ -21,8 +21,8 @@ mod wrappers;
 
 use rustc_hash::FxHashMap;
 
-use crate::rule::Rule;
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::finding::rule::Rule;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hazard {

@@ -1,6 +1,10 @@
 //! Making other people's text short, and inert wherever it is shown.
 
-use crate::{invisible, secret};
+pub mod invisible;
+pub mod link;
+pub mod markdown;
+pub mod secret;
+pub mod templates;
 
 /// At most `most` characters, ending in `…` at a word's end when cut.
 pub fn shorten(text: &str, most: usize) -> String {

@@ -1,8 +1,8 @@
 //! Dates that exist but cannot be right.
 
 use super::Subject;
-use crate::date;
-use crate::rule::Rule;
+use crate::base::date;
+use crate::finding::rule::Rule;
 
 pub(super) fn check(subject: &mut Subject) {
     let (entry, today) = (subject.entry, subject.today);

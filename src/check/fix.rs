@@ -2,12 +2,12 @@
 
 use super::Options;
 use crate::entry::Entry;
+use crate::entry::yaml::Kind;
 use crate::finding::{Finding, Fix};
-use crate::policy::Policy;
-use crate::yaml::Kind;
+use crate::registry::policy::Policy;
 
 /// Each pass gets the parser past one more line of every field that it could not read.
-const MOST_PASSES: usize = 200;
+const MAX_PASSES: usize = 200;
 
 /// The mended text and the number of fixes in it. `known` adds findings that took other entries to see.
 pub fn mend(
@@ -18,7 +18,7 @@ pub fn mend(
 ) -> Option<(String, usize)> {
     let (mut mended, mut total) = (None::<Entry>, 0);
     let mut findings = known.to_vec();
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         let current = mended.as_ref().unwrap_or(entry);
         let mut fixes: Vec<&Fix> = findings
             .iter()
@@ -46,13 +46,16 @@ pub fn mend(
 /// Whether every field that was readable still is, and every one that no fix touched says the same.
 fn keeps_the_rest(old: &Entry, new: &Entry, fixes: &[&Fix]) -> bool {
     let (before, after) = (old.front.root.fields(), new.front.root.fields());
-    let keeps = |(was, is): (&crate::yaml::Field, &crate::yaml::Field)| {
-        let end =
-            crate::source::line_end(&old.source.text, was.value.span.end.max(was.key_span.end));
+    let keeps = |(was, is): (&crate::entry::yaml::Field, &crate::entry::yaml::Field)| {
+        let end = crate::base::source::line_end(
+            &old.source.text,
+            was.value.span.end.max(was.key_span.end),
+        );
         let is_touched = fixes
             .get(fixes.partition_point(|fix| fix.span.end < was.key_span.start))
             .is_some_and(|fix| fix.span.start <= end);
-        let is_broken = |field: &crate::yaml::Field| matches!(field.value.kind, Kind::Broken);
+        let is_broken =
+            |field: &crate::entry::yaml::Field| matches!(field.value.kind, Kind::Broken);
         was.key == is.key
             && (was.value.same_as(&is.value) || is_broken(was) || (is_touched && !is_broken(is)))
     };

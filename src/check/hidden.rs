@@ -1,12 +1,12 @@
 //! Text that an agent reads and a reviewer does not see.
 
 use super::{Origin, Subject, Text};
+use crate::base::limits;
+use crate::base::source::{self, Span};
 use crate::finding::Finding;
-use crate::markdown::{self, Unseen};
-use crate::rule::Rule;
-use crate::source::{self, Span};
-use crate::text::quote;
-use crate::{invisible, limits};
+use crate::finding::rule::Rule;
+use crate::text::markdown::{self, Unseen};
+use crate::text::{invisible, quote};
 
 pub(super) fn check(subject: &mut Subject) {
     characters(subject);
@@ -114,10 +114,11 @@ fn characters(subject: &mut Subject) {
         for run in invisible::find(text) {
             let span = origin.of(run.clone());
             if file[span.start..].starts_with('\\') {
-                let help =
-                    "if the backslash is meant as typed, double it or use single quotes; otherwise delete the escape"
-                        .to_owned();
-                subject.findings.push(Finding { help, ..character(subject, span, &text[run]) });
+                let help = "if the backslash is meant as typed, double it or use single quotes; otherwise delete the escape".to_owned();
+                subject.findings.push(Finding {
+                    help,
+                    ..character(subject, span, &text[run])
+                });
             }
         }
     });

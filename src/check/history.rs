@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::date::Date;
+use crate::base::date::Date;
 use crate::entry::Entry;
 use crate::finding::Finding;
+use crate::finding::rule::Rule;
 use crate::registry::Registry;
-use crate::rule::Rule;
 
 /// The fields whose change is a change of advice.
 pub const ADVICE: &[&str] = &["title", "symptoms", "root_cause", "fix", "fix_code"];

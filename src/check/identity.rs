@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::entry::{Entry, Status};
 use crate::finding::Finding;
+use crate::finding::rule::Rule;
 use crate::registry::Registry;
-use crate::rule::Rule;
 
 /// The entry to blame, and the one that was there first.
 fn blame<'a>(

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Subject;
-use crate::rule::Rule;
+use crate::entry::yaml::{Kind, Node};
+use crate::finding::rule::Rule;
 use crate::text::{self, quote};
-use crate::yaml::{Kind, Node};
 
 pub(super) fn check(subject: &mut Subject) {
     verifications(subject);

@@ -1,9 +1,9 @@
 //! Links that lead somewhere other than the public web.
 
 use super::Subject;
-use crate::link::{self, Objection};
-use crate::rule::Rule;
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::finding::rule::Rule;
+use crate::text::link::{self, Objection};
 
 pub(super) fn check(subject: &mut Subject) {
     let (entry, texts) = (subject.entry, subject.texts);

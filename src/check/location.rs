@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Subject;
 use crate::finding::Finding;
+use crate::finding::rule::Rule;
 use crate::registry::{Registry, is_slug};
-use crate::rule::Rule;
 use crate::text::{self, quote};
 
 pub(super) fn check(subject: &mut Subject) {

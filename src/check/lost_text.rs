@@ -1,11 +1,11 @@
 //! YAML that parses, but not to what its author typed.
 
 use super::Subject;
+use crate::base::source;
+use crate::entry::yaml::{self, Node, Style, write};
 use crate::finding::Finding;
-use crate::rule::Rule;
-use crate::source;
+use crate::finding::rule::Rule;
 use crate::text::quote;
-use crate::yaml::{self, Node, Style, write};
 
 /// Fields where a `#` can as well be part of the sentence as start a comment.
 const SENTENCES: &[&str] = &[

@@ -1,8 +1,8 @@
 //! Credentials anywhere in the file, also where YAML's escapes disguise them.
 
 use super::{Origin, Subject};
-use crate::rule::Rule;
-use crate::secret;
+use crate::finding::rule::Rule;
+use crate::text::secret;
 
 pub(super) fn check(subject: &mut Subject) {
     let entry = subject.entry;

@@ -1,7 +1,7 @@
 //! Dangerous commands in the fields and the body, and what `fix_unsafe` does about them.
 
 use super::{Origin, Subject};
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 use crate::shell::{Hazard, Session};
 
 pub(super) fn check(subject: &mut Subject) {

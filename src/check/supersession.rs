@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::entry::Status;
 use crate::finding::Finding;
+use crate::finding::rule::Rule;
 use crate::registry::{End, Registry};
-use crate::rule::Rule;
 use crate::text::quote;
 
 pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding> {

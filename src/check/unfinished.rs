@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Subject;
-use crate::rule::Rule;
-use crate::source;
-use crate::yaml::{self, Style};
+use crate::base::source;
+use crate::entry::yaml::{self, Style};
+use crate::finding::rule::Rule;
 
 const NEED_TEXT: &[&str] = &["title", "symptoms", "root_cause", "fix", "fix_code"];
 

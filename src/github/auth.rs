@@ -4,10 +4,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use ring::signature::{RSA_PKCS1_SHA256, RsaKeyPair};
-use rustls_pki_types::{PrivateKeyDer, pem::PemObject};
+use rustls_pki_types::PrivateKeyDer;
+use rustls_pki_types::pem::PemObject;
 use serde_json::json;
 
-use crate::{files, limits};
+use crate::base::{files, limits};
 
 /// It has no `Debug`, so that it cannot end up in a log.
 pub(super) enum Credentials {
@@ -47,15 +48,11 @@ impl Credentials {
                 }
                 _ => None,
             };
-            let key = key.ok_or_else(|| {
-                anyhow!("{path} is not an RSA private key in PEM form; use the file that GitHub generated for the App")
-            })?;
+            let key = key.ok_or_else(|| anyhow!("{path} is not an RSA private key in PEM form; use the file that GitHub generated for the App"))?;
             return Ok(Self::App(Box::new(App { id, key })));
         }
         let token = variable("GITHUB_TOKEN").or_else(|| variable("GH_TOKEN"));
-        match token.context(
-            "there is no GitHub token; set GITHUB_TOKEN or GH_TOKEN to one that may write contents and pull requests",
-        )? {
+        match token.context("there is no GitHub token; set GITHUB_TOKEN or GH_TOKEN to one that may write contents and pull requests")? {
             token if token.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Self::Token(token)),
             _ => bail!("the GitHub token holds a space or an unusual character; copy it again"),
         }

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::transport::Effect;
 use super::{Client, Error, escaped};
-use crate::files::Content;
+use crate::base::files::Content;
+use crate::base::limits::Limit;
 use crate::git::Blob;
-use crate::journal::{Ending, Evidence};
-use crate::limits::Limit;
+use crate::receipt::journal::{Ending, Evidence};
 
 #[derive(Deserialize)]
 pub struct Repository {

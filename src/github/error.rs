@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::journal::Class;
+use crate::receipt::journal::Class;
 
 #[derive(Debug)]
 pub struct Error {
@@ -119,12 +119,10 @@ impl fmt::Display for Error {
         };
         write!(f, "GitHub answered {status} ({message})")?;
         match status {
-            _ if self.says("not permitted to create or approve pull requests") => f.write_str(
-                "; switch on \"Allow GitHub Actions to create and approve pull requests\" under Settings > Actions > General, and run again",
-            ),
-            _ if self.says("draft pull requests are not supported") => {
-                f.write_str("; set `github.draft_pull_requests: false` in .github/pitfall.yml to open labelled ordinary ones")
+            _ if self.says("not permitted to create or approve pull requests") => {
+                f.write_str("; switch on \"Allow GitHub Actions to create and approve pull requests\" under Settings > Actions > General, and run again")
             }
+            _ if self.says("draft pull requests are not supported") => f.write_str("; set `github.draft_pull_requests: false` in .github/pitfall.yml to open labelled ordinary ones"),
             _ if self.says("repository is empty") => f.write_str("; push a first commit"),
             401 => f.write_str("; the token is wrong or has expired, so check GITHUB_TOKEN"),
             403 => write!(f, "; give the token the `{needs}` permission (in a workflow, under `permissions:`)"),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::transport::Effect;
 use super::{Client, Error, User, auth, escaped};
-use crate::config::Role;
+use crate::registry::policy::config::Role;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -105,7 +105,8 @@ impl Client {
             Effect::Repeatable,
         ) {
             Err(error) if error.status() == Some(404) => {
-                self.journal().amend(crate::journal::Ending::Unneeded);
+                self.journal()
+                    .amend(crate::receipt::journal::Ending::Unneeded);
                 Ok(())
             }
             other => other.map(drop),

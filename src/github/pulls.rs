@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::transport::Effect;
 use super::{Client, Error, Label, RepoName, User, escaped};
-use crate::journal::{Ending, Evidence};
-use crate::marker::Marker;
+use crate::plan::marker::Marker;
+use crate::receipt::journal::{Ending, Evidence};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Pull {

@@ -1,7 +1,7 @@
 //! The comments of one issue or pull request, read once, and the bot's own among them.
 
-use super::{Client, Comment, Error, MOST_BYTES};
-use crate::marker::Marker;
+use super::{Client, Comment, Error, MAX_BYTES};
+use crate::plan::marker::Marker;
 
 pub struct Thread {
     client: Client,
@@ -78,10 +78,10 @@ impl Thread {
 /// The last guard on size. It cuts at a line's end, where a code span cannot be left open.
 fn fitted(marker: &Marker, text: &str) -> String {
     let body = marker.above(text);
-    if body.len() <= MOST_BYTES {
+    if body.len() <= MAX_BYTES {
         return body;
     }
-    let end = crate::source::line_start(&body, body.floor_char_boundary(MOST_BYTES));
+    let end = crate::base::source::line_start(&body, body.floor_char_boundary(MAX_BYTES));
     format!(
         "{}\n(The rest is left out: GitHub does not take a longer comment.)\n",
         &body[..end]

@@ -14,14 +14,15 @@ use url::Url;
 use super::RepoName;
 use super::auth::{Credentials, variable};
 use super::error::{Cause, Error};
-use crate::journal::{Ending, Evidence, Journal};
-use crate::{config, text};
+use crate::receipt::journal::{Ending, Evidence, Journal};
+use crate::registry::policy::config;
+use crate::text;
 
-const MOST_ATTEMPTS: u32 = 4;
-const MOST_PAGES: usize = 200;
+const MAX_ATTEMPTS: u32 = 4;
+const MAX_PAGES: usize = 200;
 /// The limit on creating content arrives as a validation error with these words.
 const TOO_QUICKLY: &str = "submitted too quickly";
-const LARGEST_ANSWER: usize = 64 << 20;
+const MAX_ANSWER_BYTES: usize = 64 << 20;
 
 pub(super) struct Transport {
     runtime: tokio::runtime::Runtime,
@@ -145,7 +146,7 @@ impl Transport {
         route: &str,
     ) -> Result<Vec<T>, Error> {
         let (mut items, mut route) = (Vec::new(), format!("{route}per_page=100"));
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let (page, headers): (Vec<T>, _) = self.send(&Request {
                 action,
                 method: Method::GET,
@@ -175,7 +176,7 @@ impl Transport {
         }
         Err(Error {
             action: action.into(),
-            cause: Cause::Unanswered(format!("the list does not end within {MOST_PAGES} pages")),
+            cause: Cause::Unanswered(format!("the list does not end within {MAX_PAGES} pages")),
         })
     }
 
@@ -263,7 +264,7 @@ impl Transport {
                     if let Some(result) = landed()? {
                         self.journal.amend(Ending::Done(Evidence::None));
                         return Ok(result);
-                    } else if attempt == MOST_ATTEMPTS - 1 {
+                    } else if attempt == MAX_ATTEMPTS - 1 {
                         return Err(error);
                     }
                     self.journal.retry();
@@ -289,7 +290,7 @@ impl Transport {
             };
             // A rate limit or a stale token turns a request away unread, so even a write may go again.
             match error.wait() {
-                _ if attempt == MOST_ATTEMPTS => break Err(error),
+                _ if attempt == MAX_ATTEMPTS => break Err(error),
                 Some(wait) if wait <= self.longest_wait => std::thread::sleep(wait),
                 None if error.status() == Some(401) && attempt == 1 && self.forget_token() => {}
                 None if error.is_uncertain() && request.effect != Effect::Once => {
@@ -343,7 +344,7 @@ impl Transport {
             let (head, body) = response.into_parts();
             Some((
                 head,
-                http_body_util::Limited::new(body, LARGEST_ANSWER)
+                http_body_util::Limited::new(body, MAX_ANSWER_BYTES)
                     .collect()
                     .await
                     .ok()?

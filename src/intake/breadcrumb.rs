@@ -4,12 +4,12 @@ use serde_json::Value;
 use url::Url;
 
 use super::{Document, Format, Observation, Reading, clean, clean_url, items_of, text_of, words};
-use crate::config::Intake;
-use crate::schema::{Embedded, Schema};
-use crate::text::{self, quote};
-use crate::{digest, limits, secret};
+use crate::base::{digest, embed, limits};
+use crate::registry::policy::config::Intake;
+use crate::registry::policy::schema::{Embedded, Schema};
+use crate::text::{self, quote, secret};
 
-pub const SCHEMA_TEXT: &str = include_str!("../../schemas/breadcrumb-report-0.1.schema.json");
+pub const SCHEMA_TEXT: &str = embed!("schemas/breadcrumb-report-0.1.schema.json");
 static SCHEMA: Embedded = Embedded::new(|| Schema::embedded(SCHEMA_TEXT));
 
 pub(super) const FORMAT: Format = Format {

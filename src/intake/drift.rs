@@ -4,13 +4,13 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::{Format, Observation, Reading, clean, items_of, text_of};
-use crate::digest;
-use crate::schema::{Embedded, Schema};
+use crate::base::{digest, embed};
+use crate::registry::policy::schema::{Embedded, Schema};
 use crate::text::{self, quote};
 
 const VERSION: &str = "assay.runner.runtime_drift.v0.2";
 static SCHEMA: Embedded =
-    Embedded::new(|| Schema::embedded(include_str!("../../schemas/runtime-drift-0.2.schema.json")));
+    Embedded::new(|| Schema::embedded(embed!("schemas/runtime-drift-0.2.schema.json")));
 
 pub(super) const FORMAT: Format = Format {
     name: "Assay runtime drift v0.2",
@@ -23,9 +23,9 @@ pub(super) const FORMAT: Format = Format {
 };
 
 const ORDER: &str = "tool_invocation_order";
-const MOST_ITEMS: usize = 10;
+const MAX_ITEMS: usize = 10;
 /// A real report has seven. Each row may be compared with another, so the number is bounded.
-const MOST_ROWS: usize = 64;
+const MAX_ROWS: usize = 64;
 
 /// One recording's part in a row: its runtime, its manifest, and what only it shows.
 struct Side {
@@ -46,9 +46,9 @@ fn read(report: &Value) -> Result<Vec<Reading>, String> {
     }
     SCHEMA.require(report)?;
     let (rows, doubt) = (items_of(&report["rows"]), doubt(report));
-    if rows.len() > MOST_ROWS {
+    if rows.len() > MAX_ROWS {
         return Err(format!(
-            "the report has {} rows, over the limit of {MOST_ROWS}",
+            "the report has {} rows, over the limit of {MAX_ROWS}",
             rows.len()
         ));
     } else if rows.is_empty() {
@@ -223,10 +223,10 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
         let more = side
             .items
             .len()
-            .checked_sub(MOST_ITEMS)
+            .checked_sub(MAX_ITEMS)
             .filter(|&more| more > 0)
             .map(|more| format!(" and {more} more"));
-        side.items[..side.items.len().min(MOST_ITEMS)].join(if dimension == ORDER {
+        side.items[..side.items.len().min(MAX_ITEMS)].join(if dimension == ORDER {
             ", then "
         } else {
             ", "
@@ -351,9 +351,7 @@ fn caveats(report: &Value, row: &Value) -> Vec<String> {
     .map(str::to_owned)
     .into();
     if text_of(&row["dimension"]).contains("tool") {
-        caveats.push(
-            "more than the agent said of itself: the kernel did not measure this, and the model may simply vary".into(),
-        );
+        caveats.push("more than the agent said of itself: the kernel did not measure this, and the model may simply vary".into());
     }
     let mut codes: Vec<String> = [
         &row["projection"],

@@ -3,15 +3,17 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::github::{MOST_BYTES, Pull, Thread};
+use crate::github::{MAX_BYTES, Pull, Thread};
 use crate::intake::Observation;
-use crate::marker::Marker;
-use crate::remote::Remote;
-use crate::{draft, text, wording};
+use crate::plan::draft;
+use crate::plan::marker::Marker;
+use crate::publish::remote::Remote;
+use crate::text;
+use crate::text::templates;
 
 const KIND: &str = "evidence";
-const MOST_ACCOUNTS: usize = 30;
-const LONGEST_ACCOUNT: usize = 6000;
+const MAX_ACCOUNTS: usize = 30;
+const MAX_ACCOUNT_LENGTH: usize = 6000;
 
 /// Says whether any of the reports was new.
 pub(super) fn add(remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Result<bool> {
@@ -25,7 +27,7 @@ pub(super) fn add(remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Res
         return Ok(false);
     }
     let mut thread = Thread::load(&remote.client, pull.number)?;
-    let heading = wording::render("evidence.md", &json!({}))?;
+    let heading = templates::render("evidence.md", &json!({}))?;
     let (mut seen, mut body, mut is_full) = (Vec::<String>::new(), heading, false);
     // There are several only after a race, and `keep` folds them into one.
     for (marker, comment) in thread.own(KIND)? {
@@ -48,8 +50,8 @@ pub(super) fn add(remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Res
         if is_full || seen.contains(&key) {
             continue;
         }
-        let block = text::code_block(&draft::account(report, LONGEST_ACCOUNT), "text");
-        is_full = seen.len() >= MOST_ACCOUNTS || body.len() + block.len() > MOST_BYTES - 2000;
+        let block = text::code_block(&draft::account(report, MAX_ACCOUNT_LENGTH), "text");
+        is_full = seen.len() >= MAX_ACCOUNTS || body.len() + block.len() > MAX_BYTES - 2000;
         if is_full {
             body += "\nStill more reports came, and are left out.\n";
         } else {

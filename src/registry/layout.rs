@@ -7,15 +7,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use crate::base::files::Content;
+use crate::base::limits;
 use crate::entry::Entry;
-use crate::files::Content;
 use crate::finding::Finding;
-use crate::limits;
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 
 pub const FOLDER: &str = "pitfalls";
 /// Far below any entry. It bounds the walk.
-const DEEPEST: usize = 12;
+const MAX_DEPTH: usize = 12;
 
 pub(super) enum Item {
     Entry(Arc<Entry>),
@@ -126,7 +126,7 @@ pub(super) fn walk(root: &Path) -> Result<Vec<Item>> {
 }
 
 fn visit(place: &Path, path: String, kind: fs::FileType) -> Result<Vec<Item>> {
-    if kind.is_dir() && !path.contains("/.") && path.matches('/').count() < DEEPEST {
+    if kind.is_dir() && !path.contains("/.") && path.matches('/').count() < MAX_DEPTH {
         let visit =
             |(name, kind): (String, _)| visit(&place.join(&name), format!("{path}/{name}"), kind);
         return Ok(children(place)?

@@ -45,8 +45,8 @@ pub const SCORING: Scoring = Scoring {
 const SATURATION: f32 = 1.5;
 const LENGTH_EFFECT: f32 = 0.75;
 const WEIGHTS: [f32; 6] = [2.0, 2.0, 2.0, 1.5, 1.0, 1.0];
-const LONGEST_PHRASE: usize = 40;
-const MOST_PHRASES: usize = 30;
+const MAX_PHRASE_LENGTH: usize = 40;
+const MAX_PHRASES: usize = 30;
 
 /// In the order of `WEIGHTS`.
 fn fields(entry: &Entry) -> [Vec<&str>; 6] {
@@ -76,7 +76,7 @@ pub fn phrases(entry: &Entry) -> impl Iterator<Item = &str> {
     entry
         .list("symptoms")
         .chain(entry.list("_aliases"))
-        .take(MOST_PHRASES)
+        .take(MAX_PHRASES)
         .chain([entry.title()])
 }
 
@@ -384,7 +384,7 @@ impl Part {
                             .map(|&term| (term, u8::try_from(own.len()).unwrap_or(u8::MAX))),
                     );
                 });
-                terms.truncate(LONGEST_PHRASE);
+                terms.truncate(MAX_PHRASE_LENGTH);
                 terms
             };
             all_phrases.push(phrases(entry).map(phrase).collect());

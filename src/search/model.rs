@@ -9,10 +9,10 @@ use candle_core::{DType, Device, Tensor};
 use candle_transformers::models::bert::{BertModel, Config};
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::{digest, fetch};
+use crate::base::{digest, http};
 
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
-const MOST_TOKENS: usize = 256;
+const MAX_TOKENS: usize = 256;
 
 pub struct Model {
     bert: BertModel,
@@ -52,7 +52,7 @@ impl Model {
             let config: Config = serde_json::from_slice(&config)?;
             let mut tokenizer = Tokenizer::from_bytes(tokenizer).map_err(|error| anyhow!(error))?;
             let truncation = TruncationParams {
-                max_length: MOST_TOKENS.min(config.max_position_embeddings),
+                max_length: MAX_TOKENS.min(config.max_position_embeddings),
                 ..Default::default()
             };
             tokenizer
@@ -70,19 +70,14 @@ impl Model {
                 identity,
             })
         };
-        build().with_context(|| {
-            format!(
-                "{} does not hold a usable BERT model; delete it to download it again, or name another",
-                folder.display()
-            )
-        })
+        build().with_context(|| format!("{} does not hold a usable BERT model; delete it to download it again, or name another", folder.display()))
     }
 
     /// The mean of the token vectors, at unit length.
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
         let encoding = self
             .tokenizer
-            .encode(&text[..text.floor_char_boundary(16 * MOST_TOKENS)], true)
+            .encode(&text[..text.floor_char_boundary(16 * MAX_TOKENS)], true)
             .map_err(|error| anyhow!(error))?;
         let ids = Tensor::new(encoding.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
         let mean: Vec<f32> = self
@@ -113,7 +108,7 @@ fn download(name: &str, progress: &(dyn Fn(&str) + Sync)) -> Result<PathBuf> {
             .is_some_and(|(owner, model)| is_name(owner) && is_name(model)),
         "`{name}` is neither a folder nor an OWNER/NAME on Hugging Face"
     );
-    let folder = fetch::cache_folder(&format!("models/{name}"))?;
+    let folder = http::cache_folder(&format!("models/{name}"))?;
     let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned());
     for file in FILES
         .into_iter()
@@ -121,7 +116,7 @@ fn download(name: &str, progress: &(dyn Fn(&str) + Sync)) -> Result<PathBuf> {
     {
         let save = || -> Result<()> {
             progress(&format!("Downloading {name}/{file}"));
-            let response = fetch::agent(Duration::from_secs(3600))
+            let response = http::agent(Duration::from_secs(3600))
                 .get(format!(
                     "{}/{name}/resolve/main/{file}",
                     hub.trim_end_matches('/')
@@ -140,7 +135,12 @@ fn download(name: &str, progress: &(dyn Fn(&str) + Sync)) -> Result<PathBuf> {
             partial.persist(folder.join(file))?;
             Ok(())
         };
-        save().with_context(|| format!("cannot download {file} of {name}; put {} in a folder and give it with --embedding-model, or use `bm25`", FILES.join(", ")))?;
+        save().with_context(|| {
+            format!(
+                "cannot download {file} of {name}; put {} in a folder and give it with --embedding-model, or use `bm25`",
+                FILES.join(", ")
+            )
+        })?;
     }
     Ok(folder)
 }

@@ -10,8 +10,8 @@ use super::index::rarity;
 use super::tokens;
 use crate::entry::{Entry, Status};
 use crate::finding::Finding;
+use crate::finding::rule::Rule;
 use crate::registry::Registry;
-use crate::rule::Rule;
 use crate::text::quote;
 
 /// Below this, two entries share little more than a topic's name.
@@ -19,7 +19,7 @@ const WORTH_LISTING: f32 = 0.12;
 const WORTH_A_WARNING: f32 = 0.36;
 const LISTED: usize = 3;
 /// Each comparison reads the whole registry, and nobody reviews an import of more for likeness.
-const MOST_COMPARED: usize = 200;
+const MAX_COMPARED: usize = 200;
 
 pub struct Neighbours {
     registry: Arc<Registry>,
@@ -220,7 +220,7 @@ pub fn similar_entries(base: &Registry, head: &Arc<Registry>) -> Vec<Finding> {
     };
     changed
         .iter()
-        .take(MOST_COMPARED)
+        .take(MAX_COMPARED)
         .filter_map(warning)
         .collect()
 }

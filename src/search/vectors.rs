@@ -6,9 +6,9 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::model::Model;
 use super::{Method, tokens};
+use crate::base::{digest, http};
 use crate::entry::Entry;
 use crate::registry::Registry;
-use crate::{digest, fetch};
 
 const BATCH: usize = 128;
 
@@ -52,7 +52,7 @@ impl Vectors {
             .iter()
             .map(|entry| passages(entry))
             .collect();
-        let path = fetch::cache_folder("vectors")?.join("v1.db");
+        let path = http::cache_folder("vectors")?.join("v1.db");
         let all: Vec<&String> = texts.iter().flatten().collect();
         let mut vectors = embed_all(&model, &all, &path, progress)
             .with_context(|| format!("cannot use {}; it is safe to delete", path.display()))?

@@ -4,7 +4,7 @@ use super::args::{Args, among, file_name};
 use super::interpret::is_interpreter;
 use super::walk::Call;
 use super::{Session, paths};
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 
 impl Session {
     pub(super) fn access_write(&mut self, path: &str) {

@@ -4,7 +4,7 @@ use super::Session;
 use super::args::{Args, among};
 use super::stream::REMOTE;
 use super::walk::Call;
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 
 const NO_TLS: &str = "turns off certificate checks";
 

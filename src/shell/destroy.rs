@@ -5,7 +5,7 @@ use super::args::{Args, among, is_parameter};
 use super::paths::{self, Place};
 use super::stream::TREE;
 use super::walk::Call;
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 
 impl Session {
     pub(super) fn destruction(&mut self, call: &Call) {

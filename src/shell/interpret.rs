@@ -5,7 +5,7 @@ use super::lex::Command;
 use super::stream::{self, DECODED, FILE, REMOTE, SHELL, SOCKET, TREE, UNKNOWN, UNREAD};
 use super::walk::{Call, Scope};
 use super::{Channel, Session};
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 
 pub fn is_shell(name: &str) -> bool {
     matches!(

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::stream::{FILE_HOLE, HOLE, LITERAL_DOLLAR};
 use super::wrappers::prompt_length;
-use crate::source::{self, Span};
+use crate::base::source::{self, Span};
 
-const DEEPEST: usize = 40;
+const MAX_DEPTH: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -142,7 +142,7 @@ impl<'a> Lexer<'a> {
 
     /// The script after an opening bracket, which has been consumed.
     fn nested(&mut self, closer: u8) -> Script {
-        if self.depth == DEEPEST {
+        if self.depth == MAX_DEPTH {
             self.too_deep.get_or_insert(self.at);
             return Script::new();
         }

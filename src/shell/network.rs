@@ -7,7 +7,7 @@ use super::interpret::is_interpreter;
 use super::stream::{self, REMOTE, SECRET, SHELL, SOCKET, UNKNOWN};
 use super::walk::Call;
 use super::{Channel, Session};
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 
 /// Variables that hold a credential for one service, with a word from that service's hosts.
 const SERVICE_SECRETS: &[(&str, &str)] = &[

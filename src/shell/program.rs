@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::stream::{self, DECODED, REMOTE, SECRET, SOCKET, UNREAD};
 use super::{Channel, Session, paths};
-use crate::rule::Rule;
-use crate::source;
+use crate::base::source;
+use crate::finding::rule::Rule;
 
 struct Calls {
     evaluates: Regex,

@@ -8,11 +8,11 @@ use super::stream::{
 };
 use super::wrappers::{self, Wrapper};
 use super::{Channel, Session, paths, prose};
-use crate::rule::Rule;
+use crate::finding::rule::Rule;
 
-const DEEPEST: usize = 12;
+const MAX_DEPTH: usize = 12;
 /// Longer values are remembered only by their marks.
-const LONGEST_VALUE: usize = 4096;
+const MAX_VALUE_LENGTH: usize = 4096;
 
 /// The text that is being followed.
 pub struct Scope<'a> {
@@ -59,7 +59,7 @@ impl Session {
     }
 
     pub(super) fn deeper(&mut self, cost: usize, step: impl FnOnce(&mut Self) -> String) -> String {
-        if self.depth == DEEPEST || !self.spend(cost) {
+        if self.depth == MAX_DEPTH || !self.spend(cost) {
             self.give_up();
             return String::new();
         }
@@ -69,7 +69,7 @@ impl Session {
         output
     }
 
-    pub(super) fn locate(&mut self, span: crate::source::Span) {
+    pub(super) fn locate(&mut self, span: crate::base::source::Span) {
         if self.depth == 0 {
             self.place = span;
         }
@@ -468,7 +468,7 @@ impl Session {
 }
 
 fn bounded(text: &str) -> String {
-    if text.len() > LONGEST_VALUE {
+    if text.len() > MAX_VALUE_LENGTH {
         stream::marks(text)
     } else {
         text.to_owned()

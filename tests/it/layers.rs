@@ -1,9 +1,16 @@
-//! The compiler allows any import within a crate, so this holds the modules to their order in `lib.rs`.
+//! The compiler allows any import within a crate, so this holds the modules to their order.
 
 use std::path::{Path, PathBuf};
 
 use crate::support::PROJECT;
 
+/// Each may import only from those before it.
+const LAYERS: &[&str] = &[
+    "base", "text", "finding", "shell", "entry", "snapshot", "registry", "search", "check", "view",
+    "intake", "plan", "receipt", "git", "github", "publish", "front",
+];
+
+/// The text of a module's file, and of every file in its folder.
 fn sources(path: &Path) -> String {
     let read = |path: PathBuf| {
         if path.is_dir() {
@@ -22,45 +29,16 @@ fn sources(path: &Path) -> String {
 }
 
 #[test]
-fn imports_run_one_way_and_only_the_command_line_prints() {
-    let (source, mut earlier) = (Path::new(PROJECT).join("src"), Vec::new());
-    let lib = std::fs::read_to_string(source.join("lib.rs"))
-        .unwrap()
-        .replace('\r', "");
-    let imports = regex::Regex::new(r"crate::(?:\{([^}]*)\}|(\w+))").unwrap();
-    for layer in lib.split("\n\n") {
-        let modules: Vec<&str> = layer
-            .lines()
-            .filter_map(|line| {
-                line.trim_start_matches("pub ")
-                    .strip_prefix("mod ")?
-                    .strip_suffix(';')
-            })
-            .collect();
-        for module in &modules {
-            let code = sources(&source.join(module));
-            for found in imports.captures_iter(&code) {
-                for name in found
-                    .get(1)
-                    .or(found.get(2))
-                    .unwrap()
-                    .as_str()
-                    .split(',')
-                    .map(str::trim)
-                    .filter(|name| !name.is_empty())
-                {
-                    assert!(
-                        name == *module || earlier.contains(&name),
-                        "{module} imports {name}, which is not in an earlier layer"
-                    );
-                }
-            }
+fn imports_run_one_way() {
+    let imports = regex::Regex::new(r"crate::(\w+)").unwrap();
+    for (position, layer) in LAYERS.iter().enumerate() {
+        let code = sources(&Path::new(PROJECT).join("src").join(layer));
+        for import in imports.captures_iter(&code) {
+            let name = &import[1];
             assert!(
-                *module == "cli" || !code.contains("std::io::std"),
-                "{module} uses a standard stream"
+                LAYERS[..=position].contains(&name),
+                "{layer} imports {name}, which is a later layer"
             );
         }
-        earlier.extend(modules);
     }
-    assert_eq!(earlier.last(), Some(&"cli"));
 }

@@ -1,0 +1,103 @@
+//! Standard output and standard error. Everything passes through here, so nothing raw reaches a terminal or a log.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::text;
+use crate::text::invisible;
+
+#[derive(Clone, Copy)]
+pub struct Console {
+    pub colour: bool,
+    in_workflow: bool,
+}
+
+impl Console {
+    pub fn new(choice: clap::ColorChoice) -> Self {
+        let colour = match choice {
+            clap::ColorChoice::Auto => {
+                anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+            }
+            choice => choice == clap::ColorChoice::Always,
+        };
+        Self {
+            colour,
+            in_workflow: std::env::var_os("GITHUB_ACTIONS").is_some(),
+        }
+    }
+
+    /// A result that may hold other people's text.
+    pub fn print(self, text: &str) -> Result<()> {
+        self.styled(&text::harmless(text))
+    }
+
+    /// A result whose renderer has made it harmless, and may have coloured it.
+    pub fn styled(self, text: &str) -> Result<()> {
+        if self.in_workflow {
+            self.raw(&text::without_workflow_commands(text))
+        } else {
+            self.raw(text)
+        }
+    }
+
+    /// A reader that has gone, as `head` does, is no failure.
+    pub fn raw(self, text: &str) -> Result<()> {
+        let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
+        match stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            other => other.context("cannot write the result"),
+        }
+    }
+
+    /// An object under the current `schema_version`.
+    pub fn json(self, fields: Value) -> Result<()> {
+        self.document(&crate::finding::render::json::versioned(fields))
+    }
+
+    /// Any JSON. What could act on a terminal or a runner is written as escapes, which leaves the value the same.
+    pub fn document(self, value: &Value) -> Result<()> {
+        let json = serde_json::to_string_pretty(value)?.replace("##[", "#\\u0023[");
+        let (mut escaped, mut from) = (String::with_capacity(json.len() + 1), 0);
+        for run in invisible::find(&json) {
+            escaped.push_str(&json[from..run.start]);
+            escaped.extend(
+                json[run.clone()]
+                    .encode_utf16()
+                    .map(|unit| format!("\\u{unit:04x}")),
+            );
+            from = run.end;
+        }
+        self.raw(&(escaped + &json[from..] + "\n"))
+    }
+
+    /// A line of progress, a log line or an error.
+    pub fn note(self, line: &str) {
+        let line = text::harmless(line);
+        let line = if self.in_workflow {
+            text::without_workflow_commands(&line)
+        } else {
+            line
+        };
+        // One write, so that lines from several threads do not mix.
+        let _ = std::io::stderr().write_all((line + "\n").as_bytes());
+    }
+
+    pub fn can_ask(self) -> bool {
+        std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+    }
+
+    pub fn ask(self, question: &str) -> Result<String> {
+        write!(std::io::stderr(), "{question}: ")?;
+        let mut answer = String::new();
+        anyhow::ensure!(
+            std::io::stdin().read_line(&mut answer)? > 0,
+            "the input ended, so nothing was written"
+        );
+        Ok(answer.trim().to_owned())
+    }
+}
