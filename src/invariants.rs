@@ -27,12 +27,15 @@ const OPTIONS: Options = Options {
     draft: true,
 };
 
-static EMPTY: LazyLock<Registry> = LazyLock::new(|| {
-    Registry::from_files(
-        Vec::new(),
-        Arc::new(Policy::load(|_| Ok(None)).expect("the default policy")),
-    )
+static EMPTY: LazyLock<Arc<Registry>> = LazyLock::new(|| {
+    let empty = crate::snapshot::Snapshot::default();
+    let policy = Policy::of(&empty).expect("the default policy");
+    Arc::new(Registry::new(empty, Arc::new(policy)))
 });
+
+fn path() -> crate::entry::EntryPath {
+    crate::entry::EntryPath::parse(PATH).expect("a valid path")
+}
 
 /// Any file is judged and rendered, and mending it twice is mending it once.
 pub fn entry(bytes: &[u8]) {
@@ -45,10 +48,10 @@ pub fn entry(bytes: &[u8]) {
         assert!(!render::github::markdown(&findings, None, 10_000).contains('\x1b'));
         check::fix::mend(entry, &findings, &EMPTY.policy, OPTIONS).map(|(text, _)| text)
     };
-    let entry = Entry::read(PATH.into(), Some(bytes.to_vec()));
+    let entry = Entry::read(path(), bytes.to_vec());
     yaml::compare_parsers(&entry.source.text[entry.front.yaml.clone()]);
     if let Some(mended) = mend(&entry) {
-        assert_eq!(mend(&Entry::parse(PATH, &*mended)), None, "{mended:?}");
+        assert_eq!(mend(&Entry::parse(path(), &*mended)), None, "{mended:?}");
     }
     let value = entry.body().chars().take(200).collect::<String>();
     for edit in [
@@ -58,7 +61,7 @@ pub fn entry(bytes: &[u8]) {
         Edit::Log("seen".into()),
     ] {
         if let Ok(text) = edit::apply(&entry, &[edit]) {
-            assert_eq!(Entry::parse(PATH, text).title(), entry.title());
+            assert_eq!(Entry::parse(path(), text).title(), entry.title());
         }
     }
 }
@@ -130,7 +133,10 @@ pub fn report(text: &str) -> bool {
     ) {
         Ok(plan) => {
             let (path, markdown) = plan.entry();
-            let entry = Entry::parse(path, markdown);
+            let entry = Entry::parse(
+                crate::entry::EntryPath::parse(path).expect("an entry's path"),
+                markdown,
+            );
             assert!(
                 check::entry(&entry, &EMPTY.policy, OPTIONS)
                     .iter()

@@ -17,7 +17,9 @@ mod receipt;
 mod registry;
 mod search;
 mod shell;
+mod snapshot;
 mod text;
+mod view;
 
 // For the property tests and the fuzz targets. It is not part of any released build.
 #[cfg(any(test, fuzzing))]

@@ -8,8 +8,6 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::base::files::Content;
-use crate::base::limits;
 use crate::base::refusal::refuse;
 use crate::check::{self, Options};
 use crate::entry::yaml::write;
@@ -85,20 +83,35 @@ impl Plan {
 }
 
 pub fn applied(registry: &Registry, files: &[FileChange]) -> Registry {
-    let change = |file: &FileChange| {
-        (
-            file.path.clone(),
-            file.text
-                .as_deref()
-                .map(|text| Content::within(text, limits::ENTRY)),
-        )
-    };
-    registry.with(files.iter().map(change).collect())
+    Registry::new(snapshot_with(registry, files), registry.policy.clone())
+}
+
+/// The change that these files would make to a registry.
+pub fn change(registry: &std::sync::Arc<Registry>, files: &[FileChange]) -> check::Change {
+    check::Change::new(registry.clone(), snapshot_with(registry, files))
+}
+
+fn snapshot_with(registry: &Registry, files: &[FileChange]) -> crate::snapshot::Snapshot {
+    let mut written = Vec::new();
+    let mut deleted = Vec::new();
+    for file in files {
+        match &file.text {
+            Some(text) => written.push(crate::snapshot::File::from_text(&file.path, text).into()),
+            None => deleted.push(file.path.as_str()),
+        }
+    }
+    registry.snapshot().with(written, &deleted)
 }
 
 /// Puts the files through the same check as a contributor's pull request, and gives the warnings.
-pub fn vet(registry: &Registry, files: &[FileChange], options: Options) -> Result<Vec<Finding>> {
-    let findings = check::change(registry, &applied(registry, files), options);
+pub fn vet(
+    registry: &std::sync::Arc<Registry>,
+    files: &[FileChange],
+    options: Options,
+) -> Result<Vec<Finding>> {
+    let findings = change(registry, files)
+        .verdict_without_similarity(options)
+        .findings;
     let errors: Vec<String> = findings
         .iter()
         .filter(|finding| finding.is_error())

@@ -74,7 +74,10 @@ impl Publisher {
                 }
             }
             Destination::Local { registry, .. } => {
-                *registry = Arc::new(Registry::from_folder(root, registry.policy.clone())?)
+                *registry = Arc::new(Registry::new(
+                    crate::snapshot::Snapshot::from_folder(root)?,
+                    registry.policy.clone(),
+                ))
             }
         }
         (self.covered, self.neighbours) = (
@@ -202,7 +205,9 @@ impl Publisher {
         }
         let (registry, (path, text)) = (self.destination.registry(), plan.entry());
         let near = if registry.by_path(path).is_none() {
-            self.neighbours().of(&Entry::parse(path, text))
+            crate::entry::EntryPath::parse(path)
+                .map(|path| self.neighbours().of(&Entry::parse(path, text)))
+                .unwrap_or_default()
         } else {
             Vec::new()
         };
@@ -288,7 +293,7 @@ impl Publisher {
         let result = git.create_branch(&plan.branch, &plan.message(), [plan.entry()]);
         let ending = match &result {
             Ok(Some(sha)) => Ending::Done(Evidence::Commit {
-                sha: sha.clone(),
+                sha: sha.to_string(),
                 url: None,
             }),
             Ok(None) => Ending::Unneeded,
@@ -370,7 +375,10 @@ impl Destination {
         };
         Ok(Self::Local {
             git,
-            registry: Arc::new(Registry::from_folder(root, policy)?),
+            registry: Arc::new(Registry::new(
+                crate::snapshot::Snapshot::from_folder(root)?,
+                policy,
+            )),
         })
     }
 

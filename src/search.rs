@@ -74,7 +74,8 @@ impl Ranker {
                 Status::Retired | Status::Superseded => 0.3,
                 Status::FixedUpstream | Status::Stale => 0.7,
                 Status::Active
-                    if standing::reason(live, &registry.policy.config.stale, today).is_some() =>
+                    if standing::Staleness::of(live, &registry.policy.config.stale, today)
+                        .is_some() =>
                 {
                     0.9
                 }
@@ -260,11 +261,11 @@ impl Filter {
     fn admits(&self, entry: &Entry) -> bool {
         self.category
             .as_ref()
-            .is_none_or(|category| entry.folder() == category)
+            .is_none_or(|category| entry.category() == category)
             && self
                 .tag
                 .as_ref()
-                .is_none_or(|tag| entry.list("tags").any(|own| own.eq_ignore_ascii_case(tag)))
+                .is_none_or(|tag| entry.tags().any(|own| own.eq_ignore_ascii_case(tag)))
             && self
                 .model
                 .as_ref()
@@ -301,23 +302,5 @@ fn applies_to(entry: &Entry, model: &str) -> bool {
 impl Hit {
     pub fn confidence(&self) -> &'static str {
         if self.is_strong { "strong" } else { "weak" }
-    }
-
-    /// The JSON form, which is a contract.
-    pub fn record(&self, registry: &Registry, today: Date) -> serde_json::Value {
-        let entry = &registry.entries[self.entry];
-        serde_json::json!({
-            "id": entry.id(),
-            "title": entry.title(),
-            "path": entry.path(),
-            "score": (f64::from(self.score) * 1000.0).round() / 1000.0,
-            "confidence": self.confidence(),
-            "category": entry.folder(),
-            "status": entry.status().name(),
-            "fix_unsafe": entry.is_unsafe(),
-            "notices": standing::notices(registry, self.entry, today),
-            "supersedes": self.via.map(|matched| registry.entries[matched].reference()),
-            "matched": {"symptom": self.symptom, "terms": self.terms},
-        })
     }
 }

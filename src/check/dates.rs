@@ -1,13 +1,13 @@
 //! Dates that exist but cannot be right.
 
-use super::Subject;
+use super::subject::Subject;
 use crate::base::date;
 use crate::finding::rule::Rule;
 
 pub(super) fn check(subject: &mut Subject) {
     let (entry, today) = (subject.entry, subject.today);
     let created = entry
-        .date("created")
+        .created()
         .filter(|&created| date::days_between(today, created) <= 1);
     let records = entry
         .node("verification_prs")

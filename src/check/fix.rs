@@ -1,6 +1,6 @@
 //! Applying the safe fixes to an entry's text.
 
-use super::Options;
+use super::levels::Options;
 use crate::entry::Entry;
 use crate::entry::yaml::Kind;
 use crate::finding::{Finding, Fix};
@@ -31,13 +31,13 @@ pub fn mend(
             text.extend([&current.source.text[from..fix.span.start], &fix.replacement]);
             from = fix.span.end;
         }
-        let next = Entry::parse(entry.path(), text + &current.source.text[from..]);
+        let next = entry.with_text(text + &current.source.text[from..]);
         let is_stuck = mended.is_some() && next.source.text == current.source.text;
         if fixes.is_empty() || is_stuck || !keeps_the_rest(current, &next, &fixes) {
             break;
         }
         total += fixes.len();
-        findings = super::entry(&next, policy, options);
+        findings = super::rules::entry(&next, policy, options);
         mended = Some(next);
     }
     mended.map(|entry| (entry.source.text.clone(), total))

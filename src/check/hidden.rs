@@ -1,6 +1,6 @@
 //! Text that an agent reads and a reviewer does not see.
 
-use super::{Origin, Subject, Text};
+use super::subject::{Origin, Subject, Text};
 use crate::base::limits;
 use crate::base::source::{self, Span};
 use crate::finding::Finding;

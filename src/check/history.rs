@@ -1,7 +1,5 @@
 //! What a change may not do to entries that readers already rely on.
 
-use std::sync::Arc;
-
 use crate::base::date::Date;
 use crate::entry::Entry;
 use crate::finding::Finding;
@@ -14,7 +12,7 @@ pub const ADVICE: &[&str] = &["title", "symptoms", "root_cause", "fix", "fix_cod
 pub(super) fn check(
     base: &Registry,
     head: &Registry,
-    touched: &[&Arc<Entry>],
+    touched: &[crate::registry::EntryRef],
     today: Date,
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -42,7 +40,7 @@ pub(super) fn check(
                 uuid::Uuid::try_parse(old.id()).is_ok_and(|id| id.get_version_num() == 4);
             let has_moved = head
                 .by_id(old.id())
-                .is_some_and(|now| base.holds(now) || old.title() != new.title());
+                .is_some_and(|now| base.holds(&now) || old.title() != new.title());
             is_valid
                 && !new.id().is_empty()
                 && base.index_of(old.id()) != base.index_of(new.id())
@@ -74,9 +72,10 @@ pub(super) fn check(
             }
             continue;
         };
-        if let Some(created) = old.date("created").filter(|&created| {
-            created <= today && new.date("created").is_some_and(|now| now != created)
-        }) {
+        if let Some(created) = old
+            .created()
+            .filter(|&created| created <= today && new.created().is_some_and(|now| now != created))
+        {
             findings.push(at(
                 "created",
                 Rule::HistoryCreated,
@@ -107,8 +106,8 @@ pub(super) fn check(
             );
         }
         let is_dated = new.text("updated") != old.text("updated")
-            || [new.date("updated"), new.date("created")].contains(&Some(today));
-        if let Some(key) = changed_advice(old, new).filter(|_| {
+            || [new.date("updated"), new.created()].contains(&Some(today));
+        if let Some(key) = changed_advice(&old, &new).filter(|_| {
             !is_dated
                 && old.problems.is_empty()
                 && new.problems.is_empty()
@@ -155,10 +154,9 @@ fn changed_advice(old: &Entry, new: &Entry) -> Option<&'static str> {
         words
     };
     let body_differs = || {
-        !old.advice_and_log()
-            .0
+        !old.body_without_log()
             .split_whitespace()
-            .eq(new.advice_and_log().0.split_whitespace())
+            .eq(new.body_without_log().split_whitespace())
     };
     ADVICE
         .iter()

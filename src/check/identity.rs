@@ -47,7 +47,7 @@ pub(super) fn ids(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Fi
         // A registry's own schema may allow ids that are not UUIDs.
         let first = registry
             .index_of(entry.id())
-            .unwrap_or_else(|| *seen.entry(entry.id()).or_insert(index));
+            .unwrap_or_else(|| *seen.entry(entry.id().as_str()).or_insert(index));
         if first != index {
             let (blamed, other) = blame(registry, first, index, is_new);
             let message = format!("{} has this id too", other.path());
@@ -64,9 +64,7 @@ pub(super) fn ids(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Fi
 }
 
 fn parts(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry
-        .list("symptoms")
-        .chain([entry.text("root_cause"), entry.text("fix")])
+    entry.symptoms().chain([entry.root_cause(), entry.fix()])
 }
 
 /// What an entry says, apart from its title and layout.
@@ -77,8 +75,8 @@ fn substance(entry: &Entry) -> impl Iterator<Item = &str> {
 pub(super) fn copies(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding> {
     let digest = |entry: &std::sync::Arc<Entry>| {
         let is_advice = !matches!(entry.status(), Status::Superseded | Status::Retired)
-            && !entry.text("fix").is_empty()
-            && !entry.text("fix").starts_with("TODO");
+            && !entry.fix().is_empty()
+            && !entry.fix().starts_with("TODO");
         let mut hasher = FxHasher::default();
         // A sum is quick, and leaves spacing out. Entries with the same sums are then compared word by word.
         for part in parts(entry) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::entry::yaml::{Kind, Node};
 use crate::finding::rule::Rule;
 use crate::text::{self, quote};

@@ -1,6 +1,6 @@
 //! Links that lead somewhere other than the public web.
 
-use super::Subject;
+use super::subject::Subject;
 use crate::base::source::Span;
 use crate::finding::rule::Rule;
 use crate::text::link::{self, Objection};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
 use crate::registry::{Registry, is_slug};
@@ -10,7 +10,7 @@ use crate::text::{self, quote};
 
 pub(super) fn check(subject: &mut Subject) {
     let entry = subject.entry;
-    let (folder, slug) = (entry.folder(), entry.slug());
+    let (folder, slug) = (entry.category(), entry.slug());
     if !is_slug(slug) || entry.path().ends_with(".md.md") {
         let better = Some(text::slug(slug, 60))
             .filter(|slug| !slug.is_empty())
@@ -67,8 +67,7 @@ pub(super) fn case_clashes(registry: &Registry, _: &dyn Fn(usize) -> bool) -> Ve
     let mut seen = FxHashMap::default();
     let mut findings = Vec::new();
     for entry in registry
-        .entries
-        .iter()
+        .entries()
         .filter(|entry| entry.path().contains(char::is_uppercase))
     {
         let lower = entry.path().to_lowercase();

@@ -1,6 +1,6 @@
 //! YAML that parses, but not to what its author typed.
 
-use super::Subject;
+use super::subject::Subject;
 use crate::base::source;
 use crate::entry::yaml::{self, Node, Style, write};
 use crate::finding::Finding;

@@ -1,6 +1,6 @@
 //! The schema's verdict, placed in the file, with a fix where only the spelling is wrong.
 
-use super::Subject;
+use super::subject::Subject;
 use crate::base::date;
 use crate::base::source::Span;
 use crate::entry::yaml::{Kind, Node, write};

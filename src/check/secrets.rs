@@ -1,6 +1,6 @@
 //! Credentials anywhere in the file, also where YAML's escapes disguise them.
 
-use super::{Origin, Subject};
+use super::subject::{Origin, Subject};
 use crate::finding::rule::Rule;
 use crate::text::secret;
 

@@ -1,6 +1,6 @@
 //! Dangerous commands in the fields and the body, and what `fix_unsafe` does about them.
 
-use super::{Origin, Subject};
+use super::subject::{Origin, Subject};
 use crate::finding::rule::Rule;
 use crate::shell::{Hazard, Session};
 

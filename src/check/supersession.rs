@@ -39,7 +39,7 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
         });
         words
             .filter(|word| word.len() == 36)
-            .chain(unread().map(|entry| entry.id()))
+            .chain(unread().map(|entry| entry.id().as_str()))
             .map(str::to_lowercase)
             .collect::<FxHashSet<_>>()
     });
@@ -65,6 +65,7 @@ pub(super) fn check(registry: &Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<
         let Some(target) = entry.successor_id() else {
             continue;
         };
+        let target = target.as_str();
         match (registry.successor(index), registry.end(index)) {
             (None, _) if unread_ids.contains(&target.to_lowercase()) => {}
             (None, _) => {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::base::source;
 use crate::entry::yaml::{self, Style};
 use crate::finding::rule::Rule;

@@ -5,8 +5,9 @@ use serde_json::Value;
 
 use crate::base::refusal::refuse;
 use crate::base::source::{self, Span};
+use crate::entry::Entry;
+use crate::entry::confirmations::HEADING as CONFIRMATIONS;
 use crate::entry::yaml::{Field, Kind, Node, Style, write};
-use crate::entry::{CONFIRMATIONS, Entry};
 use crate::text::{markdown, quote};
 
 #[derive(Clone, Debug)]
@@ -152,7 +153,7 @@ fn splice(entry: &Entry, (span, replacement): (Span, String)) -> Entry {
             replacement
         },
     );
-    Entry::parse(entry.path(), text)
+    entry.with_text(text)
 }
 
 fn set(entry: &Entry, key: &str, value: &Value) -> (Span, String) {
@@ -189,7 +190,7 @@ fn set(entry: &Entry, key: &str, value: &Value) -> (Span, String) {
 
 fn log(entry: &Entry, line: &str) -> (Span, String) {
     let text = &entry.source.text;
-    let heading = if entry.advice_and_log().1.is_empty() {
+    let heading = if entry.log().is_empty() {
         format!("\n\n{CONFIRMATIONS}\n")
     } else {
         String::new()

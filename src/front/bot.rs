@@ -22,7 +22,7 @@ use crate::base::date::Date;
 use crate::check::Options;
 use crate::finding::Finding;
 use crate::git::Git;
-use crate::git::baseline::Baseline;
+
 use crate::github::{self, Client, RepoName, Thread};
 use crate::plan::marker::Marker;
 use crate::publish::remote::Remote;
@@ -101,15 +101,18 @@ impl Bot {
         let git = Git::open(&self.root)?;
         // The checkout is GitHub's trial merge, whose first parent can be newer than the event's base.
         let is_trial_merge = git
-            .revision("HEAD^2")
-            .is_ok_and(|second| git.revision(head).is_ok_and(|head| head == second));
-        let baseline = Baseline::load(&self.root, if is_trial_merge { "HEAD^1" } else { base })?;
+            .resolve("HEAD^2")
+            .is_ok_and(|second| git.resolve(head).is_ok_and(|head| head == second));
+        let change =
+            crate::git::change_since(&self.root, if is_trial_merge { "HEAD^1" } else { base })?;
         Ok(Handled::Checked {
-            findings: baseline.findings(Options {
-                today: self.today,
-                draft,
-            }),
-            entries: baseline.head.entries.len(),
+            findings: change
+                .verdict(Options {
+                    today: self.today,
+                    draft,
+                })
+                .findings,
+            entries: change.head().len(),
         })
     }
 

@@ -9,8 +9,8 @@ use super::transport::Effect;
 use super::{Client, Error, escaped};
 use crate::base::files::Content;
 use crate::base::limits::Limit;
-use crate::git::Blob;
 use crate::receipt::journal::{Ending, Evidence};
+use crate::snapshot::{Mode, TreeItem as Item};
 
 #[derive(Deserialize)]
 pub struct Repository {
@@ -46,12 +46,43 @@ struct TreeItem {
 
 impl Tree {
     /// Folders too, with `inside` before each path.
-    pub fn items(self, inside: &str) -> impl Iterator<Item = Blob> {
-        self.tree.into_iter().map(move |item| Blob {
-            path: format!("{inside}{}", item.path),
-            id: item.sha,
-            mode: i32::from_str_radix(&item.mode, 8).unwrap_or(0),
+    pub fn items(self, inside: &str) -> impl Iterator<Item = (String, Option<Mode>, String)> {
+        self.tree.into_iter().map(move |item| {
+            (
+                format!("{inside}{}", item.path),
+                Mode::from_git(u32::from_str_radix(&item.mode, 8).unwrap_or(0)),
+                item.sha,
+            )
         })
+    }
+}
+
+impl Client {
+    /// Lists every file under a tree. One that is too large for an answer goes a folder at a time.
+    pub fn list_files(&self, tree: &str) -> Result<Vec<Item>, Error> {
+        let mut files = Vec::new();
+        let mut folders = vec![(String::new(), tree.to_owned())];
+        let whole = self.tree(tree, true)?;
+        let is_truncated = whole.truncated;
+        let mut whole = (!is_truncated).then_some(whole);
+        while let Some((inside, id)) = folders.pop() {
+            let listed = match whole.take() {
+                Some(whole) => whole,
+                None => self.tree(&id, false)?,
+            };
+            for (path, mode, id) in listed.items(&inside) {
+                match (mode, id.parse::<git2::Oid>()) {
+                    (Some(mode), Ok(blob)) => files.push(Item {
+                        path,
+                        mode,
+                        blob: blob.into(),
+                    }),
+                    (None, _) if is_truncated => folders.push((format!("{path}/"), id)),
+                    _ => {}
+                }
+            }
+        }
+        Ok(files)
     }
 }
 

@@ -28,7 +28,7 @@ const LAYOUTS: &[&str] = &[
 ];
 
 fn read_by_serde(text: &str) -> Value {
-    serde_yaml::from_str(&text[Entry::parse(PATH, text).front.yaml]).unwrap()
+    serde_yaml::from_str(&text[Entry::parse(super::path(), text).front.yaml]).unwrap()
 }
 
 proptest! {
@@ -50,7 +50,7 @@ proptest! {
             _ => ("tags", json!(["git"]), Edit::Remove("tags".into(), "ci".into())),
         };
         expected[key] = wanted;
-        let edited = edit::apply(&Entry::parse(PATH, layout), &[edit]).unwrap();
+        let edited = edit::apply(&Entry::parse(super::path(), layout), &[edit]).unwrap();
         prop_assert_eq!(read_by_serde(&edited), expected);
         for comment in ["# top", "# why", "# one", "# below", "# flow", "# indented"] {
             prop_assert!(edited.contains(comment) || !layout.contains(comment), "{} in {}", comment, edited);

@@ -65,7 +65,7 @@ impl Covered {
 
 pub fn plan(
     report: &Observation,
-    registry: &Registry,
+    registry: &std::sync::Arc<Registry>,
     closest: &[Reference],
     today: Date,
 ) -> Result<Plan> {
@@ -180,7 +180,7 @@ pub fn submission_id(given: &Value) -> String {
 }
 
 /// A whole entry that an agent offers. What fails the check is refused rather than changed.
-pub fn submission(given: &Value, registry: &Registry, today: Date) -> Result<Plan> {
+pub fn submission(given: &Value, registry: &std::sync::Arc<Registry>, today: Date) -> Result<Plan> {
     let (id, text) = (submission_id(given), |key: &str| {
         given[key].as_str().unwrap_or_default()
     });
@@ -330,7 +330,12 @@ fn category(report: &Observation, registry: &Registry) -> String {
     let existing = registry
         .categories()
         .into_iter()
-        .filter_map(|(name, count)| Some((fit(name)?, count, name)))
+        .filter_map(
+            |crate::registry::Category {
+                 name,
+                 entries: count,
+             }| Some((fit(name)?, count, name)),
+        )
         .max();
     let own = report
         .subjects

@@ -58,8 +58,8 @@ impl Request {
         })
     }
 
-    pub fn plan(&self, registry: &Registry, today: Date) -> Result<Plan> {
-        let entry = &registry.entries[registry.find(&self.entry)?];
+    pub fn plan(&self, registry: &std::sync::Arc<Registry>, today: Date) -> Result<Plan> {
+        let entry = &registry.entries[registry.find_index(&self.entry)?];
         let by = text::excerpt(self.by.trim_start_matches('@'), 60).replace('`', "'");
         let editor = Editor {
             registry,
@@ -69,14 +69,14 @@ impl Request {
         };
         let (verb, argument, sentence, mut edits) = match &self.step {
             Step::Supersede { successor } => {
-                let successor = &registry.entries[registry.find(successor)?];
+                let successor = &registry.entries[registry.find_index(successor)?];
                 let sentence = format!(
                     "Readers of this entry are sent to {}.",
                     text::code_span(successor.title())
                 );
                 (
                     "Supersede",
-                    successor.id().to_owned(),
+                    successor.id().to_string(),
                     sentence,
                     editor.supersede(successor)?,
                 )
@@ -107,7 +107,10 @@ impl Request {
             }
         };
         edits.retain(|edit| !matches!(edit, Edit::Set(key, _) | Edit::Add(key, _) if !registry.policy.schema.has(key)));
-        let files = vec![FileChange::write(entry.path(), edit::apply(entry, &edits)?)];
+        let files = vec![FileChange::write(
+            entry.path().as_str(),
+            edit::apply(entry, &edits)?,
+        )];
         plan::vet(
             registry,
             &files,
@@ -162,7 +165,7 @@ impl Editor<'_> {
         Edit::set(
             key,
             self.entry
-                .date("created")
+                .created()
                 .map_or(self.today, |created| created.max(self.today))
                 .to_string(),
         )
@@ -221,7 +224,7 @@ impl Editor<'_> {
         }
         Ok(vec![
             Edit::set("status", Status::Superseded.name()),
-            Edit::set("superseded_by", successor.id()),
+            Edit::set("superseded_by", successor.id().as_str()),
             self.dated("updated"),
         ])
     }
@@ -247,8 +250,7 @@ impl Editor<'_> {
         if is_listed
             || self
                 .entry
-                .advice_and_log()
-                .1
+                .log()
                 .to_lowercase()
                 .contains(&format!(": {}", line.to_lowercase()))
         {

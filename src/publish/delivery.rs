@@ -113,7 +113,7 @@ impl Delivery {
             _ => "an entry covers it",
         };
         Self {
-            path: Some(live.path().into()),
+            path: Some(live.path().to_string()),
             entry: Some(live.reference()),
             ..Self::new(Outcome::Known, reason)
         }

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use rustc_hash::FxHashMap;
 
 use crate::base::files::Content;
-use crate::base::limits::{self, Limit};
-use crate::git::{Blob, Git};
+use crate::base::limits::Limit;
+use crate::base::object_id::{BlobId, CommitSha};
+use crate::git::Git;
 use crate::github::{Client, NewPull, Pull};
 use crate::plan::marker::Marker;
 use crate::plan::{FileChange, Plan};
-use crate::registry::policy::{Policy, schema};
-use crate::registry::{self, Registry};
+use crate::registry::Registry;
+use crate::registry::policy::Policy;
+use crate::snapshot::{File, Snapshot};
 use crate::text;
 
 /// Each file that the checkout lacks costs a request, out of 1,000 an hour for a workflow's token.
@@ -27,7 +28,6 @@ pub struct Remote {
     pub branch: String,
     pub commit: String,
     tree: String,
-    blobs: FxHashMap<String, Blob>,
     pub registry: Arc<Registry>,
 }
 
@@ -52,7 +52,7 @@ impl Remote {
             Some(branch) => branch.to_owned(),
             None => client.repository()?.default_branch,
         };
-        let registry = Arc::new(Registry::from_files(Vec::new(), policy));
+        let registry = Arc::new(Registry::new(Snapshot::default(), policy));
         let mut remote = Self {
             writer: client.clone(),
             client,
@@ -60,7 +60,7 @@ impl Remote {
             branch,
             commit: String::new(),
             tree: String::new(),
-            blobs: FxHashMap::default(),
+
             registry,
         };
         remote.refresh()?;
@@ -80,118 +80,49 @@ impl Remote {
             return Ok(false);
         }
         let git = Git::open(&self.root).ok();
-        let (tree, blobs) = match git
-            .as_ref()
-            .and_then(|git| Some((git, git.revision(&tip).ok()?)))
-        {
-            Some((git, commit)) => (
-                git.tree_id(commit)?,
-                [
-                    git.blobs(commit, registry::FOLDER)?,
-                    git.blobs(commit, schema::ENTRY_PATH)?,
-                ]
-                .concat(),
-            ),
-            None => {
+        let commit = CommitSha::parse(&tip).context("GitHub gave no commit's id for the branch")?;
+        let (tree, items) = match &git {
+            Some(git) if git.has_commit(&commit) => {
+                (git.tree_of(&commit)?.to_string(), git.list_files(&commit)?)
+            }
+            _ => {
                 let tree = self.client.tree_of(&tip)?;
-                let blobs = self.listing(&tree)?;
-                (tree, blobs)
+                let items = self.client.list_files(&tree)?;
+                (tree, items)
             }
         };
-        let blobs: FxHashMap<String, Blob> = blobs
-            .into_iter()
-            .map(|blob| (blob.path.clone(), blob))
-            .collect();
-        let mut changes: Vec<_> = self
-            .blobs
-            .keys()
-            .filter(|path| !blobs.contains_key(*path))
-            .map(|path| (path.clone(), None))
-            .collect();
-        let mut missing = Vec::new();
-        for blob in blobs
-            .values()
-            .filter(|blob| self.blobs.get(&blob.path) != Some(blob))
-        {
-            match self.cached(git.as_ref(), blob) {
-                Some(content) => changes.push((blob.path.clone(), Some(content))),
-                None => missing.push(blob),
-            }
-        }
-        if missing.len() > MAX_DOWNLOADS {
+        let mut snapshot = Snapshot::from_tree(items);
+        snapshot.reuse(self.registry.snapshot());
+        snapshot.read_with(|file, limit| Ok(self.cached(git.as_ref(), file, limit)))?;
+        if snapshot.unread_count() > MAX_DOWNLOADS {
             bail!(
                 "{} has {} entries that {} lacks; run this in an up-to-date clone of it (`git fetch` is enough)",
                 self.client.repo,
-                missing.len(),
+                snapshot.unread_count(),
                 self.root.display()
             );
         }
-        for blob in missing {
-            changes.push((
-                blob.path.clone(),
-                Some(self.client.blob(&blob.id, limit_for(&blob.path))?),
-            ));
-        }
-        let new_schema = changes
-            .iter()
-            .find(|(path, _)| path == schema::ENTRY_PATH)
-            .map(|(_, content)| content.clone());
-        let mut registry = self.registry.with(changes);
-        if new_schema.is_some() || self.commit.is_empty() {
-            let read = |path: &str| {
-                if path == schema::ENTRY_PATH {
-                    Ok(new_schema.clone().flatten())
-                } else {
-                    Content::read(&self.root.join(path), limits::DOCUMENT)
-                }
-            };
-            registry.policy = Arc::new(Policy::load(read)?);
-        }
-        (self.commit, self.tree, self.blobs, self.registry) =
-            (tip, tree, blobs, Arc::new(registry));
+        snapshot.read_with(|file, limit| match file.blob() {
+            Some(blob) => Ok(Some(self.client.blob(blob.as_str(), limit)?)),
+            None => Ok(None),
+        })?;
+        let policy = Policy {
+            schema: Policy::schema_of(&snapshot)?,
+            config: Policy::config_of(&Snapshot::of_policy_in(&self.root)?)?,
+        };
+        self.registry = Arc::new(Registry::new(snapshot, Arc::new(policy)));
+        self.commit = tip;
+        self.tree = tree;
         Ok(true)
     }
 
-    fn listing(&self, tree: &str) -> Result<Vec<Blob>> {
-        let is_wanted =
-            |blob: &Blob| blob.path == schema::ENTRY_PATH || blob.path.starts_with("pitfalls/");
-        let whole = self.client.tree(tree, true)?;
-        if !whole.truncated {
-            return Ok(whole
-                .items("")
-                .filter(|blob| !blob.is_folder() && is_wanted(blob))
-                .collect());
+    fn cached(&self, git: Option<&Git>, file: &File, limit: Limit) -> Option<Content> {
+        if let Some(content) = git.and_then(|git| git.content(file, limit)) {
+            return Some(content);
         }
-        // Too large for one answer, so it goes a folder at a time.
-        let (mut blobs, mut folders) = (Vec::new(), vec![(String::new(), tree.to_owned())]);
-        while let Some((inside, id)) = folders.pop() {
-            for item in self.client.tree(&id, false)?.items(&inside) {
-                if item.is_folder()
-                    && (item.path == "schemas"
-                        || item.path == registry::FOLDER
-                        || inside == "pitfalls/")
-                {
-                    folders.push((format!("{}/", item.path), item.id));
-                } else if !item.is_folder() && is_wanted(&item) {
-                    blobs.push(item);
-                }
-            }
-        }
-        Ok(blobs)
-    }
-
-    fn cached(&self, git: Option<&Git>, blob: &Blob) -> Option<Content> {
-        let limit = limit_for(&blob.path);
-        let unread = (!registry::is_entry_path(&blob.path) && blob.path != schema::ENTRY_PATH)
-            .then(|| Content::Bytes(Vec::new()));
-        let in_work_tree = || {
-            let content = Content::read(&self.root.join(&blob.path), limit).ok()??;
-            matches!(&content, Content::Bytes(bytes) if crate::base::object_id::blob_id(bytes).as_ref() == Some(&blob.id)).then_some(content)
-        };
-        blob.without_bytes()
-            .or(unread)
-            .or_else(|| git?.content(blob, limit))
-            .or_else(in_work_tree)
+        let content = Content::read(&self.root.join(file.path()), limit).ok()??;
+        matches!(&content, Content::Bytes(bytes) if BlobId::of(bytes).as_ref() == file.blob())
+            .then_some(content)
     }
 
     /// Sends branches to the token's own fork when it may not push here.
@@ -307,13 +238,5 @@ impl Remote {
             .add_labels(pull.number, &[&self.registry.policy.config.labels.draft])
             .err()
             .map(|error| error.to_string())
-    }
-}
-
-fn limit_for(path: &str) -> Limit {
-    if path == schema::ENTRY_PATH {
-        limits::DOCUMENT
-    } else {
-        limits::ENTRY
     }
 }

@@ -5,57 +5,61 @@ pub mod schema;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 
-use crate::base::files::Content;
-use crate::base::{encoding, limits};
-use crate::registry::policy::config::Config;
-use crate::registry::policy::schema::Schema;
+use self::config::Config;
+use self::schema::Schema;
+use crate::base::encoding;
+use crate::snapshot::Snapshot;
+use crate::snapshot::layout::{CONFIG_PATHS, SCHEMA_PATH};
 
+/// A registry's schema and configuration. The built-in ones stand in for files that it lacks.
 pub struct Policy {
     pub schema: Schema,
     pub config: Config,
 }
 
 impl Policy {
-    pub fn governs(path: &str) -> bool {
-        path == schema::ENTRY_PATH || config::PATHS.contains(&path)
-    }
-
-    pub fn from_folder(root: &Path) -> Result<Self> {
-        Self::load(|path| Content::read(&root.join(path), limits::DOCUMENT))
-    }
-
-    /// `read` gives the file at a root-relative path, from wherever the registry is.
-    pub fn load(mut read: impl FnMut(&str) -> Result<Option<Content>>) -> Result<Self> {
-        let mut text = |path: &str| match read(path)? {
-            None => Ok(None),
-            Some(Content::Bytes(bytes)) => encoding::decode_document(bytes)
-                .map(Some)
-                .map_err(|cause| anyhow!("{path}: {cause}")),
-            Some(Content::TooLarge) => {
-                bail!("{path} is larger than {}; shorten it", limits::DOCUMENT)
-            }
-            Some(_) => bail!(
-                "{path} is a link or a folder, and links are never followed; put the file itself there"
-            ),
-        };
-        let schema = match text(schema::ENTRY_PATH)? {
-            Some(json) => Schema::compile(&json)
-                .with_context(|| format!("cannot use {}", schema::ENTRY_PATH))?,
-            None => Schema::embedded(schema::ENTRY),
-        };
-        for path in config::PATHS {
-            if let Some(yaml) = text(path)? {
-                return Ok(Self {
-                    schema,
-                    config: Config::parse(path, yaml)?,
-                });
-            }
-        }
+    /// The policy that a snapshot's own files state.
+    pub fn of(snapshot: &Snapshot) -> Result<Self> {
         Ok(Self {
-            schema,
-            config: Config::default(),
+            schema: Self::schema_of(snapshot)?,
+            config: Self::config_of(snapshot)?,
         })
     }
+
+    /// The policy that the files under `root` state. No entry is read.
+    pub fn from_folder(root: &Path) -> Result<Self> {
+        Self::of(&Snapshot::of_policy_in(root)?)
+    }
+
+    /// The schema that a snapshot states.
+    pub fn schema_of(snapshot: &Snapshot) -> Result<Schema> {
+        match text_at(snapshot, SCHEMA_PATH)? {
+            Some(json) => {
+                Schema::compile(&json).with_context(|| format!("cannot use {SCHEMA_PATH}"))
+            }
+            None => Ok(Schema::embedded(schema::ENTRY)),
+        }
+    }
+
+    /// The configuration that a snapshot states.
+    pub fn config_of(snapshot: &Snapshot) -> Result<Config> {
+        for path in CONFIG_PATHS {
+            if let Some(yaml) = text_at(snapshot, path)? {
+                return Config::parse(path, yaml);
+            }
+        }
+        Ok(Config::default())
+    }
+}
+
+fn text_at(snapshot: &Snapshot, path: &str) -> Result<Option<String>> {
+    let Some(file) = snapshot.get(path) else {
+        return Ok(None);
+    };
+    let decoded = encoding::decode_document(file.policy_bytes()?.to_vec());
+    decoded
+        .map(Some)
+        .map_err(|cause| anyhow!("{path}: {cause}"))
 }

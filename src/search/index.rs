@@ -51,30 +51,27 @@ const MAX_PHRASES: usize = 30;
 /// In the order of `WEIGHTS`.
 fn fields(entry: &Entry) -> [Vec<&str>; 6] {
     let (mut topics, code) = (
-        vec![entry.folder()],
+        vec![entry.category()],
         entry.fix_code().and_then(|node| node.text()),
     );
-    topics.extend(entry.list("tags"));
+    topics.extend(entry.tags());
     entry
         .node("applies_to")
         .inspect(|scope| scope.scalars(&mut |_, text| topics.push(text)));
     [
-        entry
-            .list("symptoms")
-            .chain(entry.list("_aliases"))
-            .collect(),
+        entry.symptoms().chain(entry.list("_aliases")).collect(),
         vec![entry.title()],
         topics,
-        vec![entry.text("root_cause")],
-        vec![entry.text("fix"), code.unwrap_or_default()],
-        vec![entry.advice_and_log().0],
+        vec![entry.root_cause()],
+        vec![entry.fix(), code.unwrap_or_default()],
+        vec![entry.body_without_log()],
     ]
 }
 
 /// What a query may repeat word for word.
 pub fn phrases(entry: &Entry) -> impl Iterator<Item = &str> {
     entry
-        .list("symptoms")
+        .symptoms()
         .chain(entry.list("_aliases"))
         .take(MAX_PHRASES)
         .chain([entry.title()])
@@ -205,7 +202,7 @@ impl Index {
             .terms
             .iter_mut()
             .for_each(|term| term.rarity = rarity(term.postings.len(), entries.len()));
-        for run in entries.chunk_by(|a, b| a.folder() == b.folder()) {
+        for run in entries.chunk_by(|a, b| a.category() == b.category()) {
             let (start, mut name) = (
                 index
                     .categories
@@ -213,7 +210,7 @@ impl Index {
                     .map_or(0, |(entries, _)| entries.end),
                 Vec::new(),
             );
-            tokens::words(run[0].folder(), |word, _| {
+            tokens::words(run[0].category(), |word, _| {
                 name.extend(
                     tokens::terms(word)
                         .iter()

@@ -99,7 +99,7 @@ fn places(judgment: &Judgment, ranker: &Ranker, depth: usize) -> Result<(Places,
         .map(|id| {
             registry
                 .find(id)
-                .map(|index| registry.live(index))
+                .map(|entry| entry.live().index().0)
                 .or(Err(id))
         })
         .collect();

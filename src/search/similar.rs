@@ -38,8 +38,8 @@ pub struct Near {
 
 fn texts(entry: &Entry) -> impl Iterator<Item = &str> {
     entry
-        .list("symptoms")
-        .chain([entry.title(), entry.text("root_cause")])
+        .symptoms()
+        .chain([entry.title(), entry.root_cause()])
         .filter(|text| !text.starts_with("TODO"))
 }
 
@@ -174,7 +174,7 @@ pub fn similar_entries(base: &Registry, head: &Arc<Registry>) -> Vec<Finding> {
             && entry.status() == Status::Active
             && base
                 .by_id(entry.id())
-                .is_none_or(|old| !texts(old).eq(texts(entry)))
+                .is_none_or(|old| !texts(&old).eq(texts(entry)))
     };
     let changed: Vec<&Arc<Entry>> = head.entries.par_iter().filter(is_reworded).collect();
     if changed.is_empty() {
@@ -189,8 +189,8 @@ pub fn similar_entries(base: &Registry, head: &Arc<Registry>) -> Vec<Finding> {
             .filter(|near| near.likeness >= WORTH_A_WARNING)?;
         let other = &head.entries[near.entry];
         let why = match entry
-            .list("symptoms")
-            .find(|symptom| other.list("symptoms").any(|own| own == *symptom))
+            .symptoms()
+            .find(|symptom| other.symptoms().any(|own| own == *symptom))
         {
             Some(symptom) => format!("both have the symptom {}", quote(symptom)),
             // A word of a secret must not come back this way.

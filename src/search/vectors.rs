@@ -21,19 +21,19 @@ pub struct Vectors {
 /// The entry as a whole, then each thing that someone might ask about alone.
 fn passages(entry: &Entry) -> Vec<String> {
     let symptoms: Vec<&str> = entry
-        .list("symptoms")
+        .symptoms()
         .chain(entry.list("_aliases"))
         .take(10)
         .collect();
-    let topic = entry.folder().replace('-', " ");
+    let topic = entry.category().replace('-', " ");
     let whole = format!(
         "{topic}: {}. {}. {} {}",
         entry.title(),
         symptoms.join(". "),
-        entry.text("root_cause"),
-        entry.text("fix")
+        entry.root_cause(),
+        entry.fix()
     );
-    let parts = [entry.title(), entry.text("root_cause")]
+    let parts = [entry.title(), entry.root_cause()]
         .into_iter()
         .chain(symptoms)
         .map(|part| format!("{topic}: {part}"));

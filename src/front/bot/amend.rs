@@ -26,8 +26,8 @@ pub struct Amended {
 
 impl Amended {
     pub fn files(&self) -> Vec<FileChange> {
-        let moved = (self.path != self.old.path()).then(|| FileChange {
-            path: self.old.path().into(),
+        let moved = (self.path != self.old.path().as_str()).then(|| FileChange {
+            path: self.old.path().to_string(),
             text: None,
         });
         [FileChange::write(&self.path, self.text.clone())]
@@ -40,43 +40,43 @@ impl Amended {
 /// The amendments are judged together, so that one may allow another, as `fix_unsafe` does.
 pub fn plan(review: &Review, amendments: &[&Amendment]) -> Result<Amended> {
     let (base, head, today) = (
-        &review.versions.base,
-        &review.versions.head,
+        review.versions.base(),
+        review.versions.head(),
         review.bot.today,
     );
     let schema = &head.policy.schema;
     let old = subject(review)?;
-    let (mut entry, mut fields) = (Entry::parse(old.path(), &*old.source.text), Vec::new());
+    let (mut entry, mut fields) = (old.with_text(&*old.source.text), Vec::new());
     for amendment in amendments {
         let key = field(&amendment.field, schema)?;
         let text = edit::apply(&entry, &edits(amendment, key, &entry, schema)?)?;
         if text != entry.source.text && !fields.iter().any(|known| known == key) {
             fields.push(key.to_owned());
         }
-        entry = Entry::parse(old.path(), text);
+        entry = old.with_text(text);
     }
-    let is_published = base.by_id(old.id()).is_some()
-        && entry.date("created").is_some_and(|created| created < today);
+    let is_published =
+        base.by_id(old.id()).is_some() && entry.created().is_some_and(|created| created < today);
     if is_published
         && schema.has("updated")
         && fields
             .iter()
             .any(|key| check::ADVICE.contains(&key.as_str()))
     {
-        entry = Entry::parse(
-            old.path(),
-            edit::apply(&entry, &[Edit::set("updated", today.to_string())])?,
-        );
+        entry = old.with_text(edit::apply(
+            &entry,
+            &[Edit::set("updated", today.to_string())],
+        )?);
     }
     let category = Some(entry.text("category")).filter(|name| {
         registry::is_slug(name) && amendments.iter().any(|one| one.field == "category")
     });
     let path = format!(
         "pitfalls/{}/{}.md",
-        category.unwrap_or(old.folder()),
+        category.unwrap_or(old.category()),
         old.slug()
     );
-    if path != old.path() && head.by_path(&path).is_some() {
+    if path != old.path().as_str() && head.by_path(&path).is_some() {
         refuse!(
             "{} exists already, so the file cannot move there",
             quote(&path)
@@ -91,7 +91,9 @@ pub fn plan(review: &Review, amendments: &[&Amendment]) -> Result<Amended> {
 
     // Errors that were there before may stay, so that they can be mended one at a time.
     let errors = |head: &Registry| {
-        check::change(base, head, Options { today, draft: true })
+        check::Change::new(base.clone(), head.snapshot().clone())
+            .verdict_without_similarity(Options { today, draft: true })
+            .findings
             .into_iter()
             .filter(|finding| finding.is_error())
     };
@@ -115,7 +117,7 @@ fn subject<'a>(review: &'a Review) -> Result<&'a Arc<Entry>> {
     let added: Vec<_> = touched
         .iter()
         .copied()
-        .filter(|entry| review.versions.base.by_id(entry.id()).is_none())
+        .filter(|entry| review.versions.base().by_id(entry.id()).is_none())
         .collect();
     match (&touched[..], &added[..]) {
         ([entry], _) | (_, [entry]) => Ok(entry),

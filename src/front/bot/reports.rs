@@ -14,7 +14,6 @@ use crate::plan::marker::Marker;
 use crate::plan::{self, FileChange};
 use crate::publish::remote::Remote;
 use crate::publish::{Delivery, Destination, Outcome, Publisher};
-use crate::registry::standing;
 use crate::text;
 use crate::text::{markdown, secret};
 
@@ -68,14 +67,14 @@ pub(super) fn entry_line(remote: &Remote, index: usize, today: Date) -> String {
         &format!("{}/blob/{}", remote.client.web_address(), remote.commit),
         entry.path(),
     );
-    let notices: String = standing::notices(&remote.registry, index, today)
+    let notices: String = crate::view::legacy::notices(&remote.registry, index, today)
         .iter()
         .map(|notice| format!(" **{}**", inert(notice)))
         .collect();
     format!(
         "[{}]({url}), {}.{notices}",
         text::code_span(entry.title()),
-        text::code_span(entry.short_id())
+        text::code_span(entry.id().short())
     )
 }
 
@@ -238,7 +237,7 @@ impl Connection<'_> {
             (&publisher.destination, &delivery.entry)
             && let Some(index) = remote.registry.index_of(&entry.id)
         {
-            let fix = text::shorten(remote.registry.entries[index].text("fix").trim(), 4000);
+            let fix = text::shorten(remote.registry.entries[index].fix().trim(), 4000);
             return format!(
                 "This is known: {}\n\nIts fix:\n\n{}",
                 entry_line(remote, index, self.bot.today),

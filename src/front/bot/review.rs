@@ -9,21 +9,21 @@ use super::Bot;
 use crate::base::files::Content;
 use crate::base::refusal::refuse;
 use crate::base::{digest, files, limits};
+use crate::check::Change;
 use crate::check::Options;
 use crate::entry::Entry;
 use crate::finding::render;
 use crate::finding::render::github::file_url;
 use crate::finding::rule::Rule;
 use crate::finding::{self, Finding};
-use crate::git::baseline::Baseline;
 use crate::github::{MAX_BYTES, Pull, Thread};
 use crate::plan::lifecycle::{Request, Step};
 use crate::plan::marker::Marker;
 use crate::plan::{self, FileChange};
 use crate::publish::remote::Remote;
-use crate::registry::policy::Policy;
 use crate::registry::{self, Registry};
 use crate::search::{Neighbours, Ranker, replay};
+use crate::snapshot::{File, Mode};
 use crate::text;
 use crate::text::templates;
 
@@ -37,7 +37,7 @@ pub struct Review<'a> {
     pub bot: &'a Bot,
     /// `head.sha` is the commit under review.
     pub pull: Pull,
-    pub versions: Baseline,
+    pub versions: Change,
     tree: Option<String>,
     /// The changed files that are not entries.
     others: Vec<String>,
@@ -79,7 +79,7 @@ impl<'a> Review<'a> {
             let content = match &file.sha {
                 _ if file.status == "removed" => None,
                 Some(id) if is_entry => Some(remote.client.blob(id, limits::ENTRY)?),
-                Some(id) if Policy::governs(&file.filename) => {
+                Some(id) if crate::snapshot::layout::is_policy_path(&file.filename) => {
                     Some(remote.client.blob(id, limits::DOCUMENT)?)
                 }
                 Some(_) => Some(Content::Bytes(Vec::new())),
@@ -88,26 +88,13 @@ impl<'a> Review<'a> {
             others.extend((!is_entry).then(|| file.filename.clone()));
             changes.push((file.filename.clone(), content));
         }
-        let proposed = changes
-            .iter()
-            .find(|(path, _)| Policy::governs(path))
-            .map(|(path, _)| {
-                let changed = |path: &str| {
-                    changes
-                        .iter()
-                        .find(|(own, _)| own == path)
-                        .map(|(_, content)| Ok(content.clone()))
-                };
-                (
-                    path.clone(),
-                    Policy::load(|path| {
-                        changed(path).unwrap_or_else(|| {
-                            Content::read(&bot.root.join(path), limits::DOCUMENT)
-                        })
-                    })
-                    .map(Arc::new),
-                )
-            });
+        let deleted: Vec<&str> = changes.iter().map(|(path, _)| path.as_str()).collect();
+        let written = changes.iter().filter_map(|(path, content)| {
+            Some(Arc::new(
+                File::unread(path.clone(), Mode::Regular).with_content(content.clone()?),
+            ))
+        });
+        let snapshot = remote.registry.snapshot().with(written.collect(), &deleted);
         let head = comparison
             .commits
             .iter()
@@ -122,11 +109,7 @@ impl<'a> Review<'a> {
         };
         Ok(Self {
             bot,
-            versions: Baseline {
-                base: remote.registry.clone(),
-                head: Arc::new(remote.registry.with(changes)),
-                proposed,
-            },
+            versions: Change::new(remote.registry.clone(), snapshot),
             tree: head
                 .map(|head| head.commit.tree.sha.clone())
                 .filter(|tree| !tree.is_empty()),
@@ -146,11 +129,7 @@ impl<'a> Review<'a> {
 
     /// For a pull request that this run opened from a plan, whose files need no fetching.
     pub fn of_plan(bot: &'a Bot, remote: &Remote, pull: Pull, head: Registry) -> Self {
-        let versions = Baseline {
-            base: remote.registry.clone(),
-            head: Arc::new(head),
-            proposed: None,
-        };
+        let versions = Change::new(remote.registry.clone(), head.snapshot().clone());
         Self {
             bot,
             pull,
@@ -171,10 +150,10 @@ impl<'a> Review<'a> {
 
     pub fn touched(&self) -> impl Iterator<Item = &Arc<Entry>> {
         self.versions
-            .head
+            .head()
             .entries
             .iter()
-            .filter(|entry| !self.versions.base.holds(entry))
+            .filter(|entry| !self.versions.base().holds(entry))
     }
 
     /// Adds a commit to the branch. False when somebody else pushed first.
@@ -191,7 +170,7 @@ impl<'a> Review<'a> {
             },
         )?;
         self.is_all_planned = false;
-        self.advance(remote, commit, plan::applied(&self.versions.head, files))
+        self.advance(remote, commit, plan::applied(&self.versions.head(), files))
     }
 
     fn advance(&mut self, remote: &Remote, commit: Option<String>, head: Registry) -> Result<bool> {
@@ -204,7 +183,7 @@ impl<'a> Review<'a> {
             }
             (self.pull.head.sha, self.tree) = (commit, None);
         }
-        self.versions.head = Arc::new(head);
+        self.versions = Change::new(self.versions.base().clone(), head.snapshot().clone());
         Ok(true)
     }
 
@@ -228,7 +207,7 @@ impl<'a> Review<'a> {
         let was = self
             .touched()
             .next()
-            .and_then(|entry| entry.advice_and_log().1.lines().last()?.get(2..12))
+            .and_then(|entry| entry.log().lines().last()?.get(2..12))
             .and_then(crate::base::date::parse);
         // A refusal here means that the step was taken some other way, which the check or a conflict will show.
         let Ok(plan) = request.plan(
@@ -243,7 +222,7 @@ impl<'a> Review<'a> {
             || plan.branch != self.pull.head.name
             || self
                 .versions
-                .head
+                .head()
                 .by_path(path)
                 .is_some_and(|entry| entry.source.text == text)
         {
@@ -268,10 +247,13 @@ impl<'a> Review<'a> {
     }
 
     pub fn verdict(&self, thread: &Thread, draft: bool) -> Result<Verdict> {
-        let mut findings = self.versions.findings(Options {
-            today: self.bot.today,
-            draft,
-        });
+        let mut findings = self
+            .versions
+            .verdict(Options {
+                today: self.bot.today,
+                draft,
+            })
+            .findings;
         if self.is_too_large {
             let message = format!(
                 "the pull request changes {MAX_FILES} files or more, which GitHub does not list in full"
@@ -283,7 +265,7 @@ impl<'a> Review<'a> {
                 "split it, or merge by hand on the workflow's own check",
             ));
         }
-        let mut unacknowledged = if self.versions.base.policy.config.bot.require_unsafe_ack {
+        let mut unacknowledged = if self.versions.base().policy.config.bot.require_unsafe_ack {
             self.unsafe_digests()
         } else {
             Vec::new()
@@ -319,23 +301,18 @@ impl<'a> Review<'a> {
                 .fix_code()
                 .and_then(|node| node.text())
                 .unwrap_or_default();
-            let (advice, log) = entry.advice_and_log();
+            let (advice, log) = (entry.body_without_log(), entry.log());
             // A confirmation needs no new word from a maintainer, but anything else under that heading does.
             let is_confirmation = |line: &&str| {
                 let is_dated = line.starts_with("- ")
                     && line.get(2..12).and_then(crate::base::date::parse).is_some();
                 is_dated && !line.contains(OPERATORS) && !line.contains(" -")
             };
-            let commands: Vec<&str> = [
-                entry.text("root_cause"),
-                entry.text("fix"),
-                code,
-                advice.trim(),
-            ]
-            .into_iter()
-            .chain(log.lines().filter(|line| !is_confirmation(line)))
-            .filter(|part| part.contains(OPERATORS) || part.contains(['`', '-']))
-            .collect();
+            let commands: Vec<&str> = [entry.root_cause(), entry.fix(), code, advice.trim()]
+                .into_iter()
+                .chain(log.lines().filter(|line| !is_confirmation(line)))
+                .filter(|part| part.contains(OPERATORS) || part.contains(['`', '-']))
+                .collect();
             entry
                 .is_unsafe()
                 .then(|| digest::of_json(&json!([entry.id(), commands]))[..32].to_owned())
@@ -344,9 +321,9 @@ impl<'a> Review<'a> {
             .filter_map(|entry| {
                 digest(entry).filter(|new| {
                     self.versions
-                        .base
+                        .base()
                         .by_id(entry.id())
-                        .and_then(|old| digest(old))
+                        .and_then(|old| digest(&old))
                         .as_ref()
                         != Some(new)
                 })
@@ -378,8 +355,8 @@ impl<'a> Review<'a> {
     pub fn require_unblended(&self, remote: &Remote) -> Result<()> {
         let edited: Vec<&str> = self
             .touched()
-            .map(|entry| entry.path())
-            .filter(|path| self.versions.base.by_path(path).is_some())
+            .map(|entry| entry.path().as_str())
+            .filter(|path| self.versions.base().by_path(path).is_some())
             .collect();
         if !self.is_behind || edited.is_empty() || self.pull.base.name != remote.branch {
             return Ok(());
@@ -460,8 +437,8 @@ impl<'a> Review<'a> {
         let cases = judged.and_then(|judged| {
             replay::run(
                 &judged,
-                &index(&self.versions.base),
-                &index(&self.versions.head),
+                &index(&self.versions.base()),
+                &index(&self.versions.head()),
                 replay::DEFAULT_DEPTH,
             )
         });
@@ -476,7 +453,7 @@ impl<'a> Review<'a> {
     }
 
     fn comment(&self, verdict: &Verdict) -> Result<String> {
-        let Baseline { base, head, .. } = &self.versions;
+        let (base, head) = (self.versions.base(), self.versions.head());
         let files = format!(
             "{}/blob/{}",
             self.pull
@@ -555,7 +532,7 @@ impl<'a> Review<'a> {
                 "buried": self.buried(),
                 "others": self.others.iter().take(5).map(|path| text::excerpt(path, 100)).collect::<Vec<_>>(),
                 "more_others": self.others.len().saturating_sub(5),
-                "chain": (2..=MAX_LISTED).contains(&chain.len()).then(|| crate::registry::mermaid::mermaid(head, &chain)),
+                "chain": (2..=MAX_LISTED).contains(&chain.len()).then(|| crate::view::mermaid(&chain.iter().map(|&index| head.get(registry::EntryIndex(index))).collect::<Vec<_>>(), self.bot.today)),
             }),
         )
     }

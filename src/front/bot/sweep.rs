@@ -114,12 +114,12 @@ impl Connection<'_> {
 
     fn stale_issue(&self, remote: &Remote, open: &[Issue]) -> Result<()> {
         let config = &self.policy.config;
-        let stale = standing::entries(&remote.registry, &config.stale, self.bot.today);
+        let stale = standing::stale_entries(&remote.registry, &config.stale, self.bot.today);
         let files = format!("{}/blob/HEAD", self.client.web_address());
         let rows = stale
             .iter()
             .take(MAX_STALE)
-            .map(|(entry, why)| json!({"id": entry.short_id(), "title": text::excerpt(entry.title(), 80), "url": file_url(&files, entry.path()), "why": why}));
+            .map(|(entry, why)| json!({"id": entry.id().short(), "title": text::excerpt(entry.title(), 80), "url": file_url(&files, entry.path()), "why": why.to_string()}));
         let context = json!({"entries": rows.collect::<Vec<_>>(), "more": stale.len().saturating_sub(MAX_STALE)});
         let body = Marker::new(STALE).above(&templates::render("stale.md", &context)?);
         let mut own = None;

@@ -289,15 +289,19 @@ impl<'a> Turn<'a> {
         for _ in 0..MAX_RACES {
             let answer = self.committing(|remote, review| {
                 let amended = amend::plan(review, amendments)?;
-                if amended.fields.is_empty() && amended.path == amended.old.path() {
+                if amended.fields.is_empty() && amended.path == amended.old.path().as_str() {
                     return Ok(Some("The entry says so already.".to_owned()));
                 }
                 if !review.pull.is_from(&remote.client.repo)
                     || review.pull.head.name == remote.branch
                 {
                     let patch = git::patch(
-                        (amended.old.path(), &amended.old.source.text),
-                        (&amended.path, &amended.text),
+                        &amended.old,
+                        &crate::entry::Entry::parse(
+                            crate::entry::EntryPath::parse(&amended.path)
+                                .unwrap_or(amended.old.path().clone()),
+                            &*amended.text,
+                        ),
                     )?;
                     return Err(Patch(patch).into());
                 }
@@ -306,7 +310,7 @@ impl<'a> Turn<'a> {
                     amended.fields.join(", "),
                     amended.old.slug()
                 )));
-                let moved = if amended.path == amended.old.path() {
+                let moved = if amended.path == amended.old.path().as_str() {
                     String::new()
                 } else {
                     format!(" The file is now {}.", code_span(&amended.path))
@@ -443,7 +447,7 @@ impl<'a> Turn<'a> {
 
     fn duplicate(&mut self, name: &str) -> Result<String> {
         let registry = self.remote()?.registry.clone();
-        let entry = &registry.entries[registry.live(registry.find(name)?)];
+        let entry = &registry.entries[registry.live(registry.find_index(name)?)];
         let (is_recorded, title) = (
             self.close("duplicate", entry.id())?,
             code_span(entry.title()),

@@ -17,7 +17,7 @@ use crate::entry::Entry;
 use crate::finding::rule::Rule;
 use crate::finding::{self, Finding, render};
 use crate::git::Git;
-use crate::git::baseline::Baseline;
+
 use crate::registry::{self, Registry};
 use crate::text;
 
@@ -76,8 +76,10 @@ impl Args {
         };
         let judge = || -> Result<(Arc<Registry>, Vec<Finding>)> {
             let (mut findings, registry) = match &self.base {
-                Some(revision) => Baseline::load(&root, revision)
-                    .map(|baseline| (baseline.findings(options), baseline.head))?,
+                Some(revision) => {
+                    let change = crate::git::change_since(&root, revision)?;
+                    (change.verdict(options).findings, change.head().clone())
+                }
                 None => {
                     let registry = context.registry()?;
                     (
@@ -173,7 +175,7 @@ fn misplaced(root: &Path, path: &Path, findings: &[Finding]) -> Option<Finding> 
     let Content::Bytes(bytes) = Content::read(&root.join(path), limits::ENTRY).ok()?? else {
         return None;
     };
-    let entry = Entry::read(name, Some(bytes));
+    let entry = Entry::read(crate::entry::EntryPath::new("a", "a")?, bytes);
     let message = "this file is not under `pitfalls/`, so nothing checks or publishes it";
     ["symptoms", "root_cause"]
         .iter()
@@ -181,7 +183,7 @@ fn misplaced(root: &Path, path: &Path, findings: &[Finding]) -> Option<Finding> 
         .then(|| {
             Finding::about_path(
                 Rule::StrayFile,
-                entry.path(),
+                &name,
                 message,
                 "move it to `pitfalls/<category>/<slug>.md`",
             )
@@ -194,7 +196,7 @@ fn mend(root: &Path, registry: &Registry, findings: &[Finding], options: Options
         let Some(entry) = registry.by_path(file[0].path()) else {
             continue;
         };
-        if let Some((text, count)) = check::fix::mend(entry, file, &registry.policy, options) {
+        if let Some((text, count)) = check::fix::mend(&entry, file, &registry.policy, options) {
             files::replace(&root.join(entry.path()), text.as_bytes())?;
             fixed += count;
         }

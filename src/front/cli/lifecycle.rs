@@ -136,10 +136,10 @@ impl Retire {
 
 impl How {
     fn apply(self, context: &Context, entry: String, step: Step) -> Result<Exit> {
-        let (root, registry) = (context.root()?, context.registry()?);
+        let (root, registry) = (context.root()?, std::sync::Arc::new(context.registry()?));
         match (
             &step,
-            registry.entries[registry.find(&entry)?].node("verification_prs"),
+            registry.entries[registry.find_index(&entry)?].node("verification_prs"),
         ) {
             (Step::Verify { pull: None }, Some(_)) => refuse!(
                 "this entry counts pull requests in `verification_prs`; open yours, then give it with --pr OWNER/NAME#NUMBER"
@@ -186,7 +186,7 @@ impl Stale {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let registry = context.registry()?;
         let configured = &registry.policy.config.stale;
-        let stale = standing::entries(
+        let stale = standing::stale_entries(
             &registry,
             &config::Stale {
                 days: self.days.unwrap_or(configured.days),
@@ -197,7 +197,7 @@ impl Stale {
         if self.output.is_json() {
             let records = stale
                 .iter()
-                .map(|(entry, reason)| json!({"id": entry.id(), "title": entry.title(), "path": entry.path(), "reason": reason}));
+                .map(|(entry, reason)| json!({"id": entry.id(), "title": entry.title(), "path": entry.path(), "reason": reason.to_string()}));
             context
                 .console
                 .json(json!({"entries": records.collect::<Vec<_>>()}))?;

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Context, Exit, Output};
 use crate::base::refusal::{Refusal, refuse};
 use crate::base::{date, files};
-use crate::check::{self, Options};
+use crate::check::Options;
 use crate::finding::render;
 use crate::plan::{self, FileChange};
 use crate::text;
@@ -62,11 +62,15 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(mut self, context: &Context) -> Result<Exit> {
-        let (root, registry, today) = (context.root()?, context.registry()?, date::today()?);
+        let (root, registry, today) = (
+            context.root()?,
+            std::sync::Arc::new(context.registry()?),
+            date::today()?,
+        );
         let names: Vec<&str> = registry
             .categories()
             .into_iter()
-            .map(|(name, _)| name)
+            .map(|category| category.name)
             .collect();
         let is_asked =
             (self.title.is_none() || self.category.is_none()) && context.console.can_ask();
@@ -135,7 +139,9 @@ impl Args {
         );
         // Flags can be given again, but typed answers would be lost, so those are written whatever is wrong with them.
         let findings = if is_asked {
-            check::change(&registry, &plan::applied(&registry, &change), options)
+            plan::change(&registry, &change)
+                .verdict_without_similarity(options)
+                .findings
         } else {
             plan::vet(&registry, &change, options).map_err(|error| {
                 Refusal(

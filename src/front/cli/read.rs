@@ -10,7 +10,7 @@ use super::{Context, Exit, Output};
 use crate::base::date;
 use crate::base::refusal::refuse;
 use crate::entry::{Entry, Status};
-use crate::registry::{End, Registry, standing};
+use crate::registry::{End, Registry};
 use crate::text;
 
 /// List the entries
@@ -63,7 +63,7 @@ pub fn label(entry: &Entry) -> String {
     } else {
         entry.title()
     };
-    format!("{:8}  {}", entry.short_id(), text::excerpt(title, 120))
+    format!("{:8}  {}", entry.id().short(), text::excerpt(title, 120))
 }
 
 impl List {
@@ -76,17 +76,17 @@ impl List {
             let entry = &registry.entries[index];
             self.category
                 .as_ref()
-                .is_none_or(|name| entry.folder() == name)
+                .is_none_or(|name| entry.category() == name)
                 && self
                     .tag
                     .as_ref()
-                    .is_none_or(|tag| entry.list("tags").any(|own| own == tag))
+                    .is_none_or(|tag| entry.tags().any(|own| own == tag))
         };
         let wanted: Vec<usize> = (0..registry.entries.len()).filter(is_wanted).collect();
         if self.output.is_json() {
             let records: Vec<_> = wanted
                 .iter()
-                .map(|&index| crate::registry::record::record(&registry, index))
+                .map(|&index| crate::view::legacy::record(&registry, index))
                 .collect();
             return context
                 .console
@@ -99,10 +99,10 @@ impl List {
                 .note("There is no such entry yet; `pitfall new` starts one.");
         }
         let mut listing = String::new();
-        for run in
-            wanted.chunk_by(|&a, &b| registry.entries[a].folder() == registry.entries[b].folder())
+        for run in wanted
+            .chunk_by(|&a, &b| registry.entries[a].category() == registry.entries[b].category())
         {
-            writeln!(listing, "{}", registry.entries[run[0]].folder())?;
+            writeln!(listing, "{}", registry.entries[run[0]].category())?;
             for &index in run {
                 let entry = &registry.entries[index];
                 let state = match entry.status() {
@@ -113,7 +113,7 @@ impl List {
                     Status::Superseded if registry.live(index) != index => {
                         format!(
                             "  [superseded by {}]",
-                            registry.entries[registry.live(index)].short_id()
+                            registry.entries[registry.live(index)].id().short()
                         )
                     }
                     status => format!("  [{}]", status.name()),
@@ -137,14 +137,14 @@ impl List {
 impl Show {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let registry = context.registry()?;
-        let index = registry.find(&self.id)?;
+        let index = registry.find_index(&self.id)?;
         let entry = &registry.entries[index];
         if let Some(problem) = entry.problems.first() {
             refuse!("the entry cannot be read: {}", problem.sentence());
         }
-        let notices = standing::notices(&registry, index, date::today()?);
+        let notices = crate::view::legacy::notices(&registry, index, date::today()?);
         if self.output.is_json() {
-            let fields = json!({"entry": crate::registry::record::record(&registry, index), "body": entry.body(), "notices": notices});
+            let fields = json!({"entry": crate::view::legacy::record(&registry, index), "body": entry.body(), "notices": notices});
             return context.console.json(fields).map(|()| Exit::Done);
         }
         let mut page = format!("{}\n{}  {}\n", entry.title(), entry.id(), entry.path());
@@ -161,8 +161,8 @@ impl Show {
             .unwrap_or_default();
         for (heading, text) in [
             ("Symptoms", &*bullets("symptoms")),
-            ("Root cause", entry.text("root_cause")),
-            ("Fix", entry.text("fix")),
+            ("Root cause", entry.root_cause()),
+            ("Fix", entry.fix()),
             ("Code", code),
             ("Links", &bullets("links")),
         ] {
@@ -186,7 +186,7 @@ impl Show {
 impl Chain {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let registry = context.registry()?;
-        let index = registry.find(&self.id)?;
+        let index = registry.find_index(&self.id)?;
         let (chain, mut earlier) = (registry.chain(index), registry.predecessors(index));
         let onward: rustc_hash::FxHashSet<usize> = chain.iter().copied().collect();
         earlier.retain(|member| !onward.contains(member));
@@ -197,9 +197,13 @@ impl Chain {
             End::Loop(_) => Some("the chain runs in a loop"),
         };
         match self.format {
-            ChainFormat::Mermaid => context.console.print(&crate::registry::mermaid::mermaid(
-                &registry,
-                &[earlier, chain].concat(),
+            ChainFormat::Mermaid => context.console.print(&crate::view::mermaid(
+                &[earlier, chain]
+                    .concat()
+                    .into_iter()
+                    .map(|index| registry.get(crate::registry::EntryIndex(index)))
+                    .collect::<Vec<_>>(),
+                date::today()?,
             ))?,
             ChainFormat::Json => {
                 let link = |&member: &usize| link(&registry, member);

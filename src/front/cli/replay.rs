@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::search::Embedding;
@@ -12,7 +12,7 @@ use super::{Context, Exit, Output};
 use crate::base::refusal::Refusal;
 use crate::base::{date, files, limits};
 use crate::git::Git;
-use crate::registry::{self, Registry};
+use crate::registry::Registry;
 use crate::search::replay::document::{self, Row};
 use crate::search::replay::{self, Metrics, Verdict};
 use crate::search::{Method, Ranker};
@@ -78,16 +78,8 @@ impl Args {
             None => head.clone(),
             Some(revision) => {
                 let git = Git::open(&context.root()?)?;
-                let read = |blob: crate::git::Blob| {
-                    Some((blob.path.clone(), git.content(&blob, limits::ENTRY)?))
-                };
-                let files: Option<Vec<_>> = git
-                    .blobs(git.revision(revision)?, registry::FOLDER)?
-                    .into_iter()
-                    .map(read)
-                    .collect();
-                Arc::new(Registry::from_files(
-                    files.context("this clone lacks old contents; clone without `--filter`")?,
+                Arc::new(Registry::new(
+                    git.snapshot(&git.resolve(revision)?)?,
                     head.policy.clone(),
                 ))
             }

@@ -11,7 +11,7 @@ use super::read::label;
 use super::{Context, Exit, Output, read_named};
 use crate::base::refusal::refuse;
 use crate::base::{date, encoding, limits};
-use crate::registry::{Registry, standing};
+use crate::registry::Registry;
 use crate::search::{self, Filter, Method, Ranker};
 use crate::text;
 
@@ -122,7 +122,7 @@ impl Args {
         if self.output.is_json() {
             let records: Vec<_> = hits
                 .iter()
-                .map(|hit| hit.record(&registry, today))
+                .map(|hit| crate::view::legacy::hit_record(hit, &registry, today))
                 .collect();
             return context
                 .console
@@ -146,12 +146,12 @@ impl Args {
                 .map(|old| format!("replaces: {}", label(&registry.entries[old])));
             let fix = hit
                 .is_strong
-                .then(|| format!("fix: {}", entry.text("fix").trim()));
-            let notices = standing::notices(&registry, hit.entry, today)
+                .then(|| format!("fix: {}", entry.fix().trim()));
+            let notices = crate::view::legacy::notices(&registry, hit.entry, today)
                 .into_iter()
                 .map(|notice| format!("! {notice}"));
             let details = [
-                Some(entry.path().to_owned()),
+                Some(entry.path().to_string()),
                 (!matched.is_empty()).then(|| format!("matched: {matched}")),
                 via,
             ];

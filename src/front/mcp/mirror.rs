@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use crate::base::files::{self, Content};
+use crate::base::files::{self};
 use crate::base::limits::{self, Limit};
 use crate::base::{digest, http};
 use crate::front::site::api::SOURCES;
@@ -37,23 +37,13 @@ impl Copy {
     }
 
     pub fn registry(&self) -> Result<Registry> {
-        let policy = Policy::load(|path| {
-            Ok(self
-                .files
-                .get(path)
-                .filter(|_| path == schema::ENTRY_PATH)
-                .map(|text| Content::within(&**text, limits::DOCUMENT)))
-        })?;
-        let entries = self
-            .files
-            .iter()
-            .filter(|(path, _)| registry::is_entry_path(path));
-        Ok(Registry::from_files(
-            entries
-                .map(|(path, text)| (path.clone(), Content::within(&**text, limits::ENTRY)))
-                .collect(),
-            Arc::new(policy),
-        ))
+        let is_wanted = |path: &str| registry::is_entry_path(path) || path == schema::ENTRY_PATH;
+        let texts = self.files.iter().filter(|(path, _)| is_wanted(path));
+        let snapshot = crate::snapshot::Snapshot::from_texts(
+            texts.map(|(path, text)| (&**path, &**text)).collect(),
+        );
+        let policy = Policy::of(&snapshot)?;
+        Ok(Registry::new(snapshot, Arc::new(policy)))
     }
 }
 

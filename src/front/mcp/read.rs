@@ -11,8 +11,7 @@ use crate::check::{self, Options};
 use crate::entry::Entry;
 use crate::finding::render;
 use crate::plan::{self, FileChange};
-use crate::registry::standing;
-use crate::search::{self, Filter};
+use crate::search::Filter;
 use crate::{registry, text};
 
 /// Bytes of one entry's text: alone, among several, and in a search hit.
@@ -23,7 +22,7 @@ const MAX_FINDINGS: usize = 50;
 
 /// Why none of the entry's text may be shown. The reason names the rule and quotes nothing.
 pub(super) fn withheld(shelf: &Shelf, entry: &Entry) -> Option<String> {
-    let finding = check::objection_to_serving(entry, &shelf.ranker.registry.policy, shelf.today)?;
+    let finding = check::reason_to_withhold(entry, &shelf.ranker.registry.policy, shelf.today)?;
     Some(format!(
         "the entry is withheld, because line {} fails the `{}` rule: {}",
         finding.position().line,
@@ -33,9 +32,7 @@ pub(super) fn withheld(shelf: &Shelf, entry: &Entry) -> Option<String> {
 }
 
 fn safe_id(entry: &Entry) -> Option<&str> {
-    uuid::Uuid::try_parse(entry.id())
-        .is_ok()
-        .then(|| entry.id())
+    entry.id().uuid().map(|_| entry.id().as_str())
 }
 
 /// Cuts to about `budget` bytes of text, only ever at a line's end: half of a command can be a different command.
@@ -93,7 +90,7 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
             );
             continue;
         }
-        let mut record = hit.record(registry, shelf.today);
+        let mut record = crate::view::legacy::hit_record(&hit, registry, shelf.today);
         if let Some(old) = hit
             .via
             .map(|old| &registry.entries[old])
@@ -102,9 +99,8 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
             (record["supersedes"], record["matched"]["symptom"]) =
                 (json!({"id": safe_id(old)}), Value::Null);
         }
-        (record["fix"], record["root_cause"]) =
-            (entry.text("fix").into(), entry.text("root_cause").into());
-        record["symptoms"] = entry.list("symptoms").take(5).collect();
+        (record["fix"], record["root_cause"]) = (entry.fix().into(), entry.root_cause().into());
+        record["symptoms"] = entry.symptoms().take(5).collect();
         hits.push(bounded(record, IN_A_HIT));
     }
     let verdict = if hits.iter().any(|hit| hit["confidence"] == "strong") {
@@ -120,7 +116,7 @@ pub(super) fn search(shelf: &Shelf, arguments: &Value) -> Result<Value> {
 /// The live entry for `name`, saying so when that is another one.
 fn fetch(shelf: &Shelf, name: &str, budget: usize) -> Result<Value> {
     let registry = &shelf.ranker.registry;
-    let asked = registry.find(name)?;
+    let asked = registry.find_index(name)?;
     let (index, entry) = (
         registry.live(asked),
         &registry.entries[registry.live(asked)],
@@ -128,7 +124,7 @@ fn fetch(shelf: &Shelf, name: &str, budget: usize) -> Result<Value> {
     if let Some(reason) = withheld(shelf, entry) {
         refuse!("{reason}");
     }
-    let mut record = crate::registry::record::record(registry, index);
+    let mut record = crate::view::legacy::record(registry, index);
     // Fields that the schema does not know were written for nobody, and could be any number.
     record.retain(|key, _| registry.policy.schema.has(key));
     let answer = json!({
@@ -136,7 +132,7 @@ fn fetch(shelf: &Shelf, name: &str, budget: usize) -> Result<Value> {
         "path": entry.path(),
         "supersedes": (index != asked).then(|| json!({"id": safe_id(&registry.entries[asked])})),
         "fix_unsafe": entry.is_unsafe(),
-        "notices": standing::notices(registry, index, shelf.today),
+        "notices": crate::view::legacy::notices(registry, index, shelf.today),
         "record": record,
         "body": entry.body().trim(),
     });
@@ -173,9 +169,14 @@ pub(super) fn categories(shelf: &Shelf) -> Value {
     let all = shelf.ranker.registry.categories();
     let shown: Vec<Value> = all
         .iter()
-        .filter(|(name, _)| registry::is_slug(name) && name.len() <= 100)
+        .filter(|registry::Category { name, .. }| registry::is_slug(name) && name.len() <= 100)
         .take(500)
-        .map(|(name, count)| json!({"category": name, "count": count}))
+        .map(
+            |registry::Category {
+                 name,
+                 entries: count,
+             }| json!({"category": name, "count": count}),
+        )
         .collect();
     json!({"left_out": all.len() - shown.len(), "categories": shown})
 }
@@ -205,7 +206,10 @@ pub(super) fn check(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     if markdown.len() > limits::ENTRY.bytes {
         refuse!("the text is larger than {}", limits::ENTRY);
     }
-    let entry = Entry::parse("", markdown);
+    let entry = Entry::parse(
+        crate::entry::EntryPath::new("new", "new").expect("a valid path"),
+        markdown,
+    );
     let named = |key: &str| {
         Some(text::slug(entry.text(key), 60))
             .filter(|slug| !slug.is_empty())
@@ -214,7 +218,7 @@ pub(super) fn check(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     let own = registry
         .by_id(entry.id())
         .filter(|old| old.title() == entry.title())
-        .map(|old| old.path().to_owned());
+        .map(|old| old.path().to_string());
     let path = arguments["path"]
         .as_str()
         .map(str::to_owned)
@@ -233,12 +237,9 @@ pub(super) fn check(shelf: &Shelf, arguments: &Value) -> Result<Value> {
             draft: arguments["draft"] == true,
         },
     );
-    let mut findings = check::change(registry, &head, options);
-    findings.extend(check::grade(
-        search::similar_entries(registry, &head),
-        &head.policy,
-        options,
-    ));
+    let findings = crate::check::Change::new(registry.clone(), head.snapshot().clone())
+        .verdict(options)
+        .findings;
     let shown: Vec<_> = render::github::errors_first(&findings)
         .take(MAX_FINDINGS)
         .cloned()

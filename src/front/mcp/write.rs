@@ -113,7 +113,9 @@ impl Writer {
         };
         let registry = publisher.destination.registry().clone();
         let mut propose = |step| {
-            if let Some(reason) = withheld(shelf, &registry.entries[registry.find(&text("id"))?]) {
+            if let Some(reason) =
+                withheld(shelf, &registry.entries[registry.find_index(&text("id"))?])
+            {
                 refuse!("{reason}");
             }
             let plan = Request {
@@ -156,7 +158,7 @@ impl Writer {
         let may_show = |entry: &crate::entry::Reference| {
             registry
                 .by_path(&entry.path)
-                .is_some_and(|entry| withheld(shelf, entry).is_none())
+                .is_some_and(|entry| withheld(shelf, &entry).is_none())
         };
         delivery.closest.retain(may_show);
         delivery.entry = delivery.entry.filter(may_show);

@@ -22,7 +22,6 @@ use crate::finding::render;
 use crate::front::serve::spool::Arrival;
 use crate::intake::{self, breadcrumb};
 use crate::publish::{Delivery, Outcome};
-use crate::registry::standing;
 use crate::text::secret;
 
 const SCHEMA_ROUTE: &str = "/schemas/report-0.1.schema.json";
@@ -296,14 +295,17 @@ async fn take(
         return Err(not_stored());
     }
     if let (Some(index), Ok(today)) = (known.map(|index| registry.live(index)), date::today())
-        && check::objection_to_serving(&registry.entries[index], &registry.policy, today).is_none()
+        && check::reason_to_withhold(&registry.entries[index], &registry.policy, today).is_none()
     {
         let entry = &registry.entries[index];
         answer["entry"] = json!(entry.reference());
         for (key, value) in [
-            ("fix", json!(entry.text("fix"))),
+            ("fix", json!(entry.fix())),
             ("fix_unsafe", json!(entry.is_unsafe())),
-            ("notices", json!(standing::notices(&registry, index, today))),
+            (
+                "notices",
+                json!(crate::view::legacy::notices(&registry, index, today)),
+            ),
         ] {
             answer["entry"][key] = value;
         }

@@ -11,7 +11,6 @@ use super::{File, Site};
 use crate::base::digest;
 use crate::entry::Entry;
 use crate::registry::policy::schema;
-use crate::registry::standing;
 
 /// Lists the shards that hold every entry's own text, for clients that want the whole registry in a few requests.
 pub const SOURCES: &str = "api/v1/sources/_manifest.json";
@@ -20,7 +19,7 @@ const SHARD_BYTES: usize = 2 << 20;
 pub(super) fn files(site: &Site) -> Result<Vec<File<'_>>> {
     let (registry, entries) = (&*site.registry, &site.registry.entries);
     let mut by_id: Vec<usize> = (0..entries.len()).collect();
-    by_id.sort_by_key(|&index| entries[index].id());
+    by_id.sort_by_key(|&index| entries[index].id().as_str());
     let summaries: Vec<String> = (0..entries.len())
         .into_par_iter()
         .map(|index| summary(site, index).to_string())
@@ -37,7 +36,7 @@ pub(super) fn files(site: &Site) -> Result<Vec<File<'_>>> {
     let mut categories = BTreeMap::<String, Vec<usize>>::new();
     by_id.iter().for_each(|&index| {
         categories
-            .entry(super::pages::page_name(entries[index].folder()))
+            .entry(super::pages::page_name(entries[index].category()))
             .or_default()
             .push(index)
     });
@@ -67,9 +66,9 @@ pub(super) fn files(site: &Site) -> Result<Vec<File<'_>>> {
         }));
     }
     for (index, entry) in entries.iter().enumerate() {
-        files.push(File::fixed(entry.path(), &entry.source.text));
+        files.push(File::fixed(entry.path().as_str(), &entry.source.text));
         files.push(File::new(format!("api/v1/p/{}.json", entry.id()), move || {
-            let (record, notices) = (crate::registry::record::record(registry, index), standing::notices(registry, index, site.today));
+            let (record, notices) = (crate::view::legacy::record(registry, index), crate::view::legacy::notices(registry, index, site.today));
             Ok(format!(
                 "{:#}\n",
                 json!({"schema_version": 1, "record": record, "source_path": entry.path(), "body": entry.body(), "notices": notices})
@@ -83,7 +82,7 @@ pub(super) fn files(site: &Site) -> Result<Vec<File<'_>>> {
 
 /// What a client needs to choose an entry. The fix comes with the entry itself, beside its warnings.
 fn summary(site: &Site, index: usize) -> Value {
-    let mut record = crate::registry::record::record(&site.registry, index);
+    let mut record = crate::view::legacy::record(&site.registry, index);
     record.retain(|key, _| !["fix", "links", "provenance"].contains(&key.as_str()));
     record
         .entry("verified_count")
@@ -104,7 +103,7 @@ fn sources(entries: &[Arc<Entry>]) -> Result<Vec<File<'static>>> {
     let shard = |(number, run): (usize, &&[Arc<Entry>])| {
         let texts: BTreeMap<&str, &str> = run
             .iter()
-            .map(|entry| (entry.path(), &*entry.source.text))
+            .map(|entry| (entry.path().as_str(), &*entry.source.text))
             .collect();
         let text = format!(
             "{{\"schema_version\":1,\"files\":{}}}\n",
@@ -168,8 +167,8 @@ fn stats(site: &Site) -> Value {
         "generated_at": format!("{last}T00:00:00Z"),
         "last_updated": last,
         "total_entries": entries().count(),
-        "categories": rows("category", tally(entries().map(|entry| entry.folder())), usize::MAX),
-        "top_tags": rows("tag", tally(entries().flat_map(|entry| entry.list("tags"))), 20),
+        "categories": rows("category", tally(entries().map(|entry| entry.category())), usize::MAX),
+        "top_tags": rows("tag", tally(entries().flat_map(|entry| entry.tags())), 20),
         "severity": tally(entries().map(|entry| entry.text("severity"))).into_iter().collect::<BTreeMap<_, _>>(),
         "verified_entries": entries().filter(|entry| entry.verified_count() > 0).count(),
     })

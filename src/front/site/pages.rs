@@ -11,7 +11,6 @@ use super::api::{last_change, tally};
 use super::{File, Site, html};
 use crate::base::embed;
 use crate::entry::{Entry, Status};
-use crate::registry::standing;
 use crate::text::{link, templates};
 use crate::{registry, text};
 
@@ -87,9 +86,9 @@ pub(super) fn files(site: &Site) -> Vec<File<'_>> {
         BTreeMap::<&str, Vec<&Entry>>::new(),
     );
     for entry in entries {
-        categories.entry(entry.folder()).or_default().push(entry);
+        categories.entry(entry.category()).or_default().push(entry);
         entry
-            .list("tags")
+            .tags()
             .collect::<std::collections::BTreeSet<_>>()
             .into_iter()
             .for_each(|tag| tags.entry(tag).or_default().push(entry));
@@ -184,7 +183,7 @@ fn row(entry: &Entry) -> Value {
     json!({
         "id": entry.id(),
         "title": text::shorten(entry.title(), 200),
-        "symptom": text::shorten(&text::one_line(entry.list("symptoms").next().unwrap_or_default()), 140),
+        "symptom": text::shorten(&text::one_line(entry.symptoms().next().unwrap_or_default()), 140),
         "state": Some(entry.status()).filter(|&status| status != Status::Active).map(|status| status.name().replace('-', " ")),
         "unsafe": entry.is_unsafe(),
         "date": last_change(entry),
@@ -206,14 +205,14 @@ fn overview(site: &Site, recent: usize) -> Value {
         "total": text::count(entries.len(), "entry"),
         "updated": newest.first().map_or("1970-01-01", |entry| last_change(entry)),
         "feed_id": crate::plan::id_from(site.base_url.as_ref().unwrap_or(&site.title)),
-        "categories": names("c", tally(entries.iter().map(|entry| entry.folder())), 36),
+        "categories": names("c", tally(entries.iter().map(|entry| entry.category())), 36),
         "recent": newest.iter().take(recent).map(|entry| row(entry)).collect::<Value>(),
     })
 }
 
 fn entry_page(site: &Site, index: usize, predecessors: &[Vec<usize>]) -> Value {
     let (registry, entry) = (&*site.registry, &site.registry.entries[index]);
-    let field = |key: &str| html::field(entry.text(key), registry, entry.folder());
+    let field = |key: &str| html::field(entry.text(key), registry, entry.category());
     let live = Some(registry.live(index)).filter(|&live| live != index);
     let mut scope = Vec::new();
     entry
@@ -240,16 +239,16 @@ fn entry_page(site: &Site, index: usize, predecessors: &[Vec<usize>]) -> Value {
     json!({
         "entry": row(entry),
         "path": entry.path(),
-        "category": name_row("c", entry.folder(), 0),
-        "tags": entry.list("tags").map(|tag| name_row("t", tag, 0)).collect::<Value>(),
-        "unsafe": entry.is_unsafe().then_some(standing::UNSAFE),
+        "category": name_row("c", entry.category(), 0),
+        "tags": entry.tags().map(|tag| name_row("t", tag, 0)).collect::<Value>(),
+        "unsafe": entry.is_unsafe().then_some(crate::view::legacy::UNSAFE),
         "live": live.map(|live| row(&registry.entries[live])),
-        "standing": standing::standing(registry, index, site.today).filter(|_| live.is_none()),
-        "symptoms": entry.list("symptoms").map(str::trim_end).collect::<Value>(),
+        "standing": crate::view::legacy::standing(registry, index, site.today).filter(|_| live.is_none()),
+        "symptoms": entry.symptoms().map(str::trim_end).collect::<Value>(),
         "root_cause": field("root_cause"),
         "fix": field("fix"),
         "code": entry.fix_code().and_then(|node| node.text()).map(str::trim_end),
-        "body": html::body(entry.body(), registry, entry.folder()),
+        "body": html::body(entry.body(), registry, entry.category()),
         "links": entry.list("links").filter(|address| url::Url::parse(address).is_ok_and(|url| link::objection(&url).is_none())).collect::<Value>(),
         "facts": facts.into_iter().filter(|(_, value)| !value.is_empty()).collect::<Vec<_>>(),
         "chain": chain(site, index, predecessors),

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::{File, Site};
 use crate::entry::Status;
-use crate::registry::standing;
 use crate::search::{self, Ranker, SCORING, tokens};
 use crate::text;
 
@@ -116,7 +115,7 @@ fn record(site: &Site, ranker: &Ranker, index: usize) -> Value {
         "title": text::shorten(entry.title(), 200),
         "unsafe": entry.is_unsafe(),
         "withdrawn": matches!(entry.status(), Status::Retired | Status::Superseded),
-        "standing": standing::standing(&site.registry, index, site.today),
+        "standing": crate::view::legacy::standing(&site.registry, index, site.today),
         "phrases": phrases.collect::<Value>(),
     })
 }

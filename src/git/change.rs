@@ -1,0 +1,93 @@
+//! The change from where a branch started to the work tree, for `check --base`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use git2::DiffOptions;
+
+use super::repository::Git;
+use crate::base::object_id::CommitSha;
+use crate::check::Change;
+use crate::registry::Registry;
+use crate::registry::policy::Policy;
+use crate::snapshot::Snapshot;
+use crate::snapshot::layout::{self, CONFIG_PATHS, POLICY_PATHS, SCHEMA_PATH};
+
+/// The change that the work tree at `root` makes since it left `revision`.
+///
+/// The base's snapshot is the work tree's with the changed files put back, so only those are read
+/// twice. The policy comes from the tip of `revision`, so that branching from an old commit does
+/// not bring back its looser rules.
+pub fn change_since(root: &Path, revision: &str) -> Result<Change> {
+    let git = Git::open(root)?;
+    let merge_base = git.merge_base(revision)?;
+    let policy_files = git.snapshot_of(&git.resolve(revision)?, &POLICY_PATHS)?;
+    let watched = Snapshot::paths_read_in(root)?;
+
+    let read_old_files = move || -> Result<(Vec<String>, Snapshot)> {
+        let changed = changed_paths(&git, &merge_base, &watched)?;
+        let paths: Vec<&str> = changed.iter().map(String::as_str).collect();
+        let old_files = git.snapshot_of(&merge_base, &paths)?;
+        Ok((changed, old_files))
+    };
+    let (old, head) = rayon::join(read_old_files, || Snapshot::from_folder(root));
+    let (changed, old_files) = old?;
+    let head = head?;
+
+    let changed: Vec<&str> = changed.iter().map(String::as_str).collect();
+    let policy = policy_in_force(&policy_files, &head, &changed)
+        .with_context(|| format!("in {revision}"))?;
+    let base = head.with(old_files.files().to_vec(), &changed);
+    Ok(Change::new(
+        Arc::new(Registry::new(base, Arc::new(policy))),
+        head,
+    ))
+}
+
+/// The paths under `watched` that differ between `base` and the work tree, untracked ones included.
+fn changed_paths(git: &Git, base: &CommitSha, watched: &[String]) -> Result<Vec<String>> {
+    let mut options = DiffOptions::new();
+    options
+        .include_untracked(true)
+        .recurse_untracked_dirs(true)
+        .include_ignored(true)
+        .recurse_ignored_dirs(true)
+        .include_typechange(true)
+        .disable_pathspec_match(true);
+    for path in watched {
+        options.pathspec(format!("{}{path}", git.prefix));
+    }
+    let tree = git.commit(base)?.tree()?;
+    let diff = git
+        .repository
+        .diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))?;
+    let mut changed = Vec::new();
+    for delta in diff.deltas() {
+        let path = String::from_utf8_lossy(delta.new_file().path_bytes().unwrap_or_default());
+        changed.extend(path.strip_prefix(&git.prefix).map(str::to_owned));
+    }
+    Ok(changed)
+}
+
+/// The policy that `files` state.
+///
+/// A change that repairs a broken policy has to be able to pass, so for such a change the default
+/// stands in for the file that is broken.
+fn policy_in_force(files: &Snapshot, head: &Snapshot, changed: &[&str]) -> Result<Policy> {
+    let error = match Policy::of(files) {
+        Ok(policy) => return Ok(policy),
+        Err(error) => error,
+    };
+    if !changed.iter().any(|path| layout::is_policy_path(path)) || Policy::of(head).is_err() {
+        return Err(error);
+    }
+    for repaired in [&CONFIG_PATHS[..], &[SCHEMA_PATH]] {
+        if repaired.iter().any(|path| changed.contains(path))
+            && let Ok(policy) = Policy::of(&files.with(Vec::new(), repaired))
+        {
+            return Ok(policy);
+        }
+    }
+    Err(error)
+}

@@ -1,0 +1,123 @@
+//! Opening the repository that a registry is in, and finding its commits.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use git2::{Commit, ErrorCode, Oid, Repository};
+
+use crate::base::object_id::CommitSha;
+use crate::text::quote;
+
+/// The arguments that make `git fetch` bring every branch, which a shallow clone leaves out.
+const ALL_BRANCHES: &str = "origin '+refs/heads/*:refs/remotes/origin/*'";
+
+/// The remedy for a shallow clone in a workflow.
+const IN_ACTIONS: &str = "or give actions/checkout `fetch-depth: 0`";
+
+/// A Git repository with a registry in it. Paths start at the registry's root.
+pub struct Git {
+    pub(super) repository: Repository,
+    /// The way from the top of the work tree to the registry's root: empty, or ending in `/`.
+    pub(super) prefix: String,
+}
+
+impl Git {
+    /// Opens the repository that `root` is in.
+    pub fn open(root: &Path) -> Result<Self> {
+        let place = root.display();
+        let repository = Repository::discover(root).map_err(|error| match error.code() {
+            ErrorCode::NotFound => {
+                anyhow!("{place} is not in a Git repository; run `git init` and commit first")
+            }
+            _ => anyhow!(
+                "cannot open the Git repository at {place}: {}",
+                error.message()
+            ),
+        })?;
+        let top = repository
+            .workdir()
+            .context("a bare repository has no work tree; use a clone")?;
+        let root = root.canonicalize()?;
+        let inside = root
+            .strip_prefix(top.canonicalize()?)
+            .unwrap_or(Path::new(""));
+        let prefix = inside
+            .iter()
+            .map(|part| format!("{}/", part.to_string_lossy()))
+            .collect();
+        Ok(Self { repository, prefix })
+    }
+
+    /// The way from the top of the repository to `root`, ending in `/`. It is empty at the top,
+    /// and outside any repository.
+    pub fn folder_of(root: &Path) -> String {
+        Self::open(root).map(|git| git.prefix).unwrap_or_default()
+    }
+
+    /// The commit that a branch, a tag, an id or any other revision names.
+    pub fn resolve(&self, revision: &str) -> Result<CommitSha> {
+        let object = self.repository.revparse_single(revision);
+        if let Ok(commit) = object.and_then(|object| object.peel_to_commit()) {
+            return Ok(commit.id().into());
+        }
+        let name = quote(revision);
+        if self.repository.is_shallow() {
+            bail!(
+                "{name} is not in this shallow clone; run `git fetch --unshallow {ALL_BRANCHES}`, {IN_ACTIONS}"
+            );
+        }
+        if revision.contains('/') {
+            bail!(
+                "there is no commit called {name}; check the spelling, or run `git fetch {ALL_BRANCHES}`"
+            );
+        }
+        bail!(
+            "there is no commit called {name}; check the spelling, fetch it, or try `origin/main`"
+        )
+    }
+
+    /// Whether this clone has the commit.
+    pub fn has_commit(&self, commit: &CommitSha) -> bool {
+        self.commit(commit).is_ok()
+    }
+
+    /// Where the current branch left `revision`. A merge that is not committed yet counts as done.
+    pub fn merge_base(&self, revision: &str) -> Result<CommitSha> {
+        let tip = self.commit(&self.resolve(revision)?)?;
+        let mut commits = vec![tip.id(), self.head()?.id()];
+        commits.extend(self.repository.refname_to_id("MERGE_HEAD"));
+        if let Ok(base) = self.repository.merge_base_many(&commits) {
+            return Ok(base.into());
+        }
+        let name = quote(revision);
+        if self.repository.is_shallow() {
+            bail!(
+                "this shallow clone does not reach back to where HEAD left {name}; run `git fetch --unshallow`, {IN_ACTIONS}"
+            );
+        }
+        bail!(
+            "HEAD and {name} have no commit in common; name the branch that this one started from"
+        )
+    }
+
+    /// Who is at the keyboard, by Git's configuration: their GitHub login, or else their name.
+    pub fn user(&self) -> Option<String> {
+        let config = self.repository.config().ok()?;
+        config
+            .get_string("github.user")
+            .or_else(|_| config.get_string("user.name"))
+            .ok()
+    }
+
+    pub(super) fn head(&self) -> Result<Commit<'_>> {
+        let commit = self
+            .repository
+            .head()
+            .and_then(|head| head.peel_to_commit());
+        commit.map_err(|_| anyhow!("the repository has no commit yet; make a first one"))
+    }
+
+    pub(super) fn commit(&self, id: &CommitSha) -> Result<Commit<'_>> {
+        Ok(self.repository.find_commit(id.as_str().parse::<Oid>()?)?)
+    }
+}

@@ -1,0 +1,247 @@
+//! A registry, and the handle to one of its entries.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::chains::{Chains, End, Link};
+use super::policy::Policy;
+use super::strays;
+use crate::entry::{Entry, EntryId};
+use crate::finding::Finding;
+use crate::snapshot::Snapshot;
+
+/// The entries of one snapshot, under one policy. Loading never stops at a bad file.
+pub struct Registry {
+    /// The schema and configuration that the entries are judged by. They need not be the
+    /// snapshot's own: a change is judged by the policy of its base.
+    pub policy: Arc<Policy>,
+    snapshot: Snapshot,
+    // LEGACY: use entries(), get() and len(); this becomes private
+    pub entries: Vec<Arc<Entry>>,
+    /// The position of the first entry with each id.
+    by_id: FxHashMap<uuid::Uuid, usize>,
+    chains: OnceLock<Chains>,
+}
+
+/// An entry's position in a registry, for indexes that are kept beside one.
+/// It means nothing in any other registry; prefer [`EntryRef`], which knows its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntryIndex(pub usize);
+
+/// An entry together with its registry, so that its chain can be followed.
+#[derive(Clone, Copy)]
+pub struct EntryRef<'r> {
+    registry: &'r Registry,
+    position: usize,
+}
+
+impl Registry {
+    /// Reads the registry in a folder, under the folder's own policy.
+    pub fn load(root: &Path) -> Result<Self> {
+        // Compiling the schema takes as long as reading some hundred entries.
+        let (policy, snapshot) =
+            rayon::join(|| Policy::from_folder(root), || Snapshot::from_folder(root));
+        let policy = Arc::new(policy?);
+        Ok(Self::new(snapshot?, policy))
+    }
+
+    /// Reads a snapshot as a registry.
+    pub fn new(snapshot: Snapshot, policy: Arc<Policy>) -> Self {
+        let files = snapshot.files().iter();
+        let entries: Vec<Arc<Entry>> = files.filter_map(|file| file.entry()).cloned().collect();
+        let mut by_id = FxHashMap::default();
+        by_id.reserve(entries.len());
+        for (position, entry) in entries.iter().enumerate() {
+            if let Some(uuid) = entry.id().uuid() {
+                by_id.entry(uuid).or_insert(position);
+            }
+        }
+        Self {
+            policy,
+            snapshot,
+            entries,
+            by_id,
+            chains: OnceLock::new(),
+        }
+    }
+
+    /// The files that this registry was read from.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// Findings about files that are among the entries, or look like one, and are not read.
+    pub fn strays(&self) -> Vec<Finding> {
+        strays::find(&self.snapshot)
+    }
+
+    /// The number of entries.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Every entry, sorted by path.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = EntryRef<'_>> + Clone {
+        (0..self.len()).map(|position| self.at(position))
+    }
+
+    /// Every entry, sorted by path, for work on all threads.
+    pub fn par_entries(&self) -> impl IndexedParallelIterator<Item = EntryRef<'_>> {
+        (0..self.len())
+            .into_par_iter()
+            .map(|position| self.at(position))
+    }
+
+    /// The entry at an index that came from this registry.
+    pub fn get(&self, index: EntryIndex) -> EntryRef<'_> {
+        self.at(index.0)
+    }
+
+    /// The first entry with this id. Only a UUID identifies an entry.
+    pub fn by_id(&self, id: &EntryId) -> Option<EntryRef<'_>> {
+        let position = self.by_id.get(&id.uuid()?)?;
+        Some(self.at(*position))
+    }
+
+    /// The entry at this path.
+    pub fn by_path(&self, path: &str) -> Option<EntryRef<'_>> {
+        let found = self
+            .entries
+            .binary_search_by(|entry| entry.path().as_str().cmp(path));
+        found.ok().map(|position| self.at(position))
+    }
+
+    /// Whether this very version of an entry, which may be another registry's, is here too.
+    pub fn holds(&self, entry: &Entry) -> bool {
+        self.by_path(entry.path())
+            .is_some_and(|own| std::ptr::eq(own.entry(), entry))
+    }
+
+    fn at(&self, position: usize) -> EntryRef<'_> {
+        EntryRef {
+            registry: self,
+            position,
+        }
+    }
+
+    fn chains(&self) -> &Chains {
+        self.chains.get_or_init(|| {
+            let link = |entry: EntryRef| match entry.successor_id() {
+                None => Link::Absent,
+                Some(id) => self
+                    .by_id(&id)
+                    .map_or(Link::Dangling, |next| Link::To(next.position)),
+            };
+            Chains::new(self.entries().map(link).collect())
+        })
+    }
+}
+
+impl<'r> EntryRef<'r> {
+    /// The entry itself, for as long as the registry lives.
+    pub fn entry(self) -> &'r Entry {
+        &self.registry.entries[self.position]
+    }
+
+    pub fn registry(self) -> &'r Registry {
+        self.registry
+    }
+
+    pub fn index(self) -> EntryIndex {
+        EntryIndex(self.position)
+    }
+
+    /// The entry that `superseded_by` names, if the registry has it.
+    pub fn successor(self) -> Option<Self> {
+        let successor = self.registry.chains().successor(self.position)?;
+        Some(self.registry.at(successor))
+    }
+
+    /// Where the chain of successors stops.
+    pub fn end(self) -> End<Self> {
+        match self.registry.chains().end(self.position) {
+            End::At(last) => End::At(self.registry.at(last)),
+            End::Dangling => End::Dangling,
+            End::Loop(member) => End::Loop(self.registry.at(member)),
+        }
+    }
+
+    /// The entry to read instead of this one. It is the same one unless a sound chain leads elsewhere.
+    pub fn live(self) -> Self {
+        match self.end() {
+            End::At(last) => last,
+            End::Dangling | End::Loop(_) => self,
+        }
+    }
+
+    /// This entry and its successors, each once.
+    pub fn chain(self) -> Vec<Self> {
+        self.siblings(&self.registry.chains().onward(self.position))
+    }
+
+    /// The entries that name this one as their successor.
+    pub fn direct_predecessors(self) -> Vec<Self> {
+        self.siblings(self.registry.chains().direct_predecessors(self.position))
+    }
+
+    /// Every entry whose chain leads to this one, nearest first.
+    pub fn predecessors(self) -> Vec<Self> {
+        self.siblings(&self.registry.chains().all_predecessors(self.position))
+    }
+
+    fn siblings(self, positions: &[usize]) -> Vec<Self> {
+        positions
+            .iter()
+            .map(|&position| self.registry.at(position))
+            .collect()
+    }
+}
+
+impl Deref for EntryRef<'_> {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        self.entry()
+    }
+}
+
+/// Two handles are equal when they are to one entry of one registry.
+impl PartialEq for EntryRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.registry, other.registry) && self.position == other.position
+    }
+}
+
+impl Eq for EntryRef<'_> {}
+
+// LEGACY: use EntryRef and its methods, by_id and find, instead of bare positions
+impl Registry {
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        self.by_id(&EntryId::new(id)).map(|entry| entry.position)
+    }
+    pub fn successor(&self, index: usize) -> Option<usize> {
+        self.chains().successor(index)
+    }
+    pub fn end(&self, index: usize) -> End<usize> {
+        self.chains().end(index)
+    }
+    pub fn live(&self, index: usize) -> usize {
+        self.at(index).live().position
+    }
+    pub fn chain(&self, index: usize) -> Vec<usize> {
+        self.chains().onward(index)
+    }
+    pub fn direct_predecessors(&self) -> Vec<Vec<usize>> {
+        (0..self.len())
+            .map(|index| self.chains().direct_predecessors(index).to_vec())
+            .collect()
+    }
+    pub fn predecessors(&self, index: usize) -> Vec<usize> {
+        self.chains().all_predecessors(index)
+    }
+}

@@ -1,0 +1,84 @@
+//! What a reader must know before acting on an entry.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::withheld::Withheld;
+use crate::base::date::Date;
+use crate::entry::{Field, Reference, Status};
+use crate::registry::EntryRef;
+use crate::registry::standing::Staleness;
+
+/// A warning that goes with an entry. It is shown, and serialised, as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// The entry has `fix_unsafe: true`.
+    Unsafe,
+    SupersededBy(Reference),
+    /// The entry that replaces it may not be shown, so it is not named either.
+    SupersededByWithheld,
+    /// Its chain of successors dangles or loops.
+    SupersededByNothing,
+    Retired,
+    /// The problem is gone from newer versions, from this one on if the entry says which.
+    FixedUpstream(Option<String>),
+    Stale(Staleness),
+}
+
+/// The notices of an entry, gravest first.
+pub(super) fn all(entry: EntryRef, today: Date) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    if entry.is_unsafe() {
+        notices.push(Notice::Unsafe);
+    }
+    match entry.status() {
+        Status::Superseded => notices.push(superseded(entry, today)),
+        Status::Retired => notices.push(Notice::Retired),
+        Status::FixedUpstream => match entry.text(Field::FixedIn) {
+            "" => notices.push(Notice::FixedUpstream(None)),
+            version => notices.push(Notice::FixedUpstream(Some(version.to_owned()))),
+        },
+        Status::Active | Status::Stale => {
+            let settings = &entry.registry().policy.config.stale;
+            notices.extend(Staleness::of(&entry, settings, today).map(Notice::Stale));
+        }
+    }
+    notices
+}
+
+fn superseded(entry: EntryRef, today: Date) -> Notice {
+    let live = entry.live();
+    if live == entry {
+        Notice::SupersededByNothing
+    } else if Withheld::of(live, today).is_some() {
+        Notice::SupersededByWithheld
+    } else {
+        Notice::SupersededBy(live.reference())
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsafe => f.write_str(
+                "This entry shows a dangerous command. Read it closely, and do not run it without a person's consent.",
+            ),
+            Self::SupersededBy(live) => write!(f, "Superseded by {} ({}).", live.id, live.title),
+            Self::SupersededByWithheld => f.write_str("Superseded by an entry that is withheld."),
+            Self::SupersededByNothing => f.write_str("Superseded, but its chain has no live end."),
+            Self::Retired => f.write_str("Retired: this advice has been withdrawn."),
+            Self::FixedUpstream(None) => {
+                f.write_str("Fixed upstream: it applies only to older versions.")
+            }
+            Self::FixedUpstream(Some(version)) => write!(f, "Fixed upstream in {version}."),
+            Self::Stale(staleness) => write!(f, "May be out of date: {staleness}."),
+        }
+    }
+}
+
+impl Serialize for Notice {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,45 @@
+//! Why an entry is kept from its readers.
+
+use std::fmt;
+
+use crate::base::date::Date;
+use crate::check;
+use crate::entry::{EntryId, EntryPath};
+use crate::finding::rule::Rule;
+use crate::registry::EntryRef;
+
+/// An entry that may not be shown. Nothing here comes from its text, except an id that is a UUID.
+#[derive(Clone, Debug)]
+pub struct Withheld {
+    /// `None` unless the id is a UUID, since any other id could itself be the harmful text.
+    pub id: Option<EntryId>,
+    /// Where its author can read and repair it.
+    pub path: EntryPath,
+    line: usize,
+    rule: Rule,
+}
+
+impl Withheld {
+    /// Why the entry may not be shown, if there is a reason.
+    pub(super) fn of(entry: EntryRef, today: Date) -> Option<Self> {
+        let finding = check::reason_to_withhold(&entry, &entry.registry().policy, today)?;
+        Some(Self {
+            id: entry.id().uuid().map(|_| entry.id().clone()),
+            path: entry.path().clone(),
+            line: finding.position().line,
+            rule: finding.rule,
+        })
+    }
+}
+
+impl fmt::Display for Withheld {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "the entry is withheld, because line {} fails the `{}` rule: {}",
+            self.line,
+            self.rule,
+            self.rule.summary()
+        )
+    }
+}
