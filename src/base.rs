@@ -1,5 +1,7 @@
 //! What any program needs: dates, digests, limits, files, text positions and HTTP.
 
+pub mod backoff;
+pub mod cache;
 pub mod date;
 pub mod digest;
 pub mod encoding;

@@ -16,12 +16,12 @@ use crate::base::date::Date;
 use crate::base::refusal::Refusal;
 use crate::entry::{Entry, Reference};
 use crate::git::Git;
-use crate::github::{self, Client, Pull};
+use crate::github::{self, Client, Pull, PullState};
 use crate::intake::{Observation, Reading};
 use crate::plan::Plan;
 use crate::plan::draft::{self, Covered};
 use crate::publish::remote::Remote;
-use crate::receipt::journal::{Class, Ending, Evidence, Journal};
+use crate::receipt::journal::{Class, Evidence, Failure, Journal, Recorded, StepResult};
 use crate::registry::Registry;
 use crate::registry::policy::Policy;
 use crate::search::Neighbours;
@@ -292,20 +292,20 @@ impl Publisher {
         let started = jiff::Timestamp::now();
         let result = git.create_branch(&plan.branch, &plan.message(), [plan.entry()]);
         let ending = match &result {
-            Ok(Some(sha)) => Ending::Done(Evidence::Commit {
-                sha: sha.to_string(),
+            Ok(Some(sha)) => StepResult::Done(Evidence::Commit {
+                sha: sha.clone(),
                 url: None,
             }),
-            Ok(None) => Ending::Unneeded,
-            Err(error) => Ending::Failed {
+            Ok(None) => StepResult::Skipped,
+            Err(error) => StepResult::Failed(Failure {
                 class: Class::External,
                 code: "git".into(),
                 message: format!("{error:#}"),
-            },
+            }),
         };
         self.journal
             .step("commit to a local branch", started, 1, ending);
-        Ok(result?.is_some())
+        Ok(result.map_err(Recorded)?.is_some())
     }
 
     fn existing(&self, remote: &Remote, pull: &Pull, reports: &[&Observation]) -> Result<Delivery> {
@@ -333,7 +333,7 @@ impl Publisher {
                 )
             }
             Some(index) => Delivery::known(&remote.registry, index),
-            None if pull.merged_at.is_some() => {
+            None if pull.state == PullState::Merged => {
                 Delivery::new(Outcome::Known, "its draft was merged")
             }
             None => {

@@ -174,7 +174,7 @@ impl Connection<'_> {
         let Some(pull) = self
             .client
             .pull_for(from, branch)?
-            .filter(|pull| pull.is_open() && pull.head.sha == commit)
+            .filter(|pull| pull.is_open() && pull.head.sha.as_str() == commit)
         else {
             self.bot
                 .note("No open pull request is at that commit any more.");

@@ -3,41 +3,85 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::receipt::journal::Class;
+use crate::receipt::journal::{Class, Failure, Journal, Recorded};
 
+/// A call to GitHub that failed.
 #[derive(Debug)]
 pub struct Error {
-    /// Completes "could not …".
-    pub(super) action: String,
-    pub(super) cause: Cause,
+    /// Words that complete "could not …".
+    action: String,
+    cause: Cause,
+    /// Whether the journal holds this failure already, as the result of a write.
+    is_recorded: bool,
 }
 
+/// Why a request failed.
 #[derive(Debug)]
 pub(super) enum Cause {
-    /// GitHub answered with this status and message. `needs` is the permission that the route takes.
+    /// GitHub answered with an error.
     Refused {
         status: u16,
+        reason: Reason,
+        /// GitHub's own words, for people only.
         message: String,
+        /// The permission that the route takes.
         needs: &'static str,
     },
     RateLimited {
         wait: Duration,
     },
+    /// A GitHub App could not get a token.
     SignIn(String),
     /// No usable answer came, so a write may or may not have happened.
     Unanswered(String),
+    /// There is more to read than we are willing to.
+    TooLarge(String),
+}
+
+/// The refusals that GitHub tells apart only by their words, since they share a status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The pull request's head is not the commit that a merge named.
+    HeadModified,
+    /// The branch to merge into moved during the merge.
+    BaseModified,
+    /// The branch has commits that the new tip lacks.
+    NotFastForward,
+    /// The branch or pull request exists already.
+    AlreadyExists,
+    /// The repository's plan does not include draft pull requests.
+    DraftsUnsupported,
+    /// The repository's settings forbid workflows to open pull requests.
+    ActionsMayNotOpenPulls,
+    /// The repository has no commit.
+    EmptyRepository,
+    /// The status says all that we know.
+    Other,
 }
 
 impl Error {
-    pub fn status(&self) -> Option<u16> {
+    pub(super) fn new(action: &str, cause: Cause) -> Self {
+        Self {
+            action: action.to_owned(),
+            cause,
+            is_recorded: false,
+        }
+    }
+
+    /// The HTTP status, if GitHub refused.
+    pub(super) fn status(&self) -> Option<u16> {
         match self.cause {
             Cause::Refused { status, .. } => Some(status),
             _ => None,
         }
     }
 
-    pub fn says(&self, words: &str) -> bool {
-        matches!(&self.cause, Cause::Refused { message, .. } if message.to_lowercase().contains(words))
+    /// Why GitHub refused, if it did.
+    pub fn reason(&self) -> Option<Reason> {
+        match self.cause {
+            Cause::Refused { reason, .. } => Some(reason),
+            _ => None,
+        }
     }
 
     /// Whether a write might have taken effect all the same.
@@ -53,7 +97,7 @@ impl Error {
         matches!(self.class(), Class::PolicyViolation | Class::BudgetExceeded)
     }
 
-    /// How long GitHub asked to be left alone.
+    /// How long GitHub asked to be left alone, if this is a rate limit.
     pub fn wait(&self) -> Option<Duration> {
         match self.cause {
             Cause::RateLimited { wait } => Some(wait),
@@ -61,39 +105,43 @@ impl Error {
         }
     }
 
+    /// The kind of failure, as a receipt names it.
     pub fn class(&self) -> Class {
         match self.cause {
             Cause::RateLimited { .. } => Class::BudgetExceeded,
-            Cause::Unanswered(_) | Cause::Refused { status: 409, .. } => Class::Transient,
-            Cause::Refused { status: 500.., .. } => Class::External,
-            Cause::SignIn(_)
-            | Cause::Refused {
-                status: 401 | 403 | 404,
-                ..
-            } => Class::PolicyViolation,
-            Cause::Refused { .. } if self.says("draft pull requests are not supported") => {
-                Class::PolicyViolation
-            }
-            Cause::Refused { .. } => Class::Deterministic,
+            Cause::SignIn(_) => Class::PolicyViolation,
+            Cause::Unanswered(_) => Class::Transient,
+            Cause::TooLarge(_) => Class::Deterministic,
+            Cause::Refused { status, reason, .. } => match (status, reason) {
+                (500.., _) => Class::External,
+                (409, _) | (_, Reason::BaseModified) => Class::Transient,
+                (401 | 403 | 404, _) | (_, Reason::DraftsUnsupported) => Class::PolicyViolation,
+                _ => Class::Deterministic,
+            },
         }
     }
 
-    /// For a refusal that GitHub's other answers do not bear out yet, as its lists lag behind its writes.
-    pub(super) fn worth_retrying(self) -> Self {
-        Self {
-            cause: Cause::Unanswered(
-                "GitHub says that it exists, but does not list it yet".to_owned(),
-            ),
-            ..self
-        }
-    }
-
-    pub(super) fn code(&self) -> String {
-        match self.cause {
+    /// This error as the journal keeps it.
+    pub(super) fn to_failure(&self) -> Failure {
+        let code = match self.cause {
             Cause::Refused { status, .. } => format!("http_{status}"),
             Cause::RateLimited { .. } => "rate_limited".to_owned(),
             Cause::SignIn(_) => "sign_in".to_owned(),
             Cause::Unanswered(_) => "no_answer".to_owned(),
+            Cause::TooLarge(_) => "too_large".to_owned(),
+        };
+        Failure {
+            class: self.class(),
+            code,
+            message: self.to_string(),
+        }
+    }
+
+    /// Marks the error as one that [`record_failure`] must not record again.
+    pub(super) fn recorded(self) -> Self {
+        Self {
+            is_recorded: true,
+            ..self
         }
     }
 }
@@ -101,36 +149,100 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "could not {}: ", self.action)?;
-        let (status, message, needs) = match &self.cause {
+        match &self.cause {
             Cause::Refused {
                 status,
+                reason,
                 message,
                 needs,
-            } => (*status, message, needs),
+            } => {
+                write!(f, "GitHub answered {status} ({message})")?;
+                match remedy(*status, *reason, needs) {
+                    Some(remedy) => write!(f, "; {remedy}"),
+                    None => Ok(()),
+                }
+            }
             Cause::RateLimited { wait } => {
-                return write!(
+                let minutes = wait.as_secs().div_ceil(60).max(1);
+                write!(
                     f,
-                    "GitHub's rate limit is used up; try again in {} min",
-                    wait.as_secs().div_ceil(60).max(1)
-                );
+                    "GitHub's rate limit is used up; try again in {minutes} min"
+                )
             }
-            Cause::SignIn(why) => return f.write_str(why),
-            Cause::Unanswered(why) => return write!(f, "{why}; it is safe to try again"),
-        };
-        write!(f, "GitHub answered {status} ({message})")?;
-        match status {
-            _ if self.says("not permitted to create or approve pull requests") => {
-                f.write_str("; switch on \"Allow GitHub Actions to create and approve pull requests\" under Settings > Actions > General, and run again")
-            }
-            _ if self.says("draft pull requests are not supported") => f.write_str("; set `github.draft_pull_requests: false` in .github/pitfall.yml to open labelled ordinary ones"),
-            _ if self.says("repository is empty") => f.write_str("; push a first commit"),
-            401 => f.write_str("; the token is wrong or has expired, so check GITHUB_TOKEN"),
-            403 => write!(f, "; give the token the `{needs}` permission (in a workflow, under `permissions:`)"),
-            404 => write!(f, "; check the repository's name, and that the token has `{needs}` on it"),
-            500.. => f.write_str("; it is safe to try again"),
-            _ => Ok(()),
+            Cause::SignIn(why) | Cause::TooLarge(why) => f.write_str(why),
+            Cause::Unanswered(why) => write!(f, "{why}; it is safe to try again"),
         }
     }
 }
 
 impl std::error::Error for Error {}
+
+/// What the user can do about a refusal, where we know.
+fn remedy(status: u16, reason: Reason, needs: &str) -> Option<String> {
+    let remedy = match (reason, status) {
+        (Reason::ActionsMayNotOpenPulls, _) => {
+            "switch on \"Allow GitHub Actions to create and approve pull requests\" under \
+             Settings > Actions > General, and run again"
+        }
+        (Reason::DraftsUnsupported, _) => {
+            "set `github.draft_pull_requests: false` in .github/pitfall.yml to open labelled \
+             ordinary ones"
+        }
+        (Reason::EmptyRepository, _) => "push a first commit",
+        (_, 300..=399) => {
+            "this redirect is not followed, so check GITHUB_API_URL and the repository's name"
+        }
+        (_, 401) => "the token is wrong or has expired, so check GITHUB_TOKEN",
+        (_, 403) => &format!(
+            "give the token the `{needs}` permission (in a workflow, under `permissions:`)"
+        ),
+        (_, 404) => &format!("check the repository's name, and that the token has `{needs}` on it"),
+        (_, 500..) => "it is safe to try again",
+        _ => return None,
+    };
+    Some(remedy.to_owned())
+}
+
+/// Records the error that ended a piece of work, unless the step that failed has recorded it.
+pub fn record_failure(journal: &Journal, error: &anyhow::Error) {
+    if error.is::<Recorded>() {
+        return;
+    }
+    let message = format!("{error:#}");
+    let failure = match error.downcast_ref::<Error>() {
+        Some(error) if error.is_recorded => return,
+        Some(error) => Failure {
+            message,
+            ..error.to_failure()
+        },
+        // An error that is not GitHub's would come again on the same input.
+        None => Failure {
+            class: Class::Deterministic,
+            code: "error".to_owned(),
+            message,
+        },
+    };
+    journal.fail(failure);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn steps_recorded_for(error: anyhow::Error) -> usize {
+        let journal = Journal::default();
+        record_failure(&journal, &error.context("while publishing"));
+        journal.take().steps.len()
+    }
+
+    #[test]
+    fn a_failure_is_recorded_only_if_its_step_has_not_done_so() {
+        let silence = || Error::new("read", Cause::Unanswered("silence".to_owned()));
+        assert_eq!(steps_recorded_for(silence().into()), 1);
+        assert_eq!(steps_recorded_for(silence().recorded().into()), 0);
+        assert_eq!(
+            steps_recorded_for(Recorded(anyhow::anyhow!("full")).into()),
+            0
+        );
+    }
+}

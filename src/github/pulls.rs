@@ -1,236 +1,305 @@
-//! Pull requests.
+//! Pull requests: finding, opening and closing them.
+
+use std::cmp::Reverse;
 
 use http::Method;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
-use super::transport::Effect;
-use super::{Client, Error, Label, RepoName, User, escaped};
+use super::client::Client;
+use super::error::{Cause, Error, Reason};
+use super::issues::IssueState;
+use super::names::{IssueNumber, RepoName};
+use super::request::{Request, escape_ref};
+use super::users::User;
+use super::write::Written;
+use crate::base::object_id::CommitSha;
 use crate::plan::marker::Marker;
-use crate::receipt::journal::{Ending, Evidence};
+use crate::receipt::journal::Evidence;
 
+/// A pull request.
 #[derive(Clone, Debug, Deserialize)]
+#[serde(from = "PullJson")]
 pub struct Pull {
-    pub number: u64,
-    #[serde(default)]
-    pub node_id: String,
+    pub number: IssueNumber,
+    /// The address of its web page.
     pub html_url: String,
-    pub state: String,
-    #[serde(default)]
+    pub state: PullState,
     pub draft: bool,
-    pub merged_at: Option<String>,
     pub body: Option<String>,
+    /// Who opened it, unless the account has been deleted.
     pub user: Option<User>,
-    #[serde(default)]
-    pub labels: Vec<Label>,
+    /// The names of its labels.
+    pub labels: Vec<String>,
+    /// The branch that it proposes.
     pub head: Branch,
+    /// The branch that it would be merged into.
     pub base: Branch,
+    /// Its id in the GraphQL API.
+    node_id: String,
 }
 
+/// Where a pull request stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PullState {
+    Open,
+    /// Closed without being merged.
+    Closed,
+    Merged,
+}
+
+/// One end of a pull request.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Branch {
     #[serde(rename = "ref")]
     pub name: String,
-    pub sha: String,
-    /// `None` once a fork is deleted.
-    pub repo: Option<BranchRepository>,
+    /// The commit that GitHub has on record, which can lag behind a push.
+    pub sha: CommitSha,
+    /// The repository that holds the branch, unless it was a fork that has been deleted.
+    repo: Option<BranchRepository>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub struct BranchRepository {
-    pub full_name: String,
-}
-
+/// A pull request to open.
 pub struct NewPull<'a> {
     pub title: &'a str,
     pub body: &'a str,
+    /// The repository that holds `branch`.
     pub from: &'a RepoName,
     pub branch: &'a str,
+    /// The branch to merge into.
     pub base: &'a str,
     pub draft: bool,
 }
 
+/// The pull request that a branch has after [`Client::create_pull`].
+pub struct OpenedPull {
+    pub pull: Pull,
+    /// False if somebody else opened it first.
+    pub is_new: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct BranchRepository {
+    full_name: String,
+}
+
+#[derive(Deserialize)]
+struct Label {
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct PullJson {
+    number: IssueNumber,
+    #[serde(default)]
+    node_id: String,
+    html_url: String,
+    state: IssueState,
+    #[serde(default)]
+    draft: bool,
+    merged_at: Option<IgnoredAny>,
+    body: Option<String>,
+    user: Option<User>,
+    #[serde(default)]
+    labels: Vec<Label>,
+    head: Branch,
+    base: Branch,
+}
+
+impl From<PullJson> for Pull {
+    fn from(json: PullJson) -> Self {
+        let state = match json.state {
+            IssueState::Open => PullState::Open,
+            IssueState::Closed if json.merged_at.is_some() => PullState::Merged,
+            IssueState::Closed => PullState::Closed,
+        };
+        Self {
+            number: json.number,
+            html_url: json.html_url,
+            state,
+            draft: json.draft,
+            body: json.body,
+            user: json.user,
+            labels: json.labels.into_iter().map(|label| label.name).collect(),
+            head: json.head,
+            base: json.base,
+            node_id: json.node_id,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct PullBody<'a> {
+    title: &'a str,
+    body: &'a str,
+    head: String,
+    base: &'a str,
+    draft: bool,
+}
+
+#[derive(Serialize)]
+struct Closing<'a> {
+    state: IssueState,
+    body: &'a str,
+}
+
+#[derive(Serialize)]
+struct NodeId<'a> {
+    id: &'a str,
+}
+
 impl Pull {
+    /// Whether it is neither closed nor merged.
     pub fn is_open(&self) -> bool {
-        self.state == "open"
+        self.state == PullState::Open
     }
 
+    /// Whether its head is a branch of `repo`.
     pub fn is_from(&self, repo: &RepoName) -> bool {
-        self.head
-            .repo
-            .as_ref()
-            .is_some_and(|head| repo.is(&head.full_name))
+        let head = self.head.repo.as_ref();
+        head.is_some_and(|head| repo.is(&head.full_name))
     }
 
+    /// Whether it has this label. Like GitHub, this ignores case.
     pub fn has_label(&self, name: &str) -> bool {
         self.labels
             .iter()
-            .any(|label| label.name.eq_ignore_ascii_case(name))
+            .any(|label| label.eq_ignore_ascii_case(name))
     }
 
-    /// The body's marker, on a branch of `repo`. Anybody can open a pull request from such a branch, so whatever
-    /// leads to a commit or a merge also has to ask who did.
+    /// The marker in its body, if its head is a branch of `repo`.
+    ///
+    /// Anybody can open a pull request from such a branch, so whatever leads to a commit or a merge
+    /// also has to ask who did.
     pub fn marker(&self, repo: &RepoName) -> Option<Marker> {
-        Marker::split(self.body.as_deref().filter(|_| self.is_from(repo))?)
-            .map(|(marker, _)| marker)
+        if !self.is_from(repo) {
+            return None;
+        }
+        let (marker, _) = Marker::split(self.body.as_deref()?)?;
+        Some(marker)
     }
 
-    fn evidence(&self) -> Ending {
-        Ending::Done(Evidence::Pull {
-            number: self.number,
+    fn evidence(&self) -> Evidence {
+        Evidence::Pull {
+            number: self.number.0,
             url: self.html_url.clone(),
             is_open: self.is_open(),
-        })
+        }
     }
 }
 
 impl Client {
-    pub fn pull(&self, number: u64) -> Result<Pull, Error> {
+    /// Reads a pull request.
+    pub fn pull(&self, number: IssueNumber) -> Result<Pull, Error> {
         self.transport.get(
             "read the pull request",
-            &self.route(format!("/pulls/{number}")),
+            self.route(format!("/pulls/{number}")),
         )
     }
 
+    /// Every open pull request.
     pub fn open_pulls(&self) -> Result<Vec<Pull>, Error> {
         self.transport
-            .list("list the pull requests", &self.route("/pulls?state=open&"))
+            .list("list the pull requests", self.route("/pulls?state=open"))
     }
 
-    /// The pull request that speaks for a branch: an open one, else a merged one, else the last one closed.
+    /// The open pull requests of one branch, oldest first. A branch can have one for each base.
+    pub fn open_pulls_for(&self, from: &RepoName, branch: &str) -> Result<Vec<Pull>, Error> {
+        let mut pulls = self.pulls_for(from, branch)?;
+        pulls.retain(Pull::is_open);
+        pulls.sort_by_key(|pull| pull.number);
+        Ok(pulls)
+    }
+
+    /// The pull request that says what became of a branch: an open one, else a merged one, else a
+    /// closed one.
+    ///
+    /// Anybody can open another from an old branch, so among equals the oldest holds the decision.
     pub fn pull_for(&self, from: &RepoName, branch: &str) -> Result<Option<Pull>, Error> {
-        let route = self.route(format!(
-            "/pulls?state=all&head={}:{}&",
-            from.owner(),
-            escaped(branch)
-        ));
-        let pulls: Vec<Pull> = self.transport.list("look for the pull request", &route)?;
-        // GitHub ignores a filter that it does not like, so the answer is checked again.
-        let matching = pulls
-            .into_iter()
-            .filter(|pull| pull.head.name == branch && pull.is_from(from));
-        // Anybody can open another from an old branch, so among equals the first one holds the decision.
-        Ok(matching.max_by_key(|pull| {
+        let pulls = self.pulls_for(from, branch)?;
+        Ok(pulls.into_iter().max_by_key(|pull| {
             (
                 pull.is_open(),
-                pull.merged_at.is_some(),
-                std::cmp::Reverse(pull.number),
+                pull.state == PullState::Merged,
+                Reverse(pull.number),
             )
         }))
     }
 
-    /// The pull request, and whether this call opened it.
-    pub fn create_pull(&self, new: &NewPull) -> Result<(Pull, bool), Error> {
+    fn pulls_for(&self, from: &RepoName, branch: &str) -> Result<Vec<Pull>, Error> {
+        let head = format!("{}:{}", from.owner(), escape_ref(branch));
+        let route = self.route(format!("/pulls?state=all&head={head}"));
+        let mut pulls: Vec<Pull> = self.transport.list("look for the pull request", route)?;
+        // GitHub ignores a filter that it does not like, so the answer is checked again.
+        pulls.retain(|pull| pull.head.name == branch && pull.is_from(from));
+        Ok(pulls)
+    }
+
+    /// Opens a pull request, or finds the one that the branch has already.
+    pub fn create_pull(&self, new: &NewPull) -> Result<OpenedPull, Error> {
+        const ACTION: &str = "open the pull request";
         let head = if *new.from == self.repo {
             new.branch.to_owned()
         } else {
             format!("{}:{}", new.from.owner(), new.branch)
         };
-        let body = json!({"title": new.title, "body": new.body, "head": head, "base": new.base, "draft": new.draft});
-        let send = || {
-            self.transport.write(
-                "open the pull request",
-                Method::POST,
-                &self.route("/pulls"),
-                body.clone(),
-                Effect::Once,
-            )
+        let body = PullBody {
+            title: new.title,
+            body: new.body,
+            head,
+            base: new.base,
+            draft: new.draft,
         };
-        match self
-            .transport
-            .once::<Pull>(send, || self.pull_for(new.from, new.branch))
-        {
-            Ok(pull) => {
-                self.journal().amend(pull.evidence());
-                Ok((pull, true))
-            }
-            Err(error) if error.status() == Some(422) && error.says("already exists") => {
-                self.journal().amend(Ending::Unneeded);
-                self.pull_for(new.from, new.branch)?
-                    .map(|pull| (pull, false))
-                    .ok_or(error.worth_retrying())
-            }
-            Err(error) => Err(error),
-        }
-    }
-
-    pub fn close_pull(&self, number: u64, body: &str) -> Result<Pull, Error> {
-        let change = json!({"state": "closed", "body": body});
-        let pull: Pull = self.transport.write(
-            "close the pull request",
-            Method::PATCH,
-            &self.route(format!("/pulls/{number}")),
-            change,
-            Effect::Repeatable,
-        )?;
-        self.journal().amend(pull.evidence());
-        Ok(pull)
-    }
-
-    pub fn mark_ready(&self, pull: &Pull) -> Result<(), Error> {
-        const MUTATION: &str = "mutation($id: ID!) { markPullRequestReadyForReview(input: {pullRequestId: $id}) { pullRequest { isDraft } } }";
-        self.transport
-            .graphql(
-                "mark the pull request ready",
-                MUTATION,
-                json!({"id": pull.node_id}),
-                Effect::Repeatable,
-            )
-            .map(drop)
-    }
-
-    /// Merges only if the head is still `commit`. The message is ours, so no report text reaches the history.
-    pub fn merge(
-        &self,
-        pull: &Pull,
-        commit: &str,
-        method: &str,
-        title: &str,
-        message: &str,
-    ) -> Result<(), Error> {
-        let body = json!({"sha": commit, "merge_method": method, "commit_title": title, "commit_message": message});
-        let route = self.route(format!("/pulls/{}/merge", pull.number));
-        let send = || {
-            self.transport.write(
-                "merge the pull request",
-                Method::PUT,
-                &route,
-                body.clone(),
-                Effect::Once,
-            )
-        };
-        let landed = || {
-            let now: Value = self.transport.get(
-                "read the pull request",
-                &self.route(format!("/pulls/{}", pull.number)),
-            )?;
-            Ok(now["merged_at"]
-                .is_string()
-                .then(|| json!({"sha": now["merge_commit_sha"]})))
-        };
-        let mut attempt = 1;
-        let merged: Value = loop {
-            match self.transport.once(send, landed) {
-                // Just after a push, GitHub's record of the pull request can lag behind the branch.
-                Err(error)
-                    if attempt < 4
-                        && error.to_string().contains("branch was modified")
-                        && pull.is_from(&self.repo)
-                        && self.tip(&pull.head.name)?.as_deref() == Some(commit) =>
-                {
-                    self.transport.back_off(attempt);
-                    self.journal().retry();
-                    attempt += 1;
+        let request = Request::new(ACTION, Method::POST, self.route("/pulls")).json(body);
+        let created = self.write(&request, |write| {
+            match write.send_once(|| self.pull_for(new.from, new.branch)) {
+                Ok(pull) => {
+                    let evidence = pull.evidence();
+                    Ok(Written::Done(Some(pull), evidence))
                 }
-                other => break other?,
+                Err(error) if error.reason() == Some(Reason::AlreadyExists) => {
+                    Ok(Written::Skipped(None))
+                }
+                Err(error) => Err(error),
             }
+        })?;
+        if let Some(pull) = created {
+            return Ok(OpenedPull { pull, is_new: true });
+        }
+        let Some(pull) = self.pull_for(new.from, new.branch)? else {
+            // GitHub's lists lag behind its writes, so a later run will find it.
+            let why = "GitHub says that it exists, but does not list it yet";
+            return Err(Error::new(ACTION, Cause::Unanswered(why.to_owned())));
         };
-        let sha = merged["sha"].as_str().unwrap_or_default().to_owned();
-        self.journal().amend(Ending::Done(Evidence::Merge {
-            sha,
-            number: pull.number,
-            url: pull.html_url.clone(),
-        }));
-        Ok(())
+        Ok(OpenedPull {
+            pull,
+            is_new: false,
+        })
+    }
+
+    /// Closes a pull request and replaces its body, in one request.
+    pub fn close_pull(&self, number: IssueNumber, body: &str) -> Result<Pull, Error> {
+        let route = self.route(format!("/pulls/{number}"));
+        let closing = Closing {
+            state: IssueState::Closed,
+            body,
+        };
+        let request = Request::new("close the pull request", Method::PATCH, route).json(closing);
+        self.write(&request, |write| {
+            let pull: Pull = write.send()?;
+            let evidence = pull.evidence();
+            Ok(Written::Done(pull, evidence))
+        })
+    }
+
+    /// Takes a pull request out of draft.
+    pub fn mark_ready(&self, pull: &Pull) -> Result<(), Error> {
+        const MUTATION: &str = "mutation($id: ID!) { \
+            markPullRequestReadyForReview(input: {pullRequestId: $id}) { pullRequest { isDraft } } }";
+        self.mutate(
+            "mark the pull request ready",
+            MUTATION,
+            NodeId { id: &pull.node_id },
+        )
     }
 }

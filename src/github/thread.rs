@@ -1,16 +1,16 @@
 //! The comments of one issue or pull request, read once, and the bot's own among them.
 
-use super::{Client, Comment, Error, MAX_BYTES};
+use super::{Client, Comment, Error, IssueNumber, MAX_BYTES};
 use crate::plan::marker::Marker;
 
 pub struct Thread {
     client: Client,
-    number: u64,
+    number: IssueNumber,
     pub comments: Vec<Comment>,
 }
 
 impl Thread {
-    pub fn load(client: &Client, number: u64) -> Result<Self, Error> {
+    pub fn load(client: &Client, number: IssueNumber) -> Result<Self, Error> {
         Ok(Self {
             comments: client.comments(number)?,
             ..Self::empty(client, number)
@@ -18,7 +18,7 @@ impl Thread {
     }
 
     /// For a pull request that was opened a moment ago.
-    pub fn empty(client: &Client, number: u64) -> Self {
+    pub fn empty(client: &Client, number: IssueNumber) -> Self {
         Self {
             client: client.clone(),
             number,

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use git2::Oid;
 
 use crate::base::files::Content;
 use crate::base::limits::Limit;
-use crate::base::object_id::{BlobId, CommitSha};
+use crate::base::object_id::{BlobId, CommitSha, TreeId};
 use crate::git::Git;
-use crate::github::{Client, NewPull, Pull};
+use crate::github::{Client, FileEdit, NewCommit, NewPull, OpenedPull, Pull};
 use crate::plan::marker::Marker;
 use crate::plan::{FileChange, Plan};
 use crate::registry::Registry;
@@ -26,8 +27,8 @@ pub struct Remote {
     pub writer: Client,
     root: PathBuf,
     pub branch: String,
-    pub commit: String,
-    tree: String,
+    pub commit: CommitSha,
+    tree: TreeId,
     pub registry: Arc<Registry>,
 }
 
@@ -35,7 +36,7 @@ pub struct Proposed {
     pub pull: Pull,
     pub is_new: bool,
     /// The commit that this call made, unless the branch was there already.
-    pub commit: Option<String>,
+    pub commit: Option<CommitSha>,
     /// A step that failed without spoiling the result.
     pub caveat: Option<String>,
 }
@@ -58,8 +59,8 @@ impl Remote {
             client,
             root: root.into(),
             branch,
-            commit: String::new(),
-            tree: String::new(),
+            commit: Oid::ZERO_SHA1.into(),
+            tree: Oid::ZERO_SHA1.into(),
 
             registry,
         };
@@ -80,11 +81,9 @@ impl Remote {
             return Ok(false);
         }
         let git = Git::open(&self.root).ok();
-        let commit = CommitSha::parse(&tip).context("GitHub gave no commit's id for the branch")?;
+
         let (tree, items) = match &git {
-            Some(git) if git.has_commit(&commit) => {
-                (git.tree_of(&commit)?.to_string(), git.list_files(&commit)?)
-            }
+            Some(git) if git.has_commit(&tip) => (git.tree_of(&tip)?, git.list_files(&tip)?),
             _ => {
                 let tree = self.client.tree_of(&tip)?;
                 let items = self.client.list_files(&tree)?;
@@ -103,7 +102,7 @@ impl Remote {
             );
         }
         snapshot.read_with(|file, limit| match file.blob() {
-            Some(blob) => Ok(Some(self.client.blob(blob.as_str(), limit)?)),
+            Some(blob) => Ok(Some(self.client.blob(blob, limit)?)),
             None => Ok(None),
         })?;
         let policy = Policy {
@@ -127,12 +126,7 @@ impl Remote {
 
     /// Sends branches to the token's own fork when it may not push here.
     pub fn fork_unless_writable(&mut self) -> Result<()> {
-        if self
-            .client
-            .repository()?
-            .permissions
-            .is_some_and(|permissions| !permissions.push)
-        {
+        if self.client.repository()?.is_read_only() {
             let fork = self
                 .client
                 .fork()?
@@ -157,16 +151,16 @@ impl Remote {
     /// A commit with the default branch's files and these changes.
     pub fn commit_on_tip(
         &self,
-        parents: &[&str],
+        parents: &[&CommitSha],
         message: &str,
         files: &[FileChange],
-    ) -> Result<String> {
-        Ok(self.writer.create_commit(
+    ) -> Result<CommitSha> {
+        Ok(self.writer.create_commit(&NewCommit {
             parents,
-            &self.tree,
+            base_tree: &self.tree,
+            files: &file_edits(files),
             message,
-            files.iter().map(FileChange::parts),
-        )?)
+        })?)
     }
 
     /// The repository's own comes first, so a fork does not propose again what was drafted or rejected there.
@@ -219,7 +213,7 @@ impl Remote {
             base: &self.branch,
             draft,
         };
-        let (pull, is_new) = self.client.create_pull(&new)?;
+        let OpenedPull { pull, is_new } = self.client.create_pull(&new)?;
         let caveat = if plan.draft { self.label(&pull) } else { None };
         Ok(Proposed {
             pull,
@@ -239,4 +233,13 @@ impl Remote {
             .err()
             .map(|error| error.to_string())
     }
+}
+
+/// A plan's changes as the GitHub client takes them.
+pub fn file_edits(files: &[FileChange]) -> Vec<FileEdit<'_>> {
+    files
+        .iter()
+        .map(FileChange::parts)
+        .map(|(path, text)| FileEdit { path, text })
+        .collect()
 }

@@ -1,45 +1,52 @@
 //! What a run planned and what it then did, kept for its receipt.
+//!
+//! A journal is only appended to. Each step is recorded once, when its result is known.
 
+use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
+use serde::Serialize;
 use serde_json::Value;
 
+use crate::base::object_id::CommitSha;
+
+/// A handle on a run's [`Record`]. Its clones all write to the same one.
 #[derive(Clone, Default)]
 pub struct Journal(Arc<Mutex<Record>>);
 
+/// The contents of a journal, in the order in which they happened.
 #[derive(Default)]
 pub struct Record {
+    /// What the run set out to do. Each kind of plan has a shape of its own.
     pub plans: Vec<Value>,
     pub steps: Vec<Step>,
-    /// A failed step that the next one tries again.
-    retried: Option<Step>,
 }
 
+/// One change that the run made or tried to make, however many attempts it took.
 pub struct Step {
-    /// Completes "could not …", as in `open the pull request`.
+    /// Words that complete "could not …", as in `open the pull request`.
     pub action: String,
     pub started: Timestamp,
     pub ended: Timestamp,
     pub attempts: u32,
-    pub result: Ending,
+    pub result: StepResult,
 }
 
-pub enum Ending {
+/// How a step ended.
+pub enum StepResult {
     Done(Evidence),
-    /// Someone else had done it already.
-    Unneeded,
-    Failed {
-        class: Class,
-        code: String,
-        message: String,
-    },
+    /// There was nothing to do, because someone else had got there first.
+    Skipped,
+    Failed(Failure),
 }
 
+/// What a step left behind, for a reader of the receipt to look up.
 pub enum Evidence {
     None,
     Commit {
-        sha: String,
+        sha: CommitSha,
+        /// The commit's page. A commit in a local repository has none.
         url: Option<String>,
     },
     Pull {
@@ -48,77 +55,96 @@ pub enum Evidence {
         is_open: bool,
     },
     Merge {
-        sha: String,
+        /// The commit that the merge made, if GitHub named it.
+        sha: Option<CommitSha>,
         number: u64,
         url: String,
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+/// Why a step failed.
+pub struct Failure {
+    pub class: Class,
+    /// A short name for programs, such as `http_403`.
+    pub code: String,
+    pub message: String,
+}
+
+/// The kinds of failure that an execution receipt tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Class {
+    /// A lost answer or a lost race.
     Transient,
+    /// The same input would fail the same way again.
     Deterministic,
+    /// Another system broke.
     External,
+    /// A rate limit was reached.
     BudgetExceeded,
+    /// Credentials, permissions or settings forbid the step.
     PolicyViolation,
 }
 
+impl Class {
+    /// Whether the step might succeed later with nothing changed.
+    pub fn is_retryable(self) -> bool {
+        match self {
+            Self::Transient | Self::External | Self::BudgetExceeded => true,
+            Self::Deterministic | Self::PolicyViolation => false,
+        }
+    }
+}
+
 impl Journal {
-    fn record(&self) -> MutexGuard<'_, Record> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Records what the run is about to do.
+    pub fn plan(&self, plan: &impl Serialize) {
+        if let Ok(plan) = serde_json::to_value(plan) {
+            self.lock().plans.push(plan);
+        }
     }
 
-    pub fn plan(&self, plan: &impl serde::Serialize) {
-        self.record().plans.extend(serde_json::to_value(plan));
-    }
-
-    pub fn step(&self, action: &str, started: Timestamp, attempts: u32, result: Ending) {
-        let mut record = self.record();
-        let (started, earlier) = record
-            .retried
-            .take()
-            .map_or((started, 0), |step| (step.started, step.attempts));
-        record.steps.push(Step {
+    /// Records a step that has just ended.
+    pub fn step(&self, action: &str, started: Timestamp, attempts: u32, result: StepResult) {
+        self.lock().steps.push(Step {
             action: action.to_owned(),
             started,
             ended: Timestamp::now(),
-            attempts: earlier + attempts,
+            attempts,
             result,
         });
     }
 
-    /// Records a failure that ended a piece of work, unless the step that caused it has done so.
-    pub fn fail(&self, class: Class, code: String, message: String) {
-        let is_known = matches!(self.record().steps.last(), Some(Step { result: Ending::Failed { message: last, .. }, .. }) if message.contains(last));
-        if !is_known {
-            self.step(
-                "prepare the change",
-                Timestamp::now(),
-                1,
-                Ending::Failed {
-                    class,
-                    code,
-                    message,
-                },
-            );
-        }
+    /// Records a failure that ended a piece of work outside any step.
+    pub fn fail(&self, failure: Failure) {
+        let result = StepResult::Failed(failure);
+        self.step("prepare the change", Timestamp::now(), 1, result);
     }
 
-    /// Makes the next step a further attempt at the last one.
-    pub fn retry(&self) {
-        let mut record = self.record();
-        record.retried = record.steps.pop();
-    }
-
-    /// Revises the last step, once its caller knows what the answer meant.
-    pub fn amend(&self, result: Ending) {
-        if let Some(step) = self.record().steps.last_mut() {
-            step.result = result;
-        }
-    }
-
+    /// Gives everything recorded so far, and leaves the journal empty.
     pub fn take(&self) -> Record {
-        std::mem::take(&mut self.record())
+        std::mem::take(&mut self.lock())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Record> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// An error that the journal holds already, marked so that no caller records it a second time.
+///
+/// It reads exactly as the error inside it does.
+#[derive(Debug)]
+pub struct Recorded(pub anyhow::Error);
+
+impl fmt::Display for Recorded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0)
+    }
+}
+
+impl std::error::Error for Recorded {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source()
     }
 }

@@ -7,7 +7,7 @@ use super::command::{self, Command, Line};
 use super::turn::{Patch, Turn};
 use crate::base::refusal::Refusal;
 use crate::finding::render::github::{inert, sentence};
-use crate::github::{Comment, Thread};
+use crate::github::{Comment, IssueNumber, Reaction, Thread};
 use crate::plan::marker::Marker;
 use crate::text::{self, code_span};
 
@@ -16,7 +16,7 @@ pub const REPLY: &str = "reply";
 impl Connection<'_> {
     pub(super) fn obey(
         &self,
-        number: u64,
+        number: IssueNumber,
         is_pull: bool,
         comment: &Comment,
         lines: Vec<Line>,
@@ -107,8 +107,14 @@ impl Connection<'_> {
             .is_none_or(|review| review.pull.is_open())
         {
             self.bot.try_to("react to the comment", || {
-                self.client
-                    .react(comment.id, if refused { "confused" } else { "+1" })
+                self.client.react(
+                    comment.id,
+                    if refused {
+                        Reaction::Confused
+                    } else {
+                        Reaction::ThumbsUp
+                    },
+                )
             });
         }
         failure.map_or(published, Err)

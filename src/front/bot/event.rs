@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::github::{Comment, Issue, RepoName};
+use crate::github::{Comment, Issue, IssueNumber, RepoName};
 use crate::plan::marker::Marker;
 
 pub struct Event {
@@ -27,7 +27,7 @@ pub(super) enum Kind {
         commit: String,
     },
     Comment {
-        number: u64,
+        number: IssueNumber,
         is_pull: bool,
         comment: Box<Comment>,
     },

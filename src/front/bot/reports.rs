@@ -1,19 +1,19 @@
 //! Reports that arrive as issues or by dispatch, and the answers to them.
 
-use anyhow::{Result, bail};
-use serde_json::json;
+use anyhow::{Result, anyhow};
 
 use super::review::Review;
 use super::{Connection, Handled};
 use crate::base::date::Date;
 use crate::base::digest;
 use crate::finding::render::github::{file_url, inert, sentence};
-use crate::github::{Issue, MAX_BYTES, Thread};
+use crate::github::{Issue, IssueState, MAX_BYTES, Thread};
 use crate::intake::{self, Observation, Reading};
 use crate::plan::marker::Marker;
 use crate::plan::{self, FileChange};
 use crate::publish::remote::Remote;
 use crate::publish::{Delivery, Destination, Outcome, Publisher};
+use crate::receipt::journal::Recorded;
 use crate::text;
 use crate::text::{markdown, secret};
 
@@ -101,9 +101,12 @@ impl Connection<'_> {
             .into_iter()
             .next()
             .map(|(marker, _)| marker);
-        if earlier.as_ref().map_or(issue.state == "closed", |marker| {
-            marker.get("report") == Some(&version) && marker.get("waiting").is_none()
-        }) {
+        if earlier
+            .as_ref()
+            .map_or(issue.state == IssueState::Closed, |marker| {
+                marker.get("report") == Some(&version) && marker.get("waiting").is_none()
+            })
+        {
             self.bot
                 .note(format!("Issue {} needs no further answer.", issue.number));
             return Ok(());
@@ -142,15 +145,13 @@ impl Connection<'_> {
             &answers.join("\n\n"),
         )?;
         if !is_waiting
-            && issue.state != "closed"
+            && issue.state == IssueState::Open
             && results
                 .iter()
                 .all(|delivery| delivery.outcome != Outcome::Invalid)
         {
-            self.bot.try_to("close the issue", || {
-                self.client
-                    .update_issue(issue.number, json!({"state": "closed"}))
-            });
+            self.bot
+                .try_to("close the issue", || self.client.close_issue(issue.number));
         }
         first_failure(&results)
     }
@@ -299,7 +300,7 @@ fn first_failure(results: &[Delivery]) -> Result<()> {
         .iter()
         .find(|delivery| delivery.outcome == Outcome::Failed)
     {
-        Some(failed) => bail!("{}", failed.reason),
+        Some(failed) => Err(Recorded(anyhow!("{}", failed.reason)).into()),
         None => Ok(()),
     }
 }

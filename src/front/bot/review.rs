@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Bot;
 use crate::base::files::Content;
+use crate::base::object_id::{CommitSha, TreeId};
 use crate::base::refusal::refuse;
 use crate::base::{digest, files, limits};
 use crate::check::Change;
@@ -16,11 +17,11 @@ use crate::finding::render;
 use crate::finding::render::github::file_url;
 use crate::finding::rule::Rule;
 use crate::finding::{self, Finding};
-use crate::github::{MAX_BYTES, Pull, Thread};
+use crate::github::{CommitState, CommitStatus, FileStatus, MAX_BYTES, NewCommit, Pull, Thread};
 use crate::plan::lifecycle::{Request, Step};
 use crate::plan::marker::Marker;
 use crate::plan::{self, FileChange};
-use crate::publish::remote::Remote;
+use crate::publish::remote::{Remote, file_edits};
 use crate::registry::{self, Registry};
 use crate::search::{Neighbours, Ranker, replay};
 use crate::snapshot::{File, Mode};
@@ -38,12 +39,12 @@ pub struct Review<'a> {
     /// `head.sha` is the commit under review.
     pub pull: Pull,
     pub versions: Change,
-    tree: Option<String>,
+    tree: Option<TreeId>,
     /// The changed files that are not entries.
     others: Vec<String>,
     is_too_large: bool,
     is_behind: bool,
-    merge_base: String,
+    merge_base: CommitSha,
     /// Every commit is a plan of the bot's, so nobody's work is lost by planning again.
     is_all_planned: bool,
     /// Acknowledgements given in the comment that is being handled.
@@ -61,7 +62,7 @@ pub struct Verdict {
 impl<'a> Review<'a> {
     pub fn load(bot: &'a Bot, remote: &Remote, pull: Pull) -> Result<Self> {
         let target = if pull.base.name == remote.branch {
-            &remote.commit
+            remote.commit.as_str()
         } else {
             &pull.base.name
         };
@@ -73,11 +74,11 @@ impl<'a> Review<'a> {
             changes.extend(
                 file.previous_filename
                     .clone()
-                    .filter(|_| file.status == "renamed")
+                    .filter(|_| file.status == FileStatus::Renamed)
                     .map(|old| (old, None)),
             );
             let content = match &file.sha {
-                _ if file.status == "removed" => None,
+                _ if file.status == FileStatus::Removed => None,
                 Some(id) if is_entry => Some(remote.client.blob(id, limits::ENTRY)?),
                 Some(id) if crate::snapshot::layout::is_policy_path(&file.filename) => {
                     Some(remote.client.blob(id, limits::DOCUMENT)?)
@@ -104,24 +105,22 @@ impl<'a> Review<'a> {
             (Some(head), [file]) => file
                 .sha
                 .as_ref()
-                .is_some_and(|id| head.commit.message.contains(id)),
+                .is_some_and(|id| head.message.contains(id.as_str())),
             _ => false,
         };
         Ok(Self {
             bot,
             versions: Change::new(remote.registry.clone(), snapshot),
-            tree: head
-                .map(|head| head.commit.tree.sha.clone())
-                .filter(|tree| !tree.is_empty()),
+            tree: head.map(|head| head.tree.clone()),
             others,
             is_too_large,
-            is_behind: comparison.merge_base_commit.sha != remote.commit,
+            is_behind: comparison.merge_base != remote.commit,
             is_all_planned: is_as_planned
                 && comparison
                     .commits
                     .iter()
-                    .all(|commit| commit.commit.message.trim_end().ends_with(plan::TRAILER)),
-            merge_base: comparison.merge_base_commit.sha,
+                    .all(|commit| commit.message.trim_end().ends_with(plan::TRAILER)),
+            merge_base: comparison.merge_base,
             acknowledged: Vec::new(),
             pull,
         })
@@ -145,7 +144,7 @@ impl<'a> Review<'a> {
     }
 
     pub fn short_commit(&self) -> String {
-        self.pull.head.sha.chars().take(7).collect()
+        self.pull.head.sha.short().to_owned()
     }
 
     pub fn touched(&self) -> impl Iterator<Item = &Arc<Entry>> {
@@ -166,14 +165,24 @@ impl<'a> Review<'a> {
             &format!("commit: {}", message.lines().next().unwrap_or_default()),
             || {
                 let tree = self.tree.clone().map_or_else(|| client.tree_of(head), Ok)?;
-                client.create_commit(&[head], &tree, message, files.iter().map(FileChange::parts))
+                client.create_commit(&NewCommit {
+                    parents: &[head],
+                    base_tree: &tree,
+                    files: &file_edits(files),
+                    message,
+                })
             },
         )?;
         self.is_all_planned = false;
         self.advance(remote, commit, plan::applied(&self.versions.head(), files))
     }
 
-    fn advance(&mut self, remote: &Remote, commit: Option<String>, head: Registry) -> Result<bool> {
+    fn advance(
+        &mut self,
+        remote: &Remote,
+        commit: Option<CommitSha>,
+        head: Registry,
+    ) -> Result<bool> {
         if let Some(commit) = commit {
             if !remote
                 .client
@@ -196,7 +205,10 @@ impl<'a> Review<'a> {
             .marker(&remote.client.repo)
             .filter(|_| self.is_all_planned && self.pull.head.name.starts_with(plan::BRANCHES));
         let Some(request) = marker.and_then(|marker| {
-            Request::from_marker(&marker, (remote.client.repo.to_string(), self.pull.number))
+            Request::from_marker(
+                &marker,
+                (remote.client.repo.to_string(), self.pull.number.0),
+            )
         }) else {
             return Ok(());
         };
@@ -230,13 +242,13 @@ impl<'a> Review<'a> {
         }
         // The commit names who asked, and people may speak only for themselves.
         let author = self.pull.user.as_ref();
-        if !author.is_some_and(|user| user.login.eq_ignore_ascii_case(&request.by))
+        if !author.is_some_and(|user| user.login == request.by.as_str().into())
             && !remote.client.is_self(author)?
         {
             return Ok(());
         }
         remote.client.journal().plan(&plan);
-        let parents = [&*self.pull.head.sha, &*remote.commit];
+        let parents = [&self.pull.head.sha, &remote.commit];
         let parents = &parents[..if self.is_behind { 2 } else { 1 }];
         let commit = self.bot.act("bring the branch up to date", || {
             remote.commit_on_tip(parents, &plan.message(), &plan.files)
@@ -363,7 +375,7 @@ impl<'a> Review<'a> {
         }
         let since = remote
             .client
-            .compare(&self.merge_base, &remote.commit)?
+            .compare(self.merge_base.as_str(), &remote.commit)?
             .files;
         if since.len() >= MAX_FILES || since.iter().any(|file| edited.contains(&&*file.filename)) {
             refuse!(
@@ -403,24 +415,28 @@ impl<'a> Review<'a> {
 
     pub fn post_status(&self, remote: &Remote, verdict: &Verdict) {
         let (state, description) = match verdict {
-            Verdict { errors: 1.., .. } => ("failure", finding::tally(&verdict.findings)),
+            Verdict { errors: 1.., .. } => {
+                (CommitState::Failure, finding::tally(&verdict.findings))
+            }
             _ if !verdict.unacknowledged.is_empty() => (
-                "pending",
+                CommitState::Pending,
                 "waiting for a maintainer's /pitfall ack-unsafe".to_owned(),
             ),
             Verdict { gaps: 1.., .. } => (
-                "success",
+                CommitState::Success,
                 format!("a draft with {}", text::count(verdict.gaps, "gap")),
             ),
-            _ => ("success", finding::tally(&verdict.findings)),
+            _ => (CommitState::Success, finding::tally(&verdict.findings)),
         };
         self.bot
             .try_to(&format!("post the status {state}: {description}"), || {
                 remote.client.post_status(
                     &self.pull.head.sha,
-                    state,
-                    &description,
-                    &self.pull.html_url,
+                    &CommitStatus {
+                        state,
+                        description: &description,
+                        link: &self.pull.html_url,
+                    },
                 )
             });
     }

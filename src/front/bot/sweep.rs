@@ -79,14 +79,10 @@ impl Connection<'_> {
             // An edited comment may not be its author's words, since maintainers can edit anybody's.
             let is_due = comment.updated_at == comment.created_at
                 && COMMAND_AGES.contains(&comment.created_at.duration_until(now));
-            let number = comment
-                .issue_url
-                .rsplit('/')
-                .next()
-                .and_then(|number| number.parse().ok());
+            let number = comment.issue_number();
             let lines = command::parse(comment.text());
             if let Some(number) = number.filter(|_| is_due && !lines.is_empty()) {
-                attempt(self.obey(number, comment.html_url.contains("/pull/"), comment, lines))?;
+                attempt(self.obey(number, comment.is_on_pull(), comment, lines))?;
             }
         }
         Ok(())
@@ -140,14 +136,12 @@ impl Connection<'_> {
             })?,
             Some(issue) if stale.is_empty() => {
                 self.bot.act("close the issue of stale entries", || {
-                    self.client
-                        .update_issue(issue.number, json!({"state": "closed"}))
+                    self.client.close_issue(issue.number)
                 })?
             }
             Some(issue) if issue.body.as_deref().map(str::trim) == Some(body.trim()) => None,
             Some(issue) => self.bot.act("update the issue of stale entries", || {
-                self.client
-                    .update_issue(issue.number, json!({"body": body}))
+                self.client.edit_issue(issue.number, &body)
             })?,
         };
         Ok(())

@@ -7,7 +7,7 @@ use super::command::{self, Amendment, Command, Line, USAGES};
 use super::review::{self, Review};
 use super::{Connection, amend};
 use crate::base::refusal::{Refusal, refuse};
-use crate::github::{self, Comment, Thread};
+use crate::github::{Comment, IssueNumber, Merge, MergeOutcome, PullState, Thread};
 use crate::plan::lifecycle::{Request, Step};
 use crate::plan::marker::Marker;
 use crate::publish::remote::Remote;
@@ -35,7 +35,7 @@ impl std::error::Error for Patch {}
 /// What is known while one comment is handled. Each part is fetched when a command first needs it.
 pub(super) struct Turn<'a> {
     connection: &'a Connection<'a>,
-    number: u64,
+    number: IssueNumber,
     is_pull: bool,
     comment: &'a Comment,
     by: String,
@@ -52,12 +52,12 @@ pub(super) struct Turn<'a> {
 impl<'a> Turn<'a> {
     pub fn new(
         connection: &'a Connection<'a>,
-        number: u64,
+        number: IssueNumber,
         is_pull: bool,
         comment: &'a Comment,
         thread: Thread,
     ) -> Self {
-        let by = comment.user.clone().unwrap_or_default().login;
+        let by = comment.user.clone().unwrap_or_default().login.to_string();
         Self {
             connection,
             number,
@@ -133,7 +133,7 @@ impl<'a> Turn<'a> {
     fn authorise(&mut self, name: &str) -> Result<()> {
         let needed = self.needed_role(name);
         if needed > Role::Anyone && self.role.is_none() {
-            self.role = Some(self.connection.client.role(&self.by)?);
+            self.role = Some(self.connection.client.role(&self.by.as_str().into())?);
         }
         if self.role.unwrap_or(Role::Anyone) < needed {
             refuse!(
@@ -187,7 +187,7 @@ impl<'a> Turn<'a> {
         if !review.pull.is_open() {
             refuse!(
                 "this pull request is {}",
-                if review.pull.merged_at.is_some() {
+                if review.pull.state == PullState::Merged {
                     "merged already"
                 } else {
                     "closed; reopen it first"
@@ -203,9 +203,9 @@ impl<'a> Turn<'a> {
         step: impl FnOnce(&Remote, &mut Review<'a>) -> Result<T>,
     ) -> Result<T> {
         let (remote, review, _) = self.open_review()?;
-        let before = review.pull.head.sha.clone();
+        let before = review.pull.head.sha.to_string();
         let result = step(remote, review);
-        let after = review.pull.head.sha.clone();
+        let after = review.pull.head.sha.to_string();
         self.is_stale |= before != after;
         if self.seen.as_ref() == Some(&before) {
             self.seen = Some(after);
@@ -215,7 +215,7 @@ impl<'a> Turn<'a> {
 
     fn require_seen(&mut self, named: Option<&str>, command: &str) -> Result<()> {
         let review = self.open_review()?.1;
-        let (head, short) = (review.pull.head.sha.clone(), review.short_commit());
+        let (head, short) = (review.pull.head.sha.to_string(), review.short_commit());
         // A short name could be matched by a commit made for the purpose, so it only narrows what was shown.
         let is_named = named.map(|named| head.starts_with(&named.to_lowercase()));
         if is_named != Some(false)
@@ -397,29 +397,30 @@ impl<'a> Turn<'a> {
         client
             .journal()
             .plan(&json!({"merge": pull.number, "commit": pull.head.sha, "method": method}));
-        if let Err(error) = review.bot.act("merge", || {
-            client.merge(
-                pull,
-                &pull.head.sha,
-                method,
-                &title,
-                &format!("Requested-by: {by}"),
-            )
-        }) {
-            match error.downcast_ref().and_then(github::Error::status) {
-                Some(409) => refuse!(
+        let merge = Merge {
+            pull,
+            method,
+            title: &title,
+            message: &format!("Requested-by: {by}"),
+        };
+        review.bot.act("merge", || -> Result<()> {
+            match client.merge(&merge)? {
+                MergeOutcome::Merged => Ok(()),
+                MergeOutcome::HeadMoved => refuse!(
                     "the branch moved while it was being checked; look at it, then comment `/pitfall merge` again"
                 ),
-                Some(405 | 422) => {
+                MergeOutcome::BaseMoved => refuse!(
+                    "the default branch moved while this was being checked; comment `/pitfall merge` again"
+                ),
+                MergeOutcome::Blocked(error) => {
                     refuse!("{error}; mend that, or merge from the pull request's page")
                 }
-                _ => return Err(error),
             }
-        }
+        })?;
         review
             .bot
             .try_to("announce the merge", || client.dispatch("pitfall-merged"));
-        (review.pull.state, review.pull.merged_at) = ("closed".into(), Some(String::new()));
+        review.pull.state = PullState::Merged;
         let answer = format!("Merged `{}`.", review.short_commit());
         // A later command of this comment may be about the entry that has just arrived.
         self.remote = None;
@@ -441,7 +442,7 @@ impl<'a> Turn<'a> {
                 .client
                 .close_pull(review.pull.number, marked.as_ref().unwrap_or(&body))
         })?;
-        review.pull.state = "closed".into();
+        review.pull.state = PullState::Closed;
         Ok(marked.is_some())
     }
 

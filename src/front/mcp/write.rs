@@ -92,7 +92,7 @@ impl Writer {
         let text = |key: &str| arguments[key].as_str().unwrap_or_default().to_owned();
         // On GitHub a confirmation is the account's, whatever the agent calls itself.
         let by = match self.client.as_ref().filter(|_| !is_preview) {
-            Some(client) => client.login()?.to_owned(),
+            Some(client) => client.login()?.to_string(),
             None => arguments["agent"].as_str().unwrap_or("an agent").to_owned(),
         };
         self.journal.take();

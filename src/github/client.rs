@@ -1,0 +1,57 @@
+//! The handle on which every call to GitHub is a method.
+
+use std::fmt::Display;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use super::environment;
+use super::names::{Login, RepoName};
+use super::transport::Transport;
+use crate::receipt::journal::Journal;
+use crate::registry::policy::config;
+
+/// A client for one repository. Its clones share a connection, a token and a journal.
+#[derive(Clone)]
+pub struct Client {
+    pub repo: RepoName,
+    pub(super) transport: Arc<Transport>,
+    /// The account that the token acts as, once it has been asked for.
+    pub(super) login: Arc<OnceLock<Login>>,
+    journal: Journal,
+}
+
+impl Client {
+    /// Reads the credentials and addresses from the environment. It makes no request yet.
+    pub fn connect(repo: RepoName, settings: &config::GitHub, journal: Journal) -> Result<Self> {
+        Ok(Self {
+            transport: Arc::new(Transport::from_environment(&repo, settings)?),
+            repo,
+            login: Arc::default(),
+            journal,
+        })
+    }
+
+    /// A client for another repository, on the same connection.
+    pub fn on(&self, repo: RepoName) -> Self {
+        Self {
+            repo,
+            ..self.clone()
+        }
+    }
+
+    /// The journal in which every write is recorded.
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    /// The address of the repository's web page.
+    pub fn web_address(&self) -> String {
+        format!("{}/{}", environment::web_server(), self.repo)
+    }
+
+    /// A REST route under the repository's own.
+    pub(super) fn route(&self, rest: impl Display) -> String {
+        format!("/repos/{}{rest}", self.repo)
+    }
+}
