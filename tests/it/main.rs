@@ -13,6 +13,7 @@ mod ingest;
 mod layers;
 mod lifecycle;
 mod mcp;
+mod network;
 mod openapi;
 mod publish;
 mod release;
