@@ -1,46 +1,43 @@
-//! Ranking by meaning, with each text's vector cached by model and content.
+//! Ranking entries by how close their meaning is to a query's.
+
+mod store;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use rusqlite::{Connection, OptionalExtension, params};
 
+use self::store::Store;
 use super::model::Model;
 use super::{Method, tokens};
-use crate::base::{digest, http};
+use crate::base::cache;
 use crate::entry::Entry;
 use crate::registry::Registry;
 
-const BATCH: usize = 128;
+/// How many texts are embedded between two saves, so that an interrupted first run is not lost.
+const BATCH_SIZE: usize = 128;
+/// How many of an entry's symptoms and aliases are embedded.
+const MAX_SYMPTOMS: usize = 10;
 
+/// The share of the lexical score in a hybrid one. A program's output is matched best by its words,
+/// and a person's own description by its meaning.
+const LEXICAL_WEIGHT_FOR_OUTPUT: f32 = 0.7;
+const LEXICAL_WEIGHT_FOR_PROSE: f32 = 0.15;
+/// The least hybrid score. It is above zero, because zero would mean no match at all.
+const MIN_HYBRID_SCORE: f32 = 0.01;
+/// Stands in for the deviation of scores that are all equal.
+const MIN_DEVIATION: f32 = 1e-6;
+
+/// The meaning of a text, at unit length.
+type Vector = Vec<f32>;
+
+/// A registry's entries as vectors, with the model that made them.
 pub struct Vectors {
     pub model: Model,
-    /// For each entry, the vectors of its `passages`.
-    entries: Vec<Vec<Vec<f32>>>,
-}
-
-/// The entry as a whole, then each thing that someone might ask about alone.
-fn passages(entry: &Entry) -> Vec<String> {
-    let symptoms: Vec<&str> = entry
-        .symptoms()
-        .chain(entry.list("_aliases"))
-        .take(10)
-        .collect();
-    let topic = entry.category().replace('-', " ");
-    let whole = format!(
-        "{topic}: {}. {}. {} {}",
-        entry.title(),
-        symptoms.join(". "),
-        entry.root_cause(),
-        entry.fix()
-    );
-    let parts = [entry.title(), entry.root_cause()]
-        .into_iter()
-        .chain(symptoms)
-        .map(|part| format!("{topic}: {part}"));
-    [whole].into_iter().chain(parts).collect()
+    /// For each entry, the vectors of its [`passages`].
+    entries: Vec<Vec<Vector>>,
 }
 
 impl Vectors {
+    /// Loads a model and embeds every entry, except for the texts whose vectors are in the cache.
     pub fn load(
         registry: &Registry,
         model: &str,
@@ -52,21 +49,24 @@ impl Vectors {
             .iter()
             .map(|entry| passages(entry))
             .collect();
-        let path = http::cache_folder("vectors")?.join("v1.db");
-        let all: Vec<&String> = texts.iter().flatten().collect();
-        let mut vectors = embed_all(&model, &all, &path, progress)
-            .with_context(|| format!("cannot use {}; it is safe to delete", path.display()))?
-            .into_iter();
-        Ok(Self {
-            entries: texts
-                .iter()
-                .map(|own| vectors.by_ref().take(own.len()).collect())
-                .collect(),
-            model,
-        })
+        let all_texts: Vec<&str> = texts.iter().flatten().map(String::as_str).collect();
+        let path = cache::folder("vectors")?.join("v1.db");
+        let all_vectors = Store::open(&path, &model.identity)
+            .and_then(|mut store| embed_all(&model, &all_texts, &mut store, progress))
+            .with_context(|| format!("cannot use {}; it is safe to delete", path.display()))?;
+
+        let mut remaining = all_vectors.into_iter();
+        let mut entries = Vec::with_capacity(texts.len());
+        for passages in &texts {
+            entries.push(remaining.by_ref().take(passages.len()).collect());
+        }
+        Ok(Self { model, entries })
     }
 
-    /// `lexical` holds the scores by words, and `has_match` says whether the query repeats some symptom.
+    /// Scores every entry for a query.
+    ///
+    /// `lexical` holds the scores by words, and `has_match` says whether the query repeats some
+    /// entry's symptom.
     pub fn rank(
         &self,
         query: &str,
@@ -74,102 +74,147 @@ impl Vectors {
         lexical: &[f32],
         has_match: bool,
     ) -> Result<Vec<f32>> {
-        let mut kept = Vec::new();
-        tokens::query_words(query, |word, is_weak| {
-            kept.extend((!is_weak).then(|| word.to_owned()))
-        });
-        let is_pasted = has_match || query.trim().contains('\n');
-        let asked = self.model.embed(&if is_pasted {
-            kept.join(" ")
+        let is_output = has_match || query.trim().contains('\n');
+        let query = if is_output {
+            self.model.embed(&significant_words(query))?
         } else {
-            query.to_owned()
-        })?;
-        let cosine = |vector: &Vec<f32>| vector.iter().zip(&asked).map(|(a, b)| a * b).sum::<f32>();
-        let likeness = |own: &Vec<Vec<f32>>| {
-            (cosine(&own[0]) + own.iter().map(cosine).fold(0.0, f32::max)) / 2.0
+            self.model.embed(query)?
         };
-        let meaning: Vec<f32> = self.entries.iter().map(likeness).collect();
-        if method == Method::Vector {
-            return Ok(meaning);
-        }
-        // Output is matched best by its words, and a person's own description by its meaning.
-        let words = if is_pasted { 0.7 } else { 0.15 };
-        let mixed: Vec<f32> = standardised(lexical)
-            .zip(standardised(&meaning))
-            .map(|(a, b)| words * a + (1.0 - words) * b)
+        let semantic: Vec<f32> = self
+            .entries
+            .iter()
+            .map(|passages| similarity(passages, &query))
             .collect();
-        let lowest = mixed.iter().copied().fold(0.0, f32::min);
-        Ok(mixed
-            .into_iter()
-            .map(|score| score - lowest + 0.01)
-            .collect())
+        if method == Method::Vector {
+            return Ok(semantic);
+        }
+        let lexical_weight = if is_output {
+            LEXICAL_WEIGHT_FOR_OUTPUT
+        } else {
+            LEXICAL_WEIGHT_FOR_PROSE
+        };
+        Ok(blend(lexical, &semantic, lexical_weight))
     }
 }
 
-fn standardised(scores: &[f32]) -> impl Iterator<Item = f32> {
-    let count = scores.len().max(1) as f32;
-    let mean = scores.iter().sum::<f32>() / count;
-    let spread = (scores
-        .iter()
-        .map(|score| (score - mean).powi(2))
-        .sum::<f32>()
-        / count)
-        .sqrt()
-        .max(1e-6);
-    scores.iter().map(move |score| (score - mean) / spread)
+/// The texts that stand for an entry: first all of it, then each part that someone might ask about.
+fn passages(entry: &Entry) -> Vec<String> {
+    let symptoms: Vec<&str> = entry
+        .symptoms()
+        .chain(entry.list("_aliases"))
+        .take(MAX_SYMPTOMS)
+        .collect();
+    let topic = entry.category().replace('-', " ");
+    let title = entry.title();
+    let root_cause = entry.root_cause();
+    let fix = entry.fix();
+    let mut passages = vec![format!(
+        "{topic}: {title}. {}. {root_cause} {fix}",
+        symptoms.join(". ")
+    )];
+    for part in [title, root_cause].into_iter().chain(symptoms) {
+        passages.push(format!("{topic}: {part}"));
+    }
+    passages
 }
 
-/// Each batch is saved as it is done, so an interrupted first run is not lost.
+/// The vector of each text, from the store where it has one.
 fn embed_all(
     model: &Model,
-    texts: &[&String],
-    path: &std::path::Path,
-    progress: &(dyn Fn(&str) + Sync),
-) -> Result<Vec<Vec<f32>>> {
-    let mut cache = Connection::open(path)?;
-    cache.execute_batch(
-        "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)",
-    )?;
-    let key = |text: &str| digest::bytes(format!("{}\n{text}", model.identity));
+    texts: &[&str],
+    store: &mut Store,
+    progress: &dyn Fn(&str),
+) -> Result<Vec<Vector>> {
     let mut vectors = Vec::with_capacity(texts.len());
-    for text in texts {
-        let bytes: Option<Vec<u8>> = cache
-            .prepare_cached("SELECT vector FROM vectors WHERE key = ?")?
-            .query_row([key(text)], |row| row.get(0))
-            .optional()?;
-        vectors.push(
-            bytes
-                .unwrap_or_default()
-                .as_chunks()
-                .0
-                .iter()
-                .map(|part| f32::from_le_bytes(*part))
-                .collect::<Vec<_>>(),
-        );
-    }
-    let missing: Vec<usize> = (0..texts.len())
-        .filter(|&at| vectors[at].is_empty())
-        .collect();
-    for (done, batch) in missing.chunks(BATCH).enumerate() {
-        progress(&format!(
-            "Embedding passages: {} of {}",
-            done * BATCH + batch.len(),
-            missing.len()
-        ));
-        let made: Vec<Vec<f32>> = batch
-            .par_iter()
-            .map(|&at| model.embed(texts[at]))
-            .collect::<Result<_>>()?;
-        let saving = cache.transaction()?;
-        for (&at, vector) in batch.iter().zip(made) {
-            let bytes: Vec<u8> = vector.iter().flat_map(|part| part.to_le_bytes()).collect();
-            saving.execute(
-                "INSERT OR REPLACE INTO vectors VALUES (?, ?)",
-                params![key(texts[at]), bytes],
-            )?;
-            vectors[at] = vector;
+    let mut missing = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        let vector = store.get(text)?.unwrap_or_default();
+        if vector.is_empty() {
+            missing.push(index);
         }
-        saving.commit()?;
+        vectors.push(vector);
+    }
+    let mut done = 0;
+    for batch in missing.chunks(BATCH_SIZE) {
+        done += batch.len();
+        progress(&format!("Embedding passages: {done} of {}", missing.len()));
+        let batch_texts: Vec<&str> = batch.iter().map(|&index| texts[index]).collect();
+        let embedded: Vec<Vector> = batch_texts
+            .par_iter()
+            .map(|text| model.embed(text))
+            .collect::<Result<_>>()?;
+        store.put(&batch_texts, &embedded)?;
+        for (&index, vector) in batch.iter().zip(embedded) {
+            vectors[index] = vector;
+        }
     }
     Ok(vectors)
+}
+
+/// A program's output without the words that say little about the error.
+fn significant_words(output: &str) -> String {
+    let mut words = Vec::new();
+    tokens::query_words(output, |word, is_weak| {
+        if !is_weak {
+            words.push(word.to_owned());
+        }
+    });
+    words.join(" ")
+}
+
+/// How close an entry is to a query: the mean of its whole text's cosine and its best passage's.
+fn similarity(passages: &[Vector], query: &[f32]) -> f32 {
+    let overall = cosine(&passages[0], query);
+    let best = passages
+        .iter()
+        .map(|passage| cosine(passage, query))
+        .fold(0.0, f32::max);
+    (overall + best) / 2.0
+}
+
+/// The cosine of two vectors of unit length, which is their dot product.
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Mixes two kinds of score, each first brought to the same scale, into positive ones.
+fn blend(lexical: &[f32], semantic: &[f32], lexical_weight: f32) -> Vec<f32> {
+    let mixed: Vec<f32> = z_scores(lexical)
+        .zip(z_scores(semantic))
+        .map(|(lexical, semantic)| lexical_weight * lexical + (1.0 - lexical_weight) * semantic)
+        .collect();
+    let lowest = mixed.iter().copied().fold(0.0, f32::min);
+    mixed
+        .into_iter()
+        .map(|score| score - lowest + MIN_HYBRID_SCORE)
+        .collect()
+}
+
+/// Each score as its distance from the mean, in standard deviations.
+fn z_scores(scores: &[f32]) -> impl Iterator<Item = f32> {
+    let count = scores.len().max(1) as f32;
+    let mean = scores.iter().sum::<f32>() / count;
+    let squares: f32 = scores.iter().map(|score| (score - mean).powi(2)).sum();
+    let deviation = (squares / count).sqrt().max(MIN_DEVIATION);
+    scores.iter().map(move |score| (score - mean) / deviation)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_weight_decides_a_blend_whatever_the_scales() {
+        let lexical = [900.0, 100.0];
+        let semantic = [0.1, 0.2];
+        let for_output = blend(&lexical, &semantic, LEXICAL_WEIGHT_FOR_OUTPUT);
+        let for_prose = blend(&lexical, &semantic, LEXICAL_WEIGHT_FOR_PROSE);
+        assert!(for_output[0] > for_output[1], "{for_output:?}");
+        assert!(for_prose[0] < for_prose[1], "{for_prose:?}");
+    }
+
+    #[test]
+    fn equal_scores_blend_into_positive_ones() {
+        assert_eq!(blend(&[0.0; 2], &[0.5; 2], 0.5), [MIN_HYBRID_SCORE; 2]);
+    }
 }
