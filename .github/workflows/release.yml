@@ -38,7 +38,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - run: PITFALL_ACTION="$GITHUB_REPOSITORY@$GITHUB_SHA" cargo build --release --locked
+      - run: PITFALL_ACTION="$GITHUB_REPOSITORY@$GITHUB_SHA" cargo build --profile dist --locked
       - run: scripts/archive "pitfall-$RUNNER_OS-$RUNNER_ARCH.tar.gz"
       - run: gh release upload "$GITHUB_REF_NAME" pitfall-*.tar.gz
         env:
