@@ -1,11 +1,16 @@
-//! The rules' names and default levels. `docs/rules.md` explains each, and is what `explain` prints.
+//! The rules, and the one table that gives each its id, default severity and properties.
+//!
+//! To add a rule, add its row here and its section to `docs/rules.md`, which `explain` prints.
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::base::embed;
 
+const MANUAL: &str = embed!("docs/rules.md");
+
+/// How much a finding matters. Only an error fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -15,138 +20,208 @@ pub enum Severity {
 
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Error {
-            "error"
-        } else {
-            "warning"
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
         })
     }
 }
 
+/// A property that only some rules have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Property {
+    /// See [`Rule::is_fixed`].
+    Fixed,
+    /// See [`Rule::is_dangerous_shell`].
+    DangerousShell,
+    /// See [`Rule::withholds_entry`].
+    Withholds,
+}
+
+struct Row {
+    id: &'static str,
+    severity: Severity,
+    properties: &'static [Property],
+}
+
 macro_rules! rules {
-    ($($name:ident $id:literal $severity:ident,)*) => {
+    ($($name:ident = $id:literal, $severity:ident, [$($property:ident),*];)*) => {
+        /// A kind of problem that `check` reports. Findings at one place sort in this order.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Rule { $($name,)* }
+        pub enum Rule {
+            $($name,)*
+        }
 
         impl Rule {
+            /// Every rule, in order.
             pub const ALL: &[Rule] = &[$(Rule::$name,)*];
 
-            pub fn id(self) -> &'static str {
-                match self { $(Rule::$name => $id,)* }
+            /// The rule that configuration and the command line call by this id.
+            pub fn from_id(id: &str) -> Option<Self> {
+                match id {
+                    $($id => Some(Self::$name),)*
+                    _ => None,
+                }
             }
 
-            pub fn severity(self) -> Severity {
-                match self { $(Rule::$name => Severity::$severity,)* }
+            const fn row(self) -> Row {
+                match self {
+                    $(Self::$name => Row {
+                        id: $id,
+                        severity: Severity::$severity,
+                        properties: &[$(Property::$property),*],
+                    },)*
+                }
             }
         }
     };
 }
 
 rules! {
-    Encoding "encoding" Error,
-    Limit "limit" Error,
-    Frontmatter "frontmatter" Error,
-    YamlSyntax "yaml-syntax" Error,
-    YamlDuplicateKey "yaml-duplicate-key" Error,
-    YamlLostText "yaml-lost-text" Error,
-    YamlAmbiguous "yaml-ambiguous" Warning,
-    Schema "schema" Error,
-    EmptyValue "empty-value" Error,
-    Placeholder "placeholder" Error,
-    Date "date" Error,
-    Verification "verification" Error,
-    Status "status" Error,
-    ConflictMarker "conflict-marker" Error,
-    CategoryFolder "category-folder" Error,
-    FileName "file-name" Error,
-    CaseClash "case-clash" Error,
-    StrayFile "stray-file" Error,
-    Symlink "symlink" Error,
-    DuplicateId "duplicate-id" Error,
-    DuplicateEntry "duplicate-entry" Error,
-    SimilarEntry "similar-entry" Warning,
-    Supersession "supersession" Error,
-    RetiredSuccessor "retired-successor" Warning,
-    HiddenMarkup "hidden-markup" Error,
-    HiddenCharacter "hidden-character" Error,
-    Secret "secret" Error,
-    Link "link" Error,
-    RemotePipe "shell-remote-pipe" Error,
-    RemoteSubstitution "shell-remote-substitution" Error,
-    DownloadThenRun "shell-download-then-run" Error,
-    DecodedExec "shell-decoded-exec" Error,
-    RemotePowershell "shell-remote-powershell" Error,
-    RecursiveDelete "shell-recursive-delete" Error,
-    RecursivePermissions "shell-recursive-permissions" Error,
-    BlockDevice "shell-block-device" Error,
-    ForkBomb "shell-fork-bomb" Error,
-    CredentialExfiltration "shell-credential-exfiltration" Error,
-    RemoteShell "shell-remote-shell" Error,
-    AuthTampering "shell-auth-tampering" Error,
-    Contested "shell-contested" Warning,
-    Unreadable "shell-unreadable" Warning,
-    NeedlessFixUnsafe "needless-fix-unsafe" Warning,
-    HistoryId "history-id" Error,
-    HistoryCreated "history-created" Error,
-    HistoryDeleted "history-deleted" Error,
-    HistoryCount "history-count" Error,
-    HistoryUpdated "history-updated" Warning,
-    Policy "policy" Error,
+    Encoding = "encoding", Error, [Fixed, Withholds];
+    Limit = "limit", Error, [Fixed, Withholds];
+    Frontmatter = "frontmatter", Error, [Fixed, Withholds];
+    YamlSyntax = "yaml-syntax", Error, [Fixed, Withholds];
+    YamlDuplicateKey = "yaml-duplicate-key", Error, [Withholds];
+    YamlLostText = "yaml-lost-text", Error, [];
+    YamlAmbiguous = "yaml-ambiguous", Warning, [];
+    Schema = "schema", Error, [];
+    EmptyValue = "empty-value", Error, [];
+    Placeholder = "placeholder", Error, [];
+    Date = "date", Error, [];
+    Verification = "verification", Error, [];
+    Status = "status", Error, [];
+    ConflictMarker = "conflict-marker", Error, [];
+    CategoryFolder = "category-folder", Error, [];
+    FileName = "file-name", Error, [];
+    CaseClash = "case-clash", Error, [];
+    StrayFile = "stray-file", Error, [];
+    Symlink = "symlink", Error, [];
+    DuplicateId = "duplicate-id", Error, [];
+    DuplicateEntry = "duplicate-entry", Error, [];
+    SimilarEntry = "similar-entry", Warning, [];
+    Supersession = "supersession", Error, [];
+    RetiredSuccessor = "retired-successor", Warning, [];
+    HiddenMarkup = "hidden-markup", Error, [Withholds];
+    HiddenCharacter = "hidden-character", Error, [Withholds];
+    Secret = "secret", Error, [Withholds];
+    Link = "link", Error, [];
+    RemotePipe = "shell-remote-pipe", Error, [DangerousShell, Withholds];
+    RemoteSubstitution = "shell-remote-substitution", Error, [DangerousShell, Withholds];
+    DownloadThenRun = "shell-download-then-run", Error, [DangerousShell, Withholds];
+    DecodedExec = "shell-decoded-exec", Error, [DangerousShell, Withholds];
+    RemotePowershell = "shell-remote-powershell", Error, [DangerousShell, Withholds];
+    RecursiveDelete = "shell-recursive-delete", Error, [DangerousShell, Withholds];
+    RecursivePermissions = "shell-recursive-permissions", Error, [DangerousShell, Withholds];
+    BlockDevice = "shell-block-device", Error, [DangerousShell, Withholds];
+    ForkBomb = "shell-fork-bomb", Error, [DangerousShell, Withholds];
+    CredentialExfiltration = "shell-credential-exfiltration", Error, [DangerousShell, Withholds];
+    RemoteShell = "shell-remote-shell", Error, [DangerousShell, Withholds];
+    AuthTampering = "shell-auth-tampering", Error, [DangerousShell, Withholds];
+    Contested = "shell-contested", Warning, [];
+    Unreadable = "shell-unreadable", Warning, [];
+    NeedlessFixUnsafe = "needless-fix-unsafe", Warning, [];
+    HistoryId = "history-id", Error, [];
+    HistoryCreated = "history-created", Error, [];
+    HistoryDeleted = "history-deleted", Error, [];
+    HistoryCount = "history-count", Error, [];
+    HistoryUpdated = "history-updated", Warning, [];
+    Policy = "policy", Error, [Fixed, Withholds];
 }
 
-const MANUAL: &str = embed!("docs/rules.md");
-
 impl Rule {
-    pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|rule| rule.id() == id)
+    /// The rule's name in configuration, in output and in the manual.
+    pub fn id(self) -> &'static str {
+        self.row().id
     }
 
-    /// The rules that `fix_unsafe: true` acknowledges.
-    pub fn is_dangerous_shell(self) -> bool {
-        self.id().starts_with("shell-") && self.severity() == Severity::Error
+    /// The severity of its findings, unless configuration says otherwise.
+    pub fn severity(self) -> Severity {
+        self.row().severity
     }
 
-    /// The rules that say part of a file went unread. Turning one off would pass a file that nobody checked.
+    /// Whether configuration is barred from changing this rule.
+    ///
+    /// These rules say that part of a file went unread, so turning one off would pass a file that
+    /// nobody checked.
     pub fn is_fixed(self) -> bool {
-        matches!(
-            self,
-            Self::Encoding | Self::Limit | Self::Frontmatter | Self::YamlSyntax | Self::Policy
-        )
+        self.has(Property::Fixed)
     }
 
-    /// This rule's section of the manual, in Markdown.
+    /// Whether this rule reports a dangerous command, which `fix_unsafe: true` acknowledges.
+    pub fn is_dangerous_shell(self) -> bool {
+        self.has(Property::DangerousShell)
+    }
+
+    /// Whether an error of this rule keeps the entry from readers.
+    ///
+    /// Such an entry went partly unread, may tell an agent more than it showed its reviewer, holds
+    /// a secret, or advises a dangerous command.
+    pub fn withholds_entry(self) -> bool {
+        self.has(Property::Withholds)
+    }
+
+    fn has(self, property: Property) -> bool {
+        self.row().properties.contains(&property)
+    }
+
+    /// This rule's section of the manual, in Markdown and without its heading.
     pub fn explanation(self) -> &'static str {
-        let section = MANUAL
-            .split("\n### ")
-            .find_map(|section| section.strip_prefix(self.id())?.strip_prefix('\n'));
-        section
-            .and_then(|section| section.split("\n## ").next())
-            .unwrap_or_default()
-            .trim()
+        for section in MANUAL.split("\n### ") {
+            if let Some((heading, body)) = section.split_once('\n')
+                && heading == self.id()
+            {
+                // The last section of a chapter runs on into the next chapter's introduction.
+                let end = body.find("\n## ").unwrap_or(body.len());
+                return body[..end].trim();
+            }
+        }
+        ""
     }
 
-    /// The explanation's first sentence.
+    /// The first sentence of the explanation, after the severity in bold that opens it.
     pub fn summary(self) -> String {
-        let paragraph = self
-            .explanation()
-            .split("\n\n")
-            .next()
-            .unwrap_or_default()
-            .replace('\n', " ");
-        let sentence = paragraph
-            .split_once("** ")
-            .map_or(&*paragraph, |(_, rest)| rest);
-        sentence
-            .split_inclusive(". ")
-            .next()
-            .unwrap_or_default()
-            .trim()
-            .to_owned()
+        let paragraph = self.explanation().split("\n\n").next().unwrap_or_default();
+        let paragraph = paragraph.replace('\n', " ");
+        let sentences = match paragraph.split_once("** ") {
+            Some((_severity, sentences)) => sentences,
+            None => &paragraph,
+        };
+        let first = sentences.split_inclusive(". ").next().unwrap_or_default();
+        first.trim().to_owned()
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.id())
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unread_or_dangerous_entry_is_withheld() {
+        for rule in Rule::ALL {
+            if rule.is_fixed() || rule.is_dangerous_shell() {
+                assert!(rule.withholds_entry(), "{rule} must withhold the entry");
+            }
+        }
+    }
+
+    #[test]
+    fn the_manual_gives_every_rule_a_summary() {
+        for rule in Rule::ALL {
+            let summary = rule.summary();
+            assert!(summary.ends_with('.'), "{rule} has the summary {summary:?}");
+        }
     }
 }
