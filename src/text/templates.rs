@@ -1,4 +1,11 @@
-//! The Markdown templates in `templates/`, and the filters that keep other people's text inert in them.
+//! Rendering the templates in `templates/`, with filters that keep other people's text inert.
+//!
+//! A template is embedded beside the type of its context:
+//!
+//! ```text
+//! const HELP: Template = template!("help.md");
+//! let comment = HELP.render(&HelpContext { commands })?;
+//! ```
 
 use std::sync::LazyLock;
 
@@ -6,54 +13,96 @@ use anyhow::{Context, Result};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
+use serde::Serialize;
 
 use crate::text;
 
+/// A Markdown template that is compiled into the binary. [`template!`] makes one.
+///
+/// It can use the filters `code` (a code span), `block` (a code block) and `prose` (escaped text).
+#[derive(Clone, Copy)]
+pub struct Template {
+    name: &'static str,
+    source: &'static str,
+}
+
+/// Embeds the [`Template`] that has this name in `templates/`.
+macro_rules! template {
+    ($name:literal) => {
+        $crate::text::templates::Template::new(
+            $name,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/templates/", $name)),
+        )
+    };
+}
+pub(crate) use template;
+
+impl Template {
+    /// A template with this source. Errors call it by `name`.
+    pub const fn new(name: &'static str, source: &'static str) -> Self {
+        Self { name, source }
+    }
+
+    /// Fills the template in. Printing a name that `context` lacks is an error.
+    pub fn render(&self, context: &impl Serialize) -> Result<String> {
+        static MARKDOWN: LazyLock<Environment> = LazyLock::new(|| {
+            let mut environment = environment(&[]);
+            environment.add_filter("code", |text: &str| text::code_span(text));
+            environment.add_filter("block", |text: &str| text::code_block(text, "text"));
+            environment.add_filter("prose", |text: &str| prose(text));
+            environment
+        });
+        MARKDOWN
+            .render_named_str(self.name, &with_unix_line_ends(self.source), Serde(context))
+            .with_context(|| format!("the template {} is broken", self.name))
+    }
+}
+
+/// Embeds several files of `templates/` as names and sources, for [`environment`].
 macro_rules! embedded {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/templates/", $name)))),*] };
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/templates/", $name)))),*]
+    };
 }
 pub(crate) use embedded;
 
-const TEMPLATES: &[(&str, &str)] = embedded![
-    "entry.md",
-    "draft-entry.md",
-    "draft-pull-request.md",
-    "evidence.md",
-    "review.md",
-    "help.md",
-    "stale.md"
-];
-
+/// An environment with the project's syntax and no filters of ours, for a set of templates that
+/// extend or include each other. [`embedded!`] makes the set.
 pub fn environment(templates: &'static [(&str, &str)]) -> Environment<'static> {
-    let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder()
         .trim_blocks(true)
         .lstrip_blocks(true)
         .keep_trailing_newline(true)
-        .build();
-    environment.set_syntax(syntax.expect("the default delimiters are valid"));
+        .build()
+        .expect("the default delimiters are valid");
+    let mut environment = Environment::new();
+    environment.set_syntax(syntax);
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    environment.set_loader(move |name| {
-        Ok(templates
-            .iter()
-            .find(|(own, _)| *own == name)
-            .map(|(_, source)| source.replace("\r\n", "\n")))
+    environment.set_loader(move |wanted| {
+        let template = templates.iter().find(|(name, _)| *name == wanted);
+        Ok(template.map(|(_, source)| with_unix_line_ends(source)))
     });
     environment
 }
 
-pub fn render(name: &str, context: &serde_json::Value) -> Result<String> {
-    static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
-        let mut environment = environment(TEMPLATES);
-        environment.add_filter("code", |text: &str| text::code_span(text));
-        environment.add_filter("block", |text: &str| text::code_block(text, "text"));
-        environment.add_filter("prose", |text: &str| prose(text));
-        environment
-    });
-    let rendered = ENVIRONMENT
-        .get_template(name)
-        .and_then(|template| template.render(Serde(context)));
-    rendered.with_context(|| format!("the template {name} is broken"))
+/// Git may check templates out with `\r\n`, which must not change what the binary writes.
+fn with_unix_line_ends(source: &str) -> String {
+    source.replace("\r\n", "\n")
+}
+
+// LEGACY: use template! and Template::render
+pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
+    const TEMPLATES: &[Template] = &[
+        template!("entry.md"),
+        template!("draft-entry.md"),
+        template!("draft-pull-request.md"),
+        template!("evidence.md"),
+        template!("review.md"),
+        template!("help.md"),
+        template!("stale.md"),
+    ];
+    let template = TEMPLATES.iter().find(|template| template.name == name);
+    template.context("no such template")?.render(context)
 }
 
 /// Text that reads as typed inside a line of an entry. Files do not mention or close, so escaping is enough there.
