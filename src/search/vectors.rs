@@ -9,7 +9,7 @@ use self::store::Store;
 use super::model::Model;
 use super::{Method, tokens};
 use crate::base::cache;
-use crate::entry::Entry;
+use crate::entry::{Entry, Field};
 use crate::registry::Registry;
 
 /// How many texts are embedded between two saves, so that an interrupted first run is not lost.
@@ -44,11 +44,7 @@ impl Vectors {
         progress: &(dyn Fn(&str) + Sync),
     ) -> Result<Self> {
         let model = Model::load(model, progress)?;
-        let texts: Vec<Vec<String>> = registry
-            .entries
-            .iter()
-            .map(|entry| passages(entry))
-            .collect();
+        let texts: Vec<Vec<String>> = registry.entries().map(|entry| passages(&entry)).collect();
         let all_texts: Vec<&str> = texts.iter().flatten().map(String::as_str).collect();
         let path = cache::folder("vectors")?.join("v1.db");
         let all_vectors = Store::open(&path, &model.identity)
@@ -101,7 +97,7 @@ impl Vectors {
 fn passages(entry: &Entry) -> Vec<String> {
     let symptoms: Vec<&str> = entry
         .symptoms()
-        .chain(entry.list("_aliases"))
+        .chain(entry.list(Field::Aliases))
         .take(MAX_SYMPTOMS)
         .collect();
     let topic = entry.category().replace('-', " ");
