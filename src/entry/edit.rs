@@ -1,244 +1,255 @@
 //! Changing one thing in an entry's text, and nothing else: comments, order and line ends stay.
+//!
+//! An edit replaces a few bytes of the file. The result is then parsed again, and is refused unless
+//! it differs from the original in exactly the way that was asked for.
+
+mod key;
+mod splice;
 
 use anyhow::Result;
 use serde_json::Value;
 
+use self::splice::Splice;
+use super::file::Entry;
+use super::yaml::{self, Kind, Node, Style};
 use crate::base::refusal::refuse;
-use crate::base::source::{self, Span};
-use crate::entry::Entry;
-use crate::entry::confirmations::HEADING as CONFIRMATIONS;
-use crate::entry::yaml::{Field, Kind, Node, Style, write};
 use crate::text::{markdown, quote};
 
+pub use key::Key;
+
+/// One change to an entry. Values are JSON because a registry's own schema decides their shape.
 #[derive(Clone, Debug)]
 pub enum Edit {
-    Set(String, Value),
-    /// Appends to a list, which is made if absent.
-    Add(String, Value),
-    Remove(String, String),
-    /// Appends a line to the log of confirmations.
+    Set(Key, Value),
+    Add(Key, Value),
+    Remove(Key, String),
     Log(String),
 }
 
 impl Edit {
-    pub fn set(key: &str, value: impl Into<Value>) -> Self {
-        Self::Set(key.to_owned(), value.into())
+    /// Gives a key a new value, and adds the key if it is absent.
+    pub fn set(key: impl Into<Key>, value: impl Into<Value>) -> Self {
+        Self::Set(key.into(), value.into())
+    }
+
+    /// Appends an item to a list, and makes the list if it is absent.
+    pub fn add(key: impl Into<Key>, item: impl Into<Value>) -> Self {
+        Self::Add(key.into(), item.into())
+    }
+
+    /// Takes the first item with this text out of a list.
+    pub fn remove(key: impl Into<Key>, item: impl Into<String>) -> Self {
+        Self::Remove(key.into(), item.into())
+    }
+
+    /// Appends a line to the log of confirmations, and starts the log if there is none.
+    pub fn log(line: impl Into<String>) -> Self {
+        Self::Log(line.into())
+    }
+
+    /// The key that the edit changes, unless it changes the body.
+    pub fn key(&self) -> Option<&Key> {
+        match self {
+            Self::Set(key, _) | Self::Add(key, _) | Self::Remove(key, _) => Some(key),
+            Self::Log(_) => None,
+        }
     }
 }
 
+/// Editing.
+impl Entry {
+    /// The entry as it is after these edits, made in order.
+    ///
+    /// It is a refusal if the entry could not be read, or if an edit would change anything else.
+    pub fn apply(&self, edits: &[Edit]) -> Result<Entry> {
+        if let Some(problem) = self.problems.first() {
+            refuse!(
+                "the entry cannot be edited until this is mended: {}",
+                problem.sentence()
+            );
+        }
+        let Some((first, rest)) = edits.split_first() else {
+            return Ok(self.with_text(&self.source.text));
+        };
+        let mut edited = apply_one(self, first)?;
+        for edit in rest {
+            edited = apply_one(&edited, edit)?;
+        }
+        Ok(edited)
+    }
+}
+
+// LEGACY: use Entry::apply
 pub fn apply(entry: &Entry, edits: &[Edit]) -> Result<String> {
-    if let Some(problem) = entry.problems.first() {
-        refuse!(
-            "the entry cannot be edited until this is mended: {}",
-            problem.sentence()
-        );
-    }
-    let mut current = None;
-    for edit in edits {
-        current = Some(apply_one(current.as_ref().unwrap_or(entry), edit)?);
-    }
-    Ok(current.as_ref().unwrap_or(entry).source.text.clone())
+    Ok(entry.apply(edits)?.source.text.clone())
 }
 
 fn apply_one(entry: &Entry, edit: &Edit) -> Result<Entry> {
-    let (text, root) = (entry.source.text.as_str(), &entry.front.root);
-    let (key, wanted, (span, replacement)) = match edit {
-        Edit::Log(line) => {
-            let edited = splice(entry, log(entry, line));
-            let is_swallowed =
-                |passage: &markdown::Passage| passage.is_code && passage.text.contains(line);
-            if markdown::outline(edited.body())
-                .passages
-                .last()
-                .is_some_and(is_swallowed)
-            {
-                refuse!(
-                    "{} ends inside a code block; close that first",
-                    entry.path()
-                );
-            }
-            return Ok(edited);
-        }
-        Edit::Set(key, value) => (key, node_of(value), set(entry, key, value)),
-        Edit::Add(key, item) => {
-            let items = root.get(key).map(Node::items).unwrap_or_default();
-            let change = match (root.get(key), items.last()) {
-                (Some(list), Some(last)) if is_flow(text, list) => (
-                    last.span.end..last.span.end,
-                    format!(", {}", write::inline(item)),
-                ),
-                (_, Some(last)) => {
-                    let end = source::line_end(text, last.span.end);
-                    (
-                        end..end,
-                        format!(
-                            "\n{}",
-                            write::item(item, indent_of(text, dash_line(text, last)))
-                        ),
-                    )
-                }
-                (Some(other), None) if other.text().is_some_and(|text| !text.is_empty()) => {
-                    refuse!("{} is not a list", quote(key))
-                }
-                (_, None) => set(entry, key, &Value::Array(vec![item.clone()])),
-            };
-            (
-                key,
-                list_of(items.iter().cloned().chain([node_of(item)])),
-                change,
-            )
-        }
-        Edit::Remove(key, item) => {
-            let items = root.get(key).map(Node::items).unwrap_or_default();
-            let (Some(list), Some(at)) = (
-                root.get(key),
-                items.iter().position(|node| node.text() == Some(item)),
-            ) else {
-                refuse!("{} does not list {}", quote(key), quote(item));
-            };
-            let span = &items[at].span;
-            let change = match (is_flow(text, list), items.get(at + 1)) {
-                _ if items.len() == 1 => set(entry, key, &Value::Array(Vec::new())),
-                (true, Some(next)) => (span.start..next.span.start, String::new()),
-                (true, None) => (items[at - 1].span.end..span.end, String::new()),
-                (false, _) => (
-                    dash_line(text, &items[at])..source::next_line(text, span.end),
-                    String::new(),
-                ),
-            };
-            (
-                key,
-                list_of(items[..at].iter().chain(&items[at + 1..]).cloned()),
-                change,
-            )
-        }
+    match edit {
+        Edit::Set(key, value) => set(entry, key.as_str(), value),
+        Edit::Add(key, item) => add(entry, key.as_str(), item),
+        Edit::Remove(key, item) => remove(entry, key.as_str(), item),
+        Edit::Log(line) => log(entry, line),
+    }
+}
+
+fn set(entry: &Entry, key: &str, value: &Value) -> Result<Entry> {
+    let edited = Splice::set_value(entry, key, value).apply(entry);
+    ensure_only_change(entry, &edited, key, &node_of(value))?;
+    Ok(edited)
+}
+
+fn add(entry: &Entry, key: &str, item: &Value) -> Result<Entry> {
+    let current = entry.front.root.get(key);
+    let text = current.and_then(Node::text).unwrap_or_default();
+    if !text.is_empty() {
+        refuse!("{} is not a list", quote(key));
+    }
+    let Some(list) = current else {
+        return set(entry, key, &Value::Array(vec![item.clone()]));
     };
-    let edited = splice(entry, (span, replacement));
-    let others = |root: &Node| Node {
-        span: 0..0,
-        kind: Kind::Map(
-            root.fields()
-                .iter()
-                .filter(|field| *field.key != **key)
-                .cloned()
-                .collect(),
-        ),
+    let Some(last) = list.items().last() else {
+        return set(entry, key, &Value::Array(vec![item.clone()]));
     };
-    let is_exact = edited.problems.is_empty()
-        && edited.node(key).is_some_and(|node| node.same_as(&wanted))
-        && others(root).same_as(&others(&edited.front.root))
-        && edited.body() == entry.body();
-    if !is_exact {
-        let cause = edited
-            .problems
-            .first()
-            .map_or("its layout is unusual", |problem| &problem.message);
+
+    let edited = Splice::append_item(entry, list, last, item).apply(entry);
+    let mut expected = list.items().to_vec();
+    expected.push(node_of(item));
+    ensure_only_change(entry, &edited, key, &list_of(expected))?;
+    Ok(edited)
+}
+
+fn remove(entry: &Entry, key: &str, item: &str) -> Result<Entry> {
+    let Some((list, index)) = find_item(entry, key, item) else {
+        refuse!("{} does not list {}", quote(key), quote(item));
+    };
+    if list.items().len() == 1 {
+        return set(entry, key, &Value::Array(Vec::new()));
+    }
+
+    let edited = Splice::remove_item(entry, list, index).apply(entry);
+    let mut expected = list.items().to_vec();
+    expected.remove(index);
+    ensure_only_change(entry, &edited, key, &list_of(expected))?;
+    Ok(edited)
+}
+
+/// The list under `key`, and the index of its first item with this text.
+fn find_item<'e>(entry: &'e Entry, key: &str, text: &str) -> Option<(&'e Node, usize)> {
+    let list = entry.front.root.get(key)?;
+    let items = list.items();
+    let index = items.iter().position(|item| item.text() == Some(text))?;
+    Some((list, index))
+}
+
+fn log(entry: &Entry, line: &str) -> Result<Entry> {
+    let edited = Splice::append_to_log(entry, line).apply(entry);
+    let outline = markdown::outline(edited.body());
+    if let Some(last) = outline.passages.last()
+        && last.is_code
+        && last.text.contains(line)
+    {
         refuse!(
-            "{} in {} cannot be changed safely ({cause}); edit the file by hand",
-            quote(key),
+            "{} ends inside a code block; close that first",
             entry.path()
         );
     }
     Ok(edited)
 }
 
-fn splice(entry: &Entry, (span, replacement): (Span, String)) -> Entry {
-    let mut text = entry.source.text.clone();
-    let uses_crlf = text[..entry.front.yaml.start].ends_with("\r\n");
-    text.replace_range(
-        span,
-        &if uses_crlf {
-            replacement.replace('\n', "\r\n")
-        } else {
-            replacement
-        },
-    );
-    entry.with_text(text)
-}
-
-fn set(entry: &Entry, key: &str, value: &Value) -> (Span, String) {
-    let (text, root) = (entry.source.text.as_str(), &entry.front.root);
-    let indent = root.fields().first().map_or(0, |first| {
-        indent_of(text, source::line_start(text, first.key_span.start))
-    });
-    let Some(field) = root.field(key) else {
-        return (
-            entry.front.yaml.end..entry.front.yaml.end,
-            write::field(key, value, indent),
-        );
+/// Refuses `edited` unless `key` has the expected value in it, and all else is as in `original`.
+fn ensure_only_change(original: &Entry, edited: &Entry, key: &str, expected: &Node) -> Result<()> {
+    let value = edited.front.root.get(key);
+    let has_expected_value = value.is_some_and(|value| value.same_as(expected));
+    let keeps_the_rest = frontmatter_without(original, key)
+        .same_as(&frontmatter_without(edited, key))
+        && edited.body() == original.body();
+    let cause = match edited.problems.first() {
+        Some(problem) => problem.message.as_str(),
+        None if has_expected_value && keeps_the_rest => return Ok(()),
+        None => "its layout is unusual",
     };
-    let start = text[field.key_span.end..]
-        .find(':')
-        .map_or(field.key_span.end, |at| field.key_span.end + at + 1);
-    let end = source::line_end(text, field.value.span.end.max(start));
-    let is_block = field.value.style() == Some(Style::Block);
-    // A comment on the field's last line moves to its first, where it cannot fall inside a block of text.
-    let comment = if is_block {
-        ""
-    } else {
-        &text[field.value.span.end.clamp(start, end)..end]
-    };
-    let written = write::after_key(key, value, indent);
-    let (first, rest) = written.split_at(written.find('\n').unwrap_or(written.len()));
-    // An indented comment below would also join a block.
-    let below = text[source::next_line(text, end)..].trim_start_matches(['\r', '\n']);
-    if value.is_string() && !rest.is_empty() && indent_of(below, 0) > indent {
-        return (start..end, format!(" {}{comment}", write::inline(value)));
-    }
-    (start..end, format!("{first}{comment}{rest}"))
-}
-
-fn log(entry: &Entry, line: &str) -> (Span, String) {
-    let text = &entry.source.text;
-    let heading = if entry.log().is_empty() {
-        format!("\n\n{CONFIRMATIONS}\n")
-    } else {
-        String::new()
-    };
-    (
-        text.trim_end().len()..text.len(),
-        format!("{heading}\n- {line}\n"),
+    refuse!(
+        "{} in {} cannot be changed safely ({cause}); edit the file by hand",
+        quote(key),
+        original.path()
     )
 }
 
-fn is_flow(text: &str, list: &Node) -> bool {
-    text[list.span.start..].starts_with('[')
+fn frontmatter_without(entry: &Entry, key: &str) -> Node {
+    let fields = entry.front.root.fields().iter();
+    let others = fields.filter(|field| &*field.key != key).cloned();
+    detached(Kind::Map(others.collect()))
 }
 
-fn indent_of(text: &str, line: usize) -> usize {
-    text[line..]
-        .bytes()
-        .take_while(|&byte| byte == b' ')
-        .count()
-}
-
-/// Where the line with an item's dash starts. A block of text begins on the line after it.
-fn dash_line(text: &str, item: &Node) -> usize {
-    let mut line = source::line_start(text, item.span.start);
-    while line > 0 && !text[line..item.span.start].trim_start().starts_with('-') {
-        line = source::line_start(text, line - 1);
-    }
-    line
-}
-
-fn list_of(items: impl Iterator<Item = Node>) -> Node {
-    Node {
-        span: 0..0,
-        kind: Kind::List(items.collect()),
-    }
-}
-
+/// The node that a value should read as once it is written.
 fn node_of(value: &Value) -> Node {
-    let field = |(key, value): (&String, &Value)| Field {
-        key: key.as_str().into(),
-        key_span: 0..0,
-        value: node_of(value),
-    };
-    let kind = match value {
-        Value::String(text) => Kind::Scalar(text.as_str().into(), Style::Plain),
-        Value::Array(items) => return list_of(items.iter().map(node_of)),
-        Value::Object(fields) => Kind::Map(fields.iter().map(field).collect()),
-        other => Kind::Scalar(other.to_string().into(), Style::Plain),
-    };
+    match value {
+        Value::String(text) => detached(Kind::Scalar(text.as_str().into(), Style::Plain)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {
+            detached(Kind::Scalar(value.to_string().into(), Style::Plain))
+        }
+        Value::Array(items) => list_of(items.iter().map(node_of).collect()),
+        Value::Object(object) => {
+            let fields = object.iter().map(|(key, value)| yaml::Field {
+                key: key.as_str().into(),
+                key_span: 0..0,
+                value: node_of(value),
+            });
+            detached(Kind::Map(fields.collect()))
+        }
+    }
+}
+
+fn list_of(items: Vec<Node>) -> Node {
+    detached(Kind::List(items.into()))
+}
+
+/// A node that is in no file, and serves only for comparison.
+fn detached(kind: Kind) -> Node {
     Node { span: 0..0, kind }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::entry::field::Field;
+    use crate::entry::path::EntryPath;
+
+    fn apply_to(text: &str, edit: Edit) -> Result<String> {
+        let entry = Entry::parse(EntryPath::new("git", "a").unwrap(), text);
+        Ok(entry.apply(&[edit])?.source.text.clone())
+    }
+
+    #[test]
+    fn setting_a_value_keeps_its_comment_and_the_line_ends() {
+        let text = "---\r\nagent: old # why\r\n---\r\n";
+        let edited = apply_to(text, Edit::set(Field::Agent, "new")).unwrap();
+        assert_eq!(edited, "---\r\nagent: new # why\r\n---\r\n");
+    }
+
+    #[test]
+    fn a_key_that_is_no_field_can_be_set() {
+        let edited = apply_to("---\nid: a\n---\n", Edit::set(Key::new("team"), "ci")).unwrap();
+        assert_eq!(edited, "---\nid: a\nteam: ci\n---\n");
+    }
+
+    #[test]
+    fn an_item_is_added_in_the_style_of_its_list() {
+        let add = |text| apply_to(text, Edit::add(Field::Tags, "b")).unwrap();
+        assert_eq!(add("---\ntags: [a]\n---\n"), "---\ntags: [a, b]\n---\n");
+        assert_eq!(add("---\ntags:\n- a\n---\n"), "---\ntags:\n- a\n- b\n---\n");
+    }
+
+    #[test]
+    fn removing_the_only_item_leaves_an_empty_list() {
+        let edited = apply_to("---\ntags:\n- a\n---\n", Edit::remove(Field::Tags, "a")).unwrap();
+        assert_eq!(edited, "---\ntags: []\n---\n");
+    }
+
+    #[test]
+    fn a_log_line_that_would_fall_into_an_open_code_block_is_refused() {
+        let error = apply_to("---\nid: a\n---\n```\ncode\n", Edit::log("seen")).unwrap_err();
+        assert!(error.to_string().contains("inside a code block"), "{error}");
+    }
 }
