@@ -20,7 +20,7 @@ pub struct Node {
 pub enum Kind {
     Scalar(Box<str>, Style),
     List(Box<[Node]>),
-    Map(Box<[Field]>),
+    Map(Box<[Pair]>),
     /// A value that could not be read. Its syntax error is reported, and other rules pass over it.
     Broken,
 }
@@ -34,13 +34,26 @@ pub enum Style {
 }
 
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct Pair {
     pub key: Box<str>,
     pub key_span: Span,
     pub value: Node,
 }
 
+// LEGACY: use Pair
+pub type Field = Pair;
+
 impl Node {
+    // LEGACY: use pairs
+    pub fn fields(&self) -> &[Pair] {
+        self.pairs()
+    }
+
+    // LEGACY: use pair
+    pub fn field(&self, key: &str) -> Option<&Pair> {
+        self.pair(key)
+    }
+
     pub fn text(&self) -> Option<&str> {
         match &self.kind {
             Kind::Scalar(text, _) => Some(text),
@@ -62,19 +75,19 @@ impl Node {
         }
     }
 
-    pub fn fields(&self) -> &[Field] {
+    pub fn pairs(&self) -> &[Pair] {
         match &self.kind {
             Kind::Map(fields) => fields,
             _ => &[],
         }
     }
 
-    pub fn field(&self, key: &str) -> Option<&Field> {
-        self.fields().iter().find(|field| &*field.key == key)
+    pub fn pair(&self, key: &str) -> Option<&Pair> {
+        self.pairs().iter().find(|field| &*field.key == key)
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.field(key).map(|field| &field.value)
+        self.pair(key).map(|field| &field.value)
     }
 
     /// The node at a path of keys and list positions.

@@ -4,7 +4,7 @@
 //! `invariants` holds it to the full parser's answer.
 
 use super::syntax::key_length;
-use super::{Field, Kind, Node, Style};
+use super::{Kind, Node, Pair, Style};
 use crate::base::source::{self, Span};
 
 pub(super) fn tree(file: &str, range: Span) -> Option<Node> {
@@ -37,7 +37,7 @@ pub(super) fn tree(file: &str, range: Span) -> Option<Node> {
             }
             rest => scalar(rest.strip_prefix(' ')?, at + key.len() + 2)?,
         };
-        fields.push(Field {
+        fields.push(Pair {
             key: key.into(),
             key_span: at..at + key.len(),
             value,

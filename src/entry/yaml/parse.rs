@@ -6,7 +6,7 @@ use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
 use rustc_hash::FxHashMap;
 
 use super::syntax::{self, Fault};
-use super::{Field, Kind, Node, Style, fast_path};
+use super::{Kind, Node, Pair, Style, fast_path};
 use crate::base::limits;
 use crate::base::source::{self, Source, Span};
 use crate::finding::Finding;
@@ -47,14 +47,14 @@ fn field_by_field(
     for (index, key) in keys.iter().enumerate() {
         let part = key.start..keys.get(index + 1).map_or(range.end, |next| next.start);
         match tree(text, part.clone()) {
-            Ok(node) => fields.extend_from_slice(node.fields()),
+            Ok(node) => fields.extend_from_slice(node.pairs()),
             Err(fault) => {
                 findings.push(syntax::explain(source, part.clone(), &fault));
                 let value = Node {
                     span: key.end..part.end,
                     kind: Kind::Broken,
                 };
-                fields.push(Field {
+                fields.push(Pair {
                     key: text[key.clone()].into(),
                     key_span: key.clone(),
                     value,
@@ -210,7 +210,7 @@ fn close(file: &str, open: &Open, closer: Span, done: &mut Vec<Node>) -> Result<
             let Kind::Scalar(name, _) = key.kind else {
                 return Err(Fault::ComplexKey(key.span.start));
             };
-            fields.push(Field {
+            fields.push(Pair {
                 key: name,
                 key_span: key.span,
                 value,
@@ -227,8 +227,8 @@ fn close(file: &str, open: &Open, closer: Span, done: &mut Vec<Node>) -> Result<
 }
 
 fn duplicate_keys(source: &Arc<Source>, node: &Node, findings: &mut Vec<Finding>) {
-    let mut seen = FxHashMap::with_capacity_and_hasher(node.fields().len(), Default::default());
-    for field in node.fields() {
+    let mut seen = FxHashMap::with_capacity_and_hasher(node.pairs().len(), Default::default());
+    for field in node.pairs() {
         let first = *seen.entry(&field.key).or_insert(field.key_span.start);
         if first != field.key_span.start {
             findings.push(Finding::new(
