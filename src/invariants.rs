@@ -125,8 +125,8 @@ pub fn report(text: &str) -> bool {
             .into_iter()
             .map(|(_, reading)| reading)
     };
-    let made = |reading: intake::Reading| match draft::plan(
-        &reading.observation,
+    let made = |observation: intake::Observation| match draft::plan(
+        &observation,
         &EMPTY,
         &[],
         OPTIONS.today,
@@ -164,13 +164,17 @@ pub fn report(text: &str) -> bool {
             false
         }
     };
-    readings(text)
-        .flatten()
-        .filter(|reading| reading.skip.is_none())
-        .for_each(|reading| _ = made(reading));
-    readings(&report.to_string())
-        .map(|reading| reading.expect("the report is valid"))
-        .all(made)
+    for item in readings(text) {
+        if let intake::Item::Accepted(observation) = item {
+            made(observation);
+        }
+    }
+    readings(&report.to_string()).all(|item| match item {
+        intake::Item::Accepted(observation) | intake::Item::Skipped { observation, .. } => {
+            made(observation)
+        }
+        intake::Item::Invalid(reason) => panic!("the report is invalid: {reason}"),
+    })
 }
 
 /// Terms are never empty, and case changes no plain word's.

@@ -17,7 +17,7 @@ use crate::base::refusal::Refusal;
 use crate::entry::{Entry, Reference};
 use crate::git::Git;
 use crate::github::{self, Client, Pull, PullState};
-use crate::intake::{Observation, Reading};
+use crate::intake::{Item, Observation};
 use crate::plan::Plan;
 use crate::plan::draft::{self, Covered};
 use crate::publish::remote::Remote;
@@ -114,7 +114,7 @@ impl Publisher {
     /// Publishes a batch, with one result for each item in order. `progress` hears of each fingerprint as it is done.
     pub fn submit_all(
         &mut self,
-        items: Vec<Result<Reading, String>>,
+        items: Vec<Item>,
         mut progress: impl FnMut(usize, usize, &Delivery),
     ) -> Vec<Delivery> {
         let mut results = Vec::with_capacity(items.len());
@@ -172,11 +172,13 @@ impl Publisher {
 
     fn deliver(&mut self, first: &Observation, more: &[&Observation]) -> Result<Delivery> {
         let registry = self.destination.registry().clone();
-        if let Some(index) = self.covered.entry(&registry, &first.fingerprint) {
+        if let Some(index) = self.covered.entry(&registry, first.fingerprint.as_str()) {
             return Ok(Delivery::known(&registry, index));
         }
         let reports = [&[first], more].concat();
-        if let Some(delivery) = self.obstacle(&draft::branch(&first.fingerprint), &reports)? {
+        if let Some(delivery) =
+            self.obstacle(&draft::branch(first.fingerprint.as_str()), &reports)?
+        {
             return Ok(delivery);
         }
         let near = self.neighbours().closest(

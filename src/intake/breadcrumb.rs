@@ -3,7 +3,11 @@
 use serde_json::Value;
 use url::Url;
 
-use super::{Document, Format, Observation, Reading, clean, clean_url, items_of, text_of, words};
+use super::clean::{clean, clean_url, words};
+use super::fingerprint::Fingerprint;
+use super::format::{Format, items_of, text_of};
+use super::observation::{Item, Observation};
+use crate::base::json_documents::Document;
 use crate::base::{digest, embed, limits};
 use crate::registry::policy::config::Intake;
 use crate::registry::policy::schema::{Embedded, Schema};
@@ -23,7 +27,7 @@ pub(super) const FORMAT: Format = Format {
     read: |document, policy| read(document, policy).map(|reading| vec![reading]),
 };
 
-pub fn read(document: &Document, policy: &Intake) -> Result<Reading, String> {
+pub(super) fn check_size_and_version(document: &Document) -> Result<(), String> {
     let report = &document.value;
     if document.bytes > limits::REPORT.bytes {
         return Err(format!("the report is larger than {}", limits::REPORT));
@@ -37,12 +41,12 @@ pub fn read(document: &Document, policy: &Intake) -> Result<Reading, String> {
             quote(version)
         ));
     }
-    if let Some(other) = super::format_of(report).filter(|format| format.name != FORMAT.name) {
-        return Err(format!(
-            "this is in the format {}, which only `pitfall ingest` and the bot take",
-            other.name
-        ));
-    }
+    Ok(())
+}
+
+pub(super) fn read(document: &Document, policy: &Intake) -> Result<Item, String> {
+    let report = &document.value;
+    check_size_and_version(document)?;
     SCHEMA.require(report)?;
     if let Some((flag, _)) = report["privacy"]
         .as_object()
@@ -71,14 +75,12 @@ pub fn read(document: &Document, policy: &Intake) -> Result<Reading, String> {
     }
     let shown_page = Url::parse(&clean_url(page.as_str())).unwrap_or_else(|_| origin.clone());
     let (_, issue_key) = self::fingerprint(report, &origin, &shown_page, secret::mask);
-    Ok(Reading {
-        skip: skip(report, &origin, policy),
-        observation: Observation {
-            fingerprint,
-            issue_key,
-            ..observe(report, &origin, &shown_page)
-        },
-    })
+    let observation = Observation {
+        fingerprint: Fingerprint::new(fingerprint),
+        issue_key,
+        ..observe(report, &origin, &shown_page)
+    };
+    Ok(Item::new(observation, skip(report, &origin, policy)))
 }
 
 fn origin(text: &str) -> Option<Url> {
@@ -229,15 +231,15 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
         host,
         ..Observation::default()
     };
-    seen.link(page.as_str());
-    seen.fact(
+    seen.add_link(page.as_str());
+    seen.add_fact(
         "Target",
         format!(
             "{page} ({})",
             joined(&[&target["type"], &target["provider"], &target["version"]])
         ),
     );
-    seen.fact(
+    seen.add_fact(
         "Task",
         labelled(
             words(text_of(&report["task"]["category"])),
@@ -245,7 +247,7 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
         ),
     );
     let outcome = &report["outcome"];
-    seen.fact(
+    seen.add_fact(
         "Outcome",
         labelled(
             format!(
@@ -256,14 +258,14 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
             &outcome["summary"],
         ),
     );
-    seen.fact("Blamed on", words(text_of(&report["attribution"])));
+    seen.add_fact("Blamed on", words(text_of(&report["attribution"])));
     for friction in frictions {
-        seen.link(text_of(&friction["resource"]));
+        seen.add_link(text_of(&friction["resource"]));
         let concept = friction["concept"]
             .as_str()
             .map(|concept| format!(" ({})", words(concept)))
             .unwrap_or_default();
-        seen.fact(
+        seen.add_fact(
             "Friction",
             labelled(
                 words(text_of(&friction["type"])) + &concept,
@@ -278,7 +280,7 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
         "Verifiability",
     ] {
         let dimension = &report["dimensions"][name.to_lowercase()];
-        seen.fact(
+        seen.add_fact(
             name,
             labelled(
                 text_of(&dimension["status"]).to_owned(),
@@ -292,7 +294,7 @@ fn observe(report: &Value, origin: &Url, page: &Url) -> Observation {
         .collect();
     // The order of a JSON object's keys means nothing, so it must not change the draft.
     metrics.sort();
-    seen.fact("Metrics", metrics.join(", "));
+    seen.add_fact("Metrics", metrics.join(", "));
     seen
 }
 

@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::{Format, Observation, Reading, clean, items_of, text_of};
+use super::clean::clean;
+use super::fingerprint::Fingerprint;
+use super::format::{Format, items_of, text_of};
+use super::observation::{Item, Observation};
 use crate::base::{digest, embed};
 use crate::registry::policy::schema::{Embedded, Schema};
 use crate::text::{self, quote};
@@ -37,7 +40,7 @@ struct Side {
 /// Gives what is lasting about a value, or nothing for noise.
 type Sieve<'a> = Box<dyn Fn(&str) -> Option<String> + 'a>;
 
-fn read(report: &Value) -> Result<Vec<Reading>, String> {
+fn read(report: &Value) -> Result<Vec<Item>, String> {
     if report["schema"] != VERSION {
         return Err(format!(
             "unknown drift report version {}; only {VERSION} is read, so run the comparison again",
@@ -52,14 +55,11 @@ fn read(report: &Value) -> Result<Vec<Reading>, String> {
             rows.len()
         ));
     } else if rows.is_empty() {
-        return Ok(vec![Reading::skipped("the report has no rows".into())]);
+        return Ok(vec![Item::skipped("the report has no rows".into())]);
     }
     let reading = |row: &Value| match doubt.map_or_else(|| sides(report, row), Err) {
-        Ok(sides) => Reading {
-            observation: observe(report, row, &sides),
-            skip: None,
-        },
-        Err(why) => Reading::skipped(format!("row {}: {why}", quote(text_of(&row["dimension"])))),
+        Ok(sides) => Item::Accepted(observe(report, row, &sides)),
+        Err(why) => Item::skipped(format!("row {}: {why}", quote(text_of(&row["dimension"])))),
     };
     Ok(rows.iter().map(reading).collect())
 }
@@ -248,17 +248,14 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
         .collect();
     let mut seen = Observation {
         origin: "an Assay runtime drift report v0.2".into(),
-        fingerprint: format!(
-            "sha256:{}",
-            digest::of_json(&json!([
-                "drift-0.2",
-                dimension,
-                a.runtime,
-                a.items,
-                b.runtime,
-                b.items
-            ]))
-        ),
+        fingerprint: Fingerprint::sha256(&digest::of_json(&json!([
+            "drift-0.2",
+            dimension,
+            a.runtime,
+            a.items,
+            b.runtime,
+            b.items
+        ]))),
         issue_key: format!(
             "drift:{dimension}:{}:{}",
             text::slug(&a.runtime, 40),
@@ -287,7 +284,7 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
         caveats: caveats(report, row),
         ..Observation::default()
     };
-    seen.fact(
+    seen.add_fact(
         "Row",
         format!(
             "{dimension}, labelled {}, from {}",
@@ -296,13 +293,13 @@ fn observe(report: &Value, row: &Value, sides: &[Side; 2]) -> Observation {
         ),
     );
     sides.iter().for_each(|side| {
-        seen.fact(
+        seen.add_fact(
             "Manifest",
             format!("{} under {}", side.manifest, side.runtime),
         )
     });
-    seen.fact("Summary, counted again", summary(report));
-    seen.link(text_of(
+    seen.add_fact("Summary, counted again", summary(report));
+    seen.add_link(text_of(
         &report["provenance"]["render_metadata"]["source_run_url"],
     ));
     seen

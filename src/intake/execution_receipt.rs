@@ -6,7 +6,10 @@ use error_text::{bounded, gist, is_bare, without_particulars};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Format, Observation, Reading, items_of, text_of, words};
+use super::clean::words;
+use super::fingerprint::Fingerprint;
+use super::format::{Format, items_of, text_of};
+use super::observation::{Item, Observation};
 use crate::base::{digest, embed};
 use crate::registry::policy::schema::{Embedded, Schema};
 use crate::text::{self, quote};
@@ -50,12 +53,12 @@ pub fn digest_form(document: &Value) -> Option<&'static str> {
         .map(|(form, _)| form)
 }
 
-fn read(document: &Value) -> Result<Vec<Reading>, String> {
+fn read(document: &Value) -> Result<Vec<Item>, String> {
     validate(document)?;
     let receipt = &document["receipt"];
     let failures = items_of(&receipt["failures"]);
     if failures.is_empty() {
-        return Ok(vec![Reading::skipped(format!(
+        return Ok(vec![Item::skipped(format!(
             "the receipt classifies no failure (its outcome is `{}`)",
             text_of(&receipt["outcome"])
         ))]);
@@ -94,10 +97,10 @@ fn read(document: &Value) -> Result<Vec<Reading>, String> {
             }
             _ => None,
         };
-        Reading {
+        Item::new(
             observation,
-            skip: why.map(|why| format!("step {}: {why}", failure["stepId"])),
-        }
+            why.map(|why| format!("step {}: {why}", failure["stepId"])),
+        )
     };
     Ok(failures.iter().map(reading).collect())
 }
@@ -152,7 +155,7 @@ fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Ob
     };
     let mut seen = Observation {
         origin: "an ExecutionReceipt 1.0.0".into(),
-        fingerprint: format!("sha256:{hash}"),
+        fingerprint: Fingerprint::sha256(&hash),
         issue_key: format!(
             "receipt:{class}:{}",
             text::slug(if code.is_empty() { symptom } else { code }, 100)
@@ -174,7 +177,7 @@ fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Ob
         guess: Some(bounded(text_of(&failure["rootCause"]))).filter(|guess| !guess.is_empty()),
         ..Observation::default()
     };
-    seen.fact(
+    seen.add_fact(
         "Failure",
         format!(
             "{}, at step {}. {description}",
@@ -182,19 +185,19 @@ fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Ob
             failure["stepId"]
         ),
     );
-    seen.fact("Error code", code);
-    seen.fact(
+    seen.add_fact("Error code", code);
+    seen.add_fact(
         "The sender's guess at the cause",
         seen.guess.clone().unwrap_or_default(),
     );
-    seen.fact(
+    seen.add_fact(
         "Attempts",
         step["attempt"]
             .as_u64()
             .map(|count| count.to_string())
             .unwrap_or_default(),
     );
-    seen.fact(
+    seen.add_fact(
         "Run",
         format!(
             "{}, at {}",
@@ -202,7 +205,7 @@ fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Ob
             text_of(&document["timestamp"])
         ),
     );
-    seen.fact(
+    seen.add_fact(
         "Commit",
         text_of(
             step["evidence"]
@@ -210,13 +213,13 @@ fn observe(document: &Value, failure: &Value, step: &Step, verified: &str) -> Ob
                 .unwrap_or(&step["evidence"]["umbranchSha"]),
         ),
     );
-    seen.fact(
+    seen.add_fact(
         "Receipt",
         format!("{} ({verified})", text_of(&document["outputDigest"])),
     );
     ["prUrl", "commitUrl", "ciRunUrl", "reviewUrl"]
         .into_iter()
-        .for_each(|key| seen.link(text_of(&step["evidence"][key])));
+        .for_each(|key| seen.add_link(text_of(&step["evidence"][key])));
     if class == "policy_violation" {
         seen.caveats
             .push("that the same rule holds outside the sender's repository".into());

@@ -78,8 +78,9 @@ pub fn plan(
         without_dangers(text)
     };
     let title = text::shorten(
-        &safe(&report.title)
-            .unwrap_or_else(|| format!("Reported problem {}", short(&report.fingerprint, 8))),
+        &safe(&report.title).unwrap_or_else(|| {
+            format!("Reported problem {}", short(report.fingerprint.as_str(), 8))
+        }),
         120,
     );
     let mut symptoms = within_budget(distinct(
@@ -111,7 +112,7 @@ pub fn plan(
             .filter(|tag| tag.len() > 1),
     );
     let fields = json!({
-        "id": plan::id_from(&report.fingerprint),
+        "id": plan::id_from(report.fingerprint.as_str()),
         "title": title,
         "category": category,
         "tags": if tags.is_empty() { vec![category.clone()] } else { tags.into_iter().take(6).collect() },
@@ -129,12 +130,12 @@ pub fn plan(
     let path = format!(
         "pitfalls/{category}/{}-{}.md",
         text::slug(&title, 60),
-        short(&report.fingerprint, 6)
+        short(report.fingerprint.as_str(), 6)
     );
     let taken = registry.by_path(&path).map(|_| {
         path.replace(
             ".md",
-            &format!("{}.md", &short(&report.fingerprint, 20)[6..]),
+            &format!("{}.md", &short(report.fingerprint.as_str(), 20)[6..]),
         )
     });
     let entry = plan::compose(&fields, &body, &registry.policy.schema);
@@ -144,14 +145,11 @@ pub fn plan(
     let context = json!({"report": report, "account": account(report, MAX_BYTES), "withheld": withheld, "closest": closest});
     Ok(Plan {
         files,
-        branch: branch(&report.fingerprint),
+        branch: branch(report.fingerprint.as_str()),
         title: text::without_directives(&format!("Add pitfall: {}", text::plain(&title))),
         body: text::without_directives(&templates::render("draft-pull-request.md", &context)?),
         marker: Marker::new("report")
-            .with(
-                "fingerprint",
-                report.fingerprint.trim_start_matches("sha256:"),
-            )
+            .with("fingerprint", report.fingerprint.hex())
             .with("seen", report.wording_key()),
         draft: true,
     })

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::entry::{Reference, Status};
 use crate::github::Pull;
-use crate::intake::{Observation, Reading};
+use crate::intake::{Item, Observation};
 use crate::registry::Registry;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,26 +58,23 @@ impl Delivery {
     }
 
     pub fn of(self, report: &Observation) -> Self {
-        let known = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+        let known = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
         Self {
-            fingerprint: known(&report.fingerprint),
+            fingerprint: known(report.fingerprint.as_str()),
             issue_key: known(&report.issue_key),
             ..self
         }
     }
 
     /// The result for an item that is invalid or skipped, or else the report to publish.
-    pub fn unpublished(item: &Result<Reading, String>) -> Result<Self, &Observation> {
+    pub fn unpublished(item: &Item) -> Result<Self, &Observation> {
         match item {
-            Err(reason) => Ok(Self::new(Outcome::Invalid, reason)),
-            Ok(Reading {
+            Item::Invalid(reason) => Ok(Self::new(Outcome::Invalid, reason)),
+            Item::Skipped {
                 observation,
-                skip: Some(reason),
-            }) => Ok(Self::new(Outcome::Skipped, reason).of(observation)),
-            Ok(Reading {
-                observation,
-                skip: None,
-            }) => Err(observation),
+                reason,
+            } => Ok(Self::new(Outcome::Skipped, reason).of(observation)),
+            Item::Accepted(observation) => Err(observation),
         }
     }
 

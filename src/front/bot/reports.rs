@@ -8,7 +8,7 @@ use crate::base::date::Date;
 use crate::base::digest;
 use crate::finding::render::github::{file_url, inert, sentence};
 use crate::github::{Issue, IssueState, MAX_BYTES, Thread};
-use crate::intake::{self, Observation, Reading};
+use crate::intake::{self, Item, Observation};
 use crate::plan::marker::Marker;
 use crate::plan::{self, FileChange};
 use crate::publish::remote::Remote;
@@ -115,10 +115,7 @@ impl Connection<'_> {
             .is_some_and(|(marker, _)| marker.kind == QUEUED);
         let items = match serde_json::from_str(&json) {
             Ok(observation) if is_queued && self.client.is_self(issue.user.as_ref())? => {
-                vec![Ok(Reading {
-                    observation,
-                    skip: None,
-                })]
+                vec![Item::Accepted(observation)]
             }
             _ => self.read(&json),
         };
@@ -188,20 +185,19 @@ impl Connection<'_> {
         )
     }
 
-    fn read(&self, json: &str) -> Vec<Result<Reading, String>> {
+    fn read(&self, json: &str) -> Vec<Item> {
         intake::read_all(json, &self.policy.config.intake)
             .into_iter()
-            .map(|(line, item)| {
-                item.map_err(|reason| format!("at line {line} of the JSON, {reason}"))
+            .map(|(line, item)| match item {
+                Item::Invalid(reason) => {
+                    Item::Invalid(format!("at line {line} of the JSON, {reason}"))
+                }
+                item => item,
             })
             .collect()
     }
 
-    fn submit(
-        &self,
-        publisher: &mut Publisher,
-        items: Vec<Result<Reading, String>>,
-    ) -> Result<Vec<Delivery>> {
+    fn submit(&self, publisher: &mut Publisher, items: Vec<Item>) -> Result<Vec<Delivery>> {
         let results = publisher.submit_all(items, |_, _, _| {});
         for delivery in &results {
             self.bot.note(format!(

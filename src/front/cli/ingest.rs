@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{Context, Exit, Output, read_document};
 use crate::base::date;
 use crate::github::{self, Client, RepoName};
-use crate::intake::{self, Reading};
+use crate::intake::{self, Item};
 use crate::publish::{Delivery, Destination, Outcome, Publisher};
 use crate::receipt::journal::Journal;
 use crate::registry::policy::Policy;
@@ -52,11 +52,7 @@ impl Args {
             context.root()?
         };
         let policy = Arc::new(Policy::from_folder(&root)?);
-        let (mut sources, mut items, mut unread) = (
-            Vec::new(),
-            Vec::<Result<Reading, String>>::new(),
-            Vec::new(),
-        );
+        let (mut sources, mut items, mut unread) = (Vec::new(), Vec::<Item>::new(), Vec::new());
         for path in self
             .inputs
             .iter()
@@ -75,7 +71,7 @@ impl Args {
                 Err(format!("{error:#}"))
             });
             for (line, item) in text.map_or_else(
-                |reason| vec![(1, Err(reason))],
+                |reason| vec![(1, Item::Invalid(reason))],
                 |text| intake::read_all(&text, &policy.config.intake),
             ) {
                 sources.push(format!("{name}:{line}"));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::Settings;
@@ -11,7 +11,7 @@ use super::library::Shelf;
 use super::read::{bounded, withheld};
 use crate::base::refusal::refuse;
 use crate::github::Client;
-use crate::intake::{Document, breadcrumb};
+use crate::intake::{self, Document, Item};
 use crate::plan::draft;
 use crate::plan::lifecycle::{Request, Step};
 use crate::publish::{Delivery, Destination, Outcome, Publisher};
@@ -145,11 +145,11 @@ impl Writer {
                     value: arguments["report"].clone(),
                     bytes: arguments["report"].to_string().len(),
                 };
-                let reading = breadcrumb::read(&document, &registry.policy.config.intake)
-                    .map_err(|reason| anyhow!(crate::text::secret::redact(&reason)))?;
-                publisher
-                    .submit_all(vec![Ok(reading)], |_, _, _| {})
-                    .remove(0)
+                let item = intake::read_breadcrumb(&document, &registry.policy.config.intake);
+                if let Item::Invalid(reason) = item {
+                    bail!("{reason}");
+                }
+                publisher.submit_all(vec![item], |_, _, _| {}).remove(0)
             }
         };
         if matches!(delivery.outcome, Outcome::Invalid | Outcome::Failed) || delivery.deferred {

@@ -20,7 +20,7 @@ use crate::base::{date, digest, encoding};
 use crate::check;
 use crate::finding::render;
 use crate::front::serve::spool::Arrival;
-use crate::intake::{self, breadcrumb};
+use crate::intake::{self, Item, breadcrumb};
 use crate::publish::{Delivery, Outcome};
 use crate::text::secret;
 
@@ -255,7 +255,14 @@ async fn take(
         |reason: String| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, secret::redact(&reason));
     let document = intake::Document::parse(&encoding::decode_document(bytes).map_err(not_json)?)
         .map_err(not_json)?;
-    let reading = breadcrumb::read(&document, &config.intake).map_err(unusable)?;
+    let (observation, skip) = match intake::read_breadcrumb(&document, &config.intake) {
+        Item::Accepted(observation) => (observation, None),
+        Item::Skipped {
+            observation,
+            reason,
+        } => (observation, Some(reason)),
+        Item::Invalid(reason) => return Err(unusable(reason)),
+    };
     if !config
         .serve
         .events
@@ -276,19 +283,17 @@ async fn take(
         .read()
         .unwrap_or_else(PoisonError::into_inner)
         .clone();
-    let known = covered.entry(&registry, &reading.observation.fingerprint);
+    let known = covered.entry(&registry, observation.fingerprint.as_str());
     let settled = known
         .map(|index| Delivery::known(&registry, index))
-        .or(reading
-            .skip
-            .map(|reason| Delivery::new(Outcome::Skipped, reason)));
+        .or(skip.map(|reason| Delivery::new(Outcome::Skipped, reason)));
     let not_stored = || {
         Problem::new(
             StatusCode::INTERNAL_SERVER_ERROR,
             "the report could not be stored; try again later",
         )
     };
-    let arrival = Arrival::new(&reading.observation, settled.as_ref()).map_err(|_| not_stored())?;
+    let arrival = Arrival::new(&observation, settled.as_ref()).map_err(|_| not_stored())?;
     let mut answer = json!({"id": arrival.id});
     let (done, stored) = tokio::sync::oneshot::channel();
     if shared.arrivals.send((arrival, done)).is_err() || stored.await != Ok(true) {

@@ -50,7 +50,7 @@ impl Arrival {
         let id = uuid::Uuid::new_v4().to_string();
         Ok(Self {
             id,
-            fingerprint: report.fingerprint.clone(),
+            fingerprint: report.fingerprint.to_string(),
             wording: report.wording_key(),
             json: serde_json::to_string(report)?,
             result: settled.map(stored),

@@ -1,6 +1,6 @@
 //! A step's error, cut down to what it says. Branch names derive from all of this, so none of it may change.
 
-use crate::intake::clean;
+use crate::intake::clean::clean;
 use crate::text;
 use crate::text::{invisible, secret};
 
