@@ -10,7 +10,7 @@ mod observation;
 
 use serde_json::Value;
 
-pub use self::clean::clean;
+use self::breadcrumb::Breadcrumb;
 pub use self::fingerprint::Fingerprint;
 use self::format::Format;
 pub use self::observation::{Item, Observation};
@@ -46,12 +46,22 @@ pub fn read_all(text: &str, policy: &Intake) -> Vec<(usize, Item)> {
     all
 }
 
-/// The item in a document that may only be a Breadcrumb report, as the servers take them.
-pub fn read_breadcrumb(document: &Document, policy: &Intake) -> Item {
+/// The report in a document that may only be a Breadcrumb report, as the servers take them.
+///
+/// `Err` is why it is invalid, redacted.
+pub fn parse_breadcrumb(document: &Document) -> Result<Breadcrumb, String> {
     breadcrumb::check_size_and_version(document)
         .and_then(|()| refuse_other_formats(&document.value))
-        .and_then(|()| breadcrumb::read(document, policy))
-        .unwrap_or_else(|reason| Item::Invalid(secret::redact(&reason)))
+        .and_then(|()| Breadcrumb::parse(document))
+        .map_err(|reason| secret::redact(&reason))
+}
+
+/// The item in a document that may only be a Breadcrumb report.
+pub fn read_breadcrumb(document: &Document, policy: &Intake) -> Item {
+    match parse_breadcrumb(document) {
+        Ok(breadcrumb) => breadcrumb.to_item(policy),
+        Err(reason) => Item::Invalid(reason),
+    }
 }
 
 fn refuse_other_formats(document: &Value) -> Result<(), String> {

@@ -1,10 +1,13 @@
-//! What an input format has to provide.
+//! What an input format has to provide, and the steps that all formats share.
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::observation::Item;
 use crate::base::json_documents::Document;
 use crate::registry::policy::config::Intake;
+use crate::registry::policy::schema::Schema;
 
 /// One format of report, as a row of the table of formats.
 pub(super) struct Format {
@@ -22,10 +25,20 @@ pub(super) fn claim<'a>(document: &'a Value, key: &str) -> Option<&'a str> {
     document.get(key)?.as_str()
 }
 
-pub(super) fn text_of(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
+/// The document as a `T`, once it has passed the schema. `Err` lists its violations.
+pub(super) fn deserialize<T: DeserializeOwned>(
+    schema: &Schema,
+    document: &Value,
+) -> Result<T, String> {
+    schema.require(document)?;
+    T::deserialize(document).map_err(|error| error.to_string())
 }
 
-pub(super) fn items_of(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+/// Reads a member that the schema leaves open, taking one of another shape as absent.
+pub(super) fn or_none<'de, D, T>(member: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: DeserializeOwned,
+{
+    Ok(T::deserialize(Value::deserialize(member)?).ok())
 }

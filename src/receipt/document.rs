@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::journal::{Class, Evidence, Record, Step, StepResult};
-use crate::base::digest;
 use crate::base::object_id::CommitSha;
+use crate::intake::execution_receipt;
 use crate::text::secret;
 
 /// The whole file: the receipt, the plans behind it, and a digest of each.
@@ -290,7 +290,7 @@ impl<'a> Links<'a> {
 
 fn digest_of(part: &impl Serialize) -> serde_json::Result<String> {
     let json = serde_json::to_value(part)?;
-    Ok(format!("sha256:{}", digest::of_json(&json)))
+    Ok(execution_receipt::digest_of(&json))
 }
 
 /// The time between two moments, or zero if the clock was set back between them.

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::object_id::CommitSha;
+pub use crate::intake::execution_receipt::Class;
 
 /// A handle on a run's [`Record`]. Its clones all write to the same one.
 #[derive(Clone, Default)]
@@ -68,32 +69,6 @@ pub struct Failure {
     /// A short name for programs, such as `http_403`.
     pub code: String,
     pub message: String,
-}
-
-/// The kinds of failure that an execution receipt tells apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Class {
-    /// A lost answer or a lost race.
-    Transient,
-    /// The same input would fail the same way again.
-    Deterministic,
-    /// Another system broke.
-    External,
-    /// A rate limit was reached.
-    BudgetExceeded,
-    /// Credentials, permissions or settings forbid the step.
-    PolicyViolation,
-}
-
-impl Class {
-    /// Whether the step might succeed later with nothing changed.
-    pub fn is_retryable(self) -> bool {
-        match self {
-            Self::Transient | Self::External | Self::BudgetExceeded => true,
-            Self::Deterministic | Self::PolicyViolation => false,
-        }
-    }
 }
 
 impl Journal {

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::{Context, Exit, Output, read_document};
-use crate::base::digest;
+use crate::base::json_documents::documents;
 use crate::base::refusal::{Refusal, refuse};
 use crate::intake::execution_receipt;
 
@@ -36,36 +35,20 @@ impl Args {
         let Action::Verify { file, output } = self.action;
         let name = file.display();
         let text = read_document(&file)?.map_err(|reason| Refusal(format!("{name}: {reason}")))?;
-        let document = match &crate::base::json_documents::documents(&text)[..] {
-            [(_, Ok(document))] => document.value.clone(),
+        let documents = documents(&text);
+        let document = match &documents[..] {
+            [(_, Ok(document))] => document,
             [(line, Err(reason)), ..] => refuse!("{name}:{line}: {reason}"),
             _ => refuse!("{name} must hold exactly one receipt"),
         };
-        if let Err(reason) = execution_receipt::validate(&document) {
-            refuse!("{name} is not a valid receipt: {reason}");
-        }
-        let form = execution_receipt::digest_form(&document);
-        let is_ours = document["producer"]
-            .as_str()
-            .is_some_and(|producer| producer.starts_with("pitfall "));
-        let plan_matches = is_ours.then(|| {
-            document["inputDigest"] == format!("sha256:{}", digest::of_json(&document["plan"]))
-        });
-        let (status, detail) = match (form, plan_matches) {
-            (Some(_), Some(false)) => ("altered", "`inputDigest` does not match the plan".to_owned()),
-            (Some(form), _) => ("verified", format!("`outputDigest` matches, as {form}")),
-            (None, _) if is_ours => ("altered", "`outputDigest` does not match the receipt".to_owned()),
-            (None, _) => ("unverified", "`outputDigest` matches no known form; it was altered, or its writer hashes another way".to_owned()),
-        };
+        let verification = execution_receipt::verify(&document.value)
+            .map_err(|reason| Refusal(format!("{name} is not a valid receipt: {reason}")))?;
         if output.is_json() {
-            context
-                .console
-                .json(json!({"status": status, "form": form, "detail": detail}))?;
+            context.console.json(serde_json::to_value(&verification)?)?;
         } else {
-            context
-                .console
-                .print(&format!("{name}: {status}: {detail}\n"))?;
+            let line = format!("{name}: {}: {}\n", verification.status, verification.detail);
+            context.console.print(&line)?;
         }
-        Ok(Exit::findings_if(status != "verified"))
+        Ok(Exit::findings_if(!verification.is_verified()))
     }
 }

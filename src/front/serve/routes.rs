@@ -255,7 +255,8 @@ async fn take(
         |reason: String| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, secret::redact(&reason));
     let document = intake::Document::parse(&encoding::decode_document(bytes).map_err(not_json)?)
         .map_err(not_json)?;
-    let (observation, skip) = match intake::read_breadcrumb(&document, &config.intake) {
+    let report = intake::parse_breadcrumb(&document).map_err(unusable)?;
+    let (observation, skip) = match report.to_item(&config.intake) {
         Item::Accepted(observation) => (observation, None),
         Item::Skipped {
             observation,
@@ -267,12 +268,12 @@ async fn take(
         .serve
         .events
         .iter()
-        .any(|event| document.value["event_type"] == **event)
+        .any(|event| event == report.event_type())
     {
         return Err(unusable(
             "this `event_type` is not accepted; see `accepted_events` in the manifest".into(),
         ));
-    } else if !breadcrumb::is_accepted_origin(&document.value, &config.intake) {
+    } else if !report.has_accepted_origin(&config.intake) {
         return Err(unusable(
             "reports about this `target.origin` are not accepted here".into(),
         ));

@@ -1,90 +1,146 @@
 //! A step's error, cut down to what it says. Branch names derive from all of this, so none of it may change.
 
 use crate::intake::clean::clean;
-use crate::text;
-use crate::text::{invisible, secret};
+use crate::text::{self, invisible, secret};
 
 /// The format has no length limits, so these are ours.
 const MAX_TEXT_LENGTH: usize = 1000;
-const MAX_LINES: usize = 5;
+const MAX_CLEANED_BYTES: usize = 16 * MAX_TEXT_LENGTH;
+const MAX_LOG_LINES: usize = 5;
 
-/// Redacted and short.
-pub(super) fn bounded(text: &str) -> String {
-    text::shorten(&start_of(text), MAX_TEXT_LENGTH)
+/// A message of more lines than this is a log.
+const MAX_MESSAGE_LINES: usize = 2 * MAX_LOG_LINES;
+
+/// Words by which a line of a log is seen to be about an error.
+const ERROR_WORDS: &[&str] = &[
+    "error",
+    "err!",
+    "fatal",
+    "fail",
+    "panic",
+    "exception",
+    "denied",
+];
+
+/// Words that say no more than that something failed.
+const GENERIC_WORDS: &[&str] = &[
+    "*",
+    "a",
+    "the",
+    "in",
+    "process",
+    "command",
+    "build",
+    "job",
+    "step",
+    "completed",
+    "exited",
+    "failed",
+    "returned",
+    "with",
+    "exit",
+    "code",
+    "status",
+    "non-zero",
+    "error",
+];
+
+/// An error message, redacted. Of a log, only the last lines about an error are kept.
+#[derive(Default)]
+pub(super) struct ErrorText {
+    /// The text for a reader.
+    pub symptom: String,
+    /// The text for a fingerprint, as [`normalise`] gives it.
+    pub normalised: String,
 }
 
-fn start_of(text: &str) -> String {
-    clean(&text[..text.floor_char_boundary(16 * MAX_TEXT_LENGTH)])
+impl ErrorText {
+    /// Cuts a message down.
+    pub fn new(message: &str) -> Self {
+        // A key is recognised by its first line, so it has to go before lines are picked.
+        let message = secret::redact(&invisible::strip(message));
+        let kept = clean_start(&relevant_lines(&message).join("\n"));
+        Self {
+            symptom: text::shorten(&kept, MAX_TEXT_LENGTH),
+            normalised: normalise(&kept),
+        }
+    }
 }
 
-/// The symptom, and the same without its particulars. Of a log, only the last lines that speak of an error count.
-pub(super) fn gist(message: &str) -> (String, String) {
-    // A key is recognised by its first line, so it has to go before lines are picked.
-    let message = secret::redact(&invisible::strip(message));
+/// The text, redacted and within the length limit.
+pub(super) fn clean_and_shorten(text: &str) -> String {
+    text::shorten(&clean_start(text), MAX_TEXT_LENGTH)
+}
+
+fn clean_start(text: &str) -> String {
+    clean(&text[..text.floor_char_boundary(MAX_CLEANED_BYTES)])
+}
+
+fn relevant_lines(message: &str) -> Vec<&str> {
     let mut lines: Vec<&str> = message
         .lines()
         .filter(|line| !line.trim().is_empty())
         .collect();
-    let speaks_of_error = |line: &&str| {
-        let line = line.to_ascii_lowercase();
-        [
-            "error",
-            "err!",
-            "fatal",
-            "fail",
-            "panic",
-            "exception",
-            "denied",
-        ]
-        .iter()
-        .any(|word| line.contains(word))
-            && !is_bare(&without_particulars(&line))
-    };
-    if lines.len() > 2 * MAX_LINES {
-        if lines.iter().any(speaks_of_error) {
-            lines.retain(speaks_of_error);
-        }
-        lines.drain(..lines.len().saturating_sub(MAX_LINES));
+    if lines.len() <= MAX_MESSAGE_LINES {
+        return lines;
     }
-    let kept = start_of(&lines.join("\n"));
-    (
-        text::shorten(&kept, MAX_TEXT_LENGTH),
-        without_particulars(&kept),
-    )
+    if lines.iter().any(|line| names_an_error(line)) {
+        lines.retain(|line| names_an_error(line));
+    }
+    lines.split_off(lines.len().saturating_sub(MAX_LOG_LINES))
 }
 
-/// Whether an error without its particulars says no more than that something failed.
-pub(super) fn is_bare(masked: &str) -> bool {
-    const WORDS: &str = "* a the in process command build job step completed exited failed returned with exit code status non-zero error";
-    masked
+fn names_an_error(line: &str) -> bool {
+    let line = line.to_ascii_lowercase();
+    ERROR_WORDS.iter().any(|word| line.contains(word)) && !is_generic(&normalise(&line))
+}
+
+/// Whether a normalised error says no more than that something failed.
+pub(super) fn is_generic(normalised: &str) -> bool {
+    normalised
         .split_whitespace()
-        .all(|word| WORDS.split(' ').any(|known| known == word) || word.parse::<u16>().is_ok())
+        .all(|word| GENERIC_WORDS.contains(&word) || word.parse::<u16>().is_ok())
 }
 
-/// The text without what differs between two runs: commit ids, numbers and paths. Error and status codes stay.
-pub(super) fn without_particulars(text: &str) -> String {
-    let (mut words, mut before) = (Vec::<String>::new(), [String::new(), String::new()]);
-    let is_path = |chunk: &str| {
-        chunk.contains('\\') || chunk.matches('/').count() > usize::from(chunk.contains('@'))
-    };
-    let chunks = text.split_whitespace().map(|chunk| (chunk, is_path(chunk)));
-    for word in
-        chunks.flat_map(|(chunk, is_path)| chunk.split(move |c| !is_path && "[]()=,;:".contains(c)))
-    {
-        let word = word.trim_matches(|c: char| !c.is_alphanumeric() && c != '/' && c != '@');
-        if word.is_empty() {
-            continue;
-        }
-        let is_kept = !varies(word) || is_code(word, &before);
-        words.push(if is_kept {
-            word.to_lowercase()
+/// The text in lower case, with `*` for what differs between two runs: commit ids, numbers and paths.
+///
+/// Error and status codes stay.
+pub(super) fn normalise(text: &str) -> String {
+    let mut normalised = Vec::new();
+    let mut before = [String::new(), String::new()];
+    for word in split_words(text) {
+        if varies(word) && !is_code(word, &before) {
+            normalised.push("*".to_owned());
         } else {
-            "*".to_owned()
-        });
-        before = [std::mem::take(&mut before[1]), word.to_lowercase()];
+            normalised.push(word.to_lowercase());
+        }
+        before.rotate_left(1);
+        before[1] = word.to_lowercase();
     }
-    words.dedup();
-    words.join(" ")
+    normalised.dedup();
+    normalised.join(" ")
+}
+
+/// The words of a text, without the punctuation around them. A path is one word, whatever it holds.
+fn split_words(text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for chunk in text.split_whitespace() {
+        if is_path(chunk) {
+            parts.push(chunk);
+        } else {
+            parts.extend(chunk.split(['[', ']', '(', ')', '=', ',', ';', ':']));
+        }
+    }
+    parts
+        .into_iter()
+        .map(|part| part.trim_matches(|c: char| !c.is_alphanumeric() && c != '/' && c != '@'))
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+/// The one slash of a package's name, as in `@scope/name`, does not make it a path.
+fn is_path(chunk: &str) -> bool {
+    chunk.contains('\\') || chunk.matches('/').count() > usize::from(chunk.contains('@'))
 }
 
 fn varies(word: &str) -> bool {
@@ -101,7 +157,7 @@ fn varies(word: &str) -> bool {
         || word.contains(|c: char| c.is_ascii_digit())
 }
 
-/// `TS2769`, `HTTP 403` or `exit code 137`. `before` holds the two words before it.
+/// Whether a word is a code, as in `TS2769`, `HTTP 403` or `exit code 137`. `before` holds the two words before it.
 fn is_code(word: &str, before: &[String; 2]) -> bool {
     let digits = word.trim_start_matches(|c: char| c.is_ascii_uppercase());
     let Ok(number) = digits.parse::<u32>() else {
@@ -121,18 +177,21 @@ fn is_code(word: &str, before: &[String; 2]) -> bool {
 mod tests {
     use super::*;
 
+    fn noise() -> String {
+        "Zk3Q/p9Lm/2Xv7/Rt5B\n".repeat(12)
+    }
+
     #[test]
-    fn a_log_keeps_its_cause_and_loses_its_keys() {
-        let log = |end: &str| gist(&format!("{}{end}", "Zk3Q/p9Lm/2Xv7/Rt5B\n".repeat(12))).0;
-        assert!(
-            log("sh: tsc: not found\nError: Process completed with exit code 1.")
-                .contains("tsc: not found")
-        );
-        let key = format!(
-            "bad key\n-----BEGIN PRIVATE KEY-----\n{}",
-            "Zk3Q/p9Lm/2Xv7/Rt5B\n".repeat(12)
-        );
-        assert_eq!(gist(&key).0, "bad key REDACTED");
+    fn a_log_keeps_its_cause() {
+        let log = noise() + "sh: tsc: not found\nError: Process completed with exit code 1.";
+        let symptom = ErrorText::new(&log).symptom;
+        assert!(symptom.contains("tsc: not found"), "{symptom}");
+    }
+
+    #[test]
+    fn a_log_loses_its_keys() {
+        let log = format!("bad key\n-----BEGIN PRIVATE KEY-----\n{}", noise());
+        assert_eq!(ErrorText::new(&log).symptom, "bad key REDACTED");
     }
 
     #[test]
@@ -164,7 +223,7 @@ mod tests {
                 "cannot find module @a/b from *",
             ),
         ] {
-            assert_eq!(without_particulars(text), masked);
+            assert_eq!(normalise(text), masked);
         }
     }
 }
