@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::base::encoding;
+use crate::base::encoding::{self, Decoded};
 use crate::base::limits::Limit;
 
 /// `None` when there is more than the limit allows.
@@ -20,13 +20,14 @@ pub fn read_within(reader: impl Read, limit: Limit) -> io::Result<Option<Vec<u8>
     Ok((bytes.len() <= limit.bytes).then_some(bytes))
 }
 
-pub fn read_text(path: &Path, limit: Limit) -> Result<String> {
+/// A file's text, whatever encoding it was saved in.
+pub fn read_text(path: &Path, limit: Limit) -> Result<Decoded> {
     let name = path.display();
     let bytes = File::open(path)
         .and_then(|file| read_within(file, limit))
         .with_context(|| format!("cannot read {name}"))?
         .ok_or_else(|| anyhow!("{name} is larger than {limit}; split or shorten it"))?;
-    encoding::decode_document(bytes).map_err(|cause| anyhow!("{name}: {cause}"))
+    Ok(encoding::decode_document(bytes))
 }
 
 /// Writes beside the target and renames, so an interrupted write leaves the old file whole.

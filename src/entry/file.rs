@@ -39,33 +39,32 @@ pub struct Reference {
     pub path: EntryPath,
 }
 
+/// The finding for a file that is not UTF-8. For a guess, it points at the first guessed character.
+fn encoding_problem(source: &Arc<Source>, encoding: Encoding) -> Finding {
+    let Encoding::Guessed(guess) = encoding else {
+        let name = encoding.name();
+        let message =
+            format!("the file is saved in {name}, which GitHub shows as binary or garbled");
+        return Finding::new(Rule::Encoding, source, 0..0, message, "save it as UTF-8");
+    };
+    let start = source.text.find(|c: char| !c.is_ascii()).unwrap_or(0);
+    let span = start..source.text.ceil_char_boundary(start + 1);
+    let message = format!("the file is {guess}");
+    Finding::new(Rule::Encoding, source, span, message, "save it as UTF-8")
+}
+
 /// Reading.
 impl Entry {
     /// Reads an entry from its file's bytes.
     pub fn read(path: EntryPath, bytes: Vec<u8>) -> Self {
         let (text, encoding) = encoding::decode(bytes);
         let mut entry = Self::parse(path, text);
-        let span = match encoding {
-            Encoding::Utf8 => return entry,
-            Encoding::Utf16 | Encoding::Utf32 => 0..0,
-            Encoding::Latin1 { at } | Encoding::Legacy { at } => {
-                at..entry.source.text.ceil_char_boundary(at + 1)
-            }
-        };
-        let message = format!(
-            "the file is saved in {}, which GitHub shows as binary or garbled",
-            encoding.name()
-        );
-        let problem = Finding::new(
-            Rule::Encoding,
-            &entry.source,
-            span,
-            message,
-            "save it as UTF-8",
-        );
-        if matches!(encoding, Encoding::Legacy { .. })
-            || entry.source.text.contains(char::REPLACEMENT_CHARACTER)
-        {
+        if encoding == Encoding::Utf8 {
+            return entry;
+        }
+        let problem = encoding_problem(&entry.source, encoding);
+        let is_mixed = matches!(encoding, Encoding::Guessed(guess) if guess.is_mixed);
+        if is_mixed || entry.source.text.contains(char::REPLACEMENT_CHARACTER) {
             entry.problems = vec![problem];
         } else {
             // The text is already decoded, so writing it back unchanged is the whole fix.

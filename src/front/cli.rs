@@ -162,6 +162,31 @@ impl Context {
     fn registry(&self) -> Result<Registry> {
         Registry::load(&self.root()?)
     }
+
+    /// Warns of each policy file whose encoding is a guess.
+    ///
+    /// A file that cannot be read is left for the command that needs it to report.
+    fn warn_of_policy_encodings(&self) {
+        let warnings = self
+            .root_or_here()
+            .and_then(|root| crate::registry::policy::encoding_warnings(&root));
+        for warning in warnings.unwrap_or_default() {
+            self.console.note(&format!("warning: {warning}"));
+        }
+    }
+
+    /// The text of the file at `path`, after a warning if its encoding had to be guessed.
+    fn text_of(&self, path: &Path, decoded: encoding::Decoded) -> String {
+        if let Some(guess) = decoded.guess {
+            let name = if path == Path::new("-") {
+                "standard input".into()
+            } else {
+                path.to_string_lossy()
+            };
+            self.console.note(&format!("warning: {name} is {guess}"));
+        }
+        decoded.text
+    }
 }
 
 /// A file that the user named, where `-` is standard input. `None` when it is over the limit.
@@ -175,11 +200,11 @@ fn read_named(path: &Path, limit: Limit) -> Result<Option<Vec<u8>>> {
 }
 
 /// As `read_named`, for JSON. The inner error is why the file is invalid.
-fn read_document(path: &Path) -> Result<Result<String, String>> {
+fn read_document(context: &Context, path: &Path) -> Result<Result<String, String>> {
     let too_large = || format!("the file is larger than {}; split it", limits::DOCUMENT);
     Ok(read_named(path, limits::DOCUMENT)?
         .ok_or_else(too_large)
-        .and_then(encoding::decode_document))
+        .map(|bytes| context.text_of(path, encoding::decode_document(bytes))))
 }
 
 fn web_address(text: &str) -> Result<url::Url, String> {
@@ -209,6 +234,7 @@ pub fn run() -> ExitCode {
         root: cli.root,
         console: Console::new(cli.color),
     };
+    context.warn_of_policy_encodings();
     let result = match cli.command {
         Command::Check(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),

@@ -184,7 +184,8 @@ fn read_key() -> Result<RsaKeyPair> {
         !path.contains("PRIVATE KEY"),
         "PITFALL_APP_KEY_FILE holds the key itself; save the key in a file and give its path"
     );
-    let pem = files::read_text(path.as_ref(), limits::REPORT)?;
+    // A key is ASCII, so no guess at the encoding can change it.
+    let pem = files::read_text(path.as_ref(), limits::REPORT)?.text;
     parse_key(&pem).with_context(|| {
         format!(
             "{path} is not an RSA private key in PEM form; use the file that GitHub generated for \

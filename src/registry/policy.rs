@@ -5,13 +5,13 @@ pub mod schema;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use self::config::Config;
 use self::schema::Schema;
 use crate::base::encoding;
 use crate::snapshot::Snapshot;
-use crate::snapshot::layout::{CONFIG_PATHS, SCHEMA_PATH};
+use crate::snapshot::layout::{CONFIG_PATHS, POLICY_PATHS, SCHEMA_PATH};
 
 /// A registry's schema and configuration. The built-in ones stand in for files that it lacks.
 pub struct Policy {
@@ -59,7 +59,19 @@ fn text_at(snapshot: &Snapshot, path: &str) -> Result<Option<String>> {
         return Ok(None);
     };
     let decoded = encoding::decode_document(file.policy_bytes()?.to_vec());
-    decoded
-        .map(Some)
-        .map_err(|cause| anyhow!("{path}: {cause}"))
+    Ok(Some(decoded.text))
+}
+
+/// A warning for each policy file under `root` whose encoding has to be guessed.
+pub fn encoding_warnings(root: &Path) -> Result<Vec<String>> {
+    let snapshot = Snapshot::of_policy_in(root)?;
+    let mut warnings = Vec::new();
+    for path in POLICY_PATHS {
+        if let Some(file) = snapshot.get(path)
+            && let Some(guess) = encoding::decode_document(file.policy_bytes()?.to_vec()).guess
+        {
+            warnings.push(format!("{path} is {guess}"));
+        }
+    }
+    Ok(warnings)
 }

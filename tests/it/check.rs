@@ -107,13 +107,13 @@ fn other_encodings_are_named_and_converted() {
         .collect();
     for (bytes, name) in [
         (utf16, "UTF-16"),
-        (clean.chars().map(|c| c as u8).collect(), "Latin-1"),
+        (clean.chars().map(|c| c as u8).collect(), "windows-1252"),
         (clean.replace('\n', "\r").into(), "carriage return"),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("pitfalls/git/a.md", bytes);
         sandbox.run(&["check"]).exits(1).says(name);
-        sandbox.run(&["check", "--fix"]).exits(0);
+        sandbox.run(&["check", "--fix"]).exits(0).says(name);
         assert_eq!(sandbox.read("pitfalls/git/a.md"), clean);
     }
 }

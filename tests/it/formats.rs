@@ -1,4 +1,4 @@
-//! Execution receipts both ways, and drift reports.
+//! Execution receipts both ways, drift reports, and input whose encoding has to be guessed.
 
 use serde_json::{Value, json};
 
@@ -208,12 +208,83 @@ fn drift_needs_two_healthy_real_recordings() {
             "{reason}"
         );
     }
+}
+
+#[test]
+fn drift_names_a_public_host_and_no_address() {
     let mut drift = example("drift");
     drift["rows"][1]["only_in_b"] = json!(["192.0.2.2:443", "telemetry.example.com:443"]);
-    drift["summary"]["runtime_induced"] = 7.into();
-    let host = &Sandbox::new().ingest(drift, DRY)[1];
+    let results = Sandbox::new().ingest(drift, DRY);
+    let draft = text(&results[1]["markdown"]);
     assert!(
-        text(&host["markdown"]).contains("contacting telemetry.example.com\"")
-            && text(&host["markdown"]).contains("own summary differs")
+        draft.contains("contacting telemetry.example.com\""),
+        "{draft}"
     );
+}
+
+#[test]
+fn drift_is_counted_again() {
+    let mut drift = example("drift");
+    drift["summary"]["runtime_induced"] = 7.into();
+    let results = Sandbox::new().ingest(drift, DRY);
+    let draft = text(&results[0]["markdown"]);
+    assert!(draft.contains("own summary differs"), "{draft}");
+}
+
+#[test]
+fn members_that_a_schema_leaves_open_may_have_any_shape() {
+    let mut receipt = example("receipt");
+    receipt["producer"] = json!({"name": "other"});
+    receipt["receipt"]["stepResults"][0]["attempt"] = json!(2.0);
+    let mut drift = example("drift");
+    drift["provenance"]["input_archives"][0]["observation_health"] = "unknown".into();
+    let results = Sandbox::new().ingest(json!([receipt, drift]), DRY);
+    assert_eq!(outcomes(&results), ["drafted", "skipped", "skipped"]);
+}
+
+const FRENCH: &str = "La fenêtre a été fermée très tôt";
+
+fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap()).collect()
+}
+
+#[test]
+fn a_report_in_a_guessed_encoding_is_read_with_a_warning() {
+    let mut report = report("a");
+    report["friction"][0]["summary"] = FRENCH.into();
+    let args = ["ingest", "-", "--dry-run", "--format", "json"];
+    Sandbox::new()
+        .feed(&args, latin1(&report.to_string()))
+        .exits(0)
+        .says("warning: standard input is not UTF-8, so it was read as windows-1252")
+        .says(FRENCH);
+}
+
+#[test]
+fn a_query_in_a_guessed_encoding_is_read_with_a_warning() {
+    Sandbox::with(&[""])
+        .feed(&["search", "-"], latin1(FRENCH))
+        .exits(0)
+        .says("read as windows-1252");
+}
+
+#[test]
+fn a_configuration_in_a_guessed_encoding_is_read_with_a_warning() {
+    let sandbox = Sandbox::with(&[""]);
+    sandbox.write(".github/pitfall.yml", latin1(&format!("# {FRENCH}\n")));
+    sandbox
+        .run(&["check"])
+        .exits(0)
+        .says("warning: .github/pitfall.yml is not UTF-8, so it was read as windows-1252");
+}
+
+#[test]
+fn an_entry_that_is_partly_utf8_is_not_converted() {
+    let sandbox = Sandbox::new();
+    let mut bytes = entry(1, "title: Café paths break the checkout").into_bytes();
+    bytes.extend(latin1(FRENCH));
+    sandbox.write("pitfalls/git/a.md", &bytes);
+    sandbox.run(&["check", "--fix"]).exits(1).says("not UTF-8");
+    let after = std::fs::read(sandbox.root().join("pitfalls/git/a.md")).unwrap();
+    assert_eq!(after, bytes);
 }

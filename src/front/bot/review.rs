@@ -448,8 +448,13 @@ impl<'a> Review<'a> {
             return Vec::new();
         }
         let index = |registry: &Arc<Registry>| Ranker::lexical(registry.clone(), self.bot.today);
-        let judged = files::read_text(&path, limits::DOCUMENT)
-            .and_then(|text| replay::judgments(replay::JUDGMENTS, &text));
+        let judged = files::read_text(&path, limits::DOCUMENT).and_then(|decoded| {
+            if let Some(guess) = decoded.guess {
+                self.bot
+                    .note(format!("Warning: {} is {guess}", replay::JUDGMENTS));
+            }
+            replay::judgments(replay::JUDGMENTS, &decoded.text)
+        });
         let cases = judged.and_then(|judged| {
             replay::run(
                 &judged,

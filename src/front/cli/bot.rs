@@ -43,7 +43,8 @@ impl Args {
             variable("GITHUB_EVENT_NAME")?,
             variable("GITHUB_EVENT_PATH")?,
         );
-        let payload = serde_json::from_str(&files::read_text(path.as_ref(), limits::DOCUMENT)?)
+        let decoded = files::read_text(path.as_ref(), limits::DOCUMENT)?;
+        let payload = serde_json::from_str(&context.text_of(path.as_ref(), decoded))
             .with_context(|| format!("{path} is not JSON"))?;
         let event = Event::parse(&name, &payload, variable("GITHUB_REPOSITORY").ok())?;
         let bot = Bot {

@@ -98,7 +98,7 @@ impl Args {
         };
         let (mut registry, mut findings) = judge()?;
         let fixed = if self.fix {
-            mend(&root, &registry, &findings, options)?
+            mend(context, &root, &registry, &findings, options)?
         } else {
             0
         };
@@ -190,7 +190,13 @@ fn misplaced(root: &Path, path: &Path, findings: &[Finding]) -> Option<Finding> 
         })
 }
 
-fn mend(root: &Path, registry: &Registry, findings: &[Finding], options: Options) -> Result<usize> {
+fn mend(
+    context: &Context,
+    root: &Path,
+    registry: &Registry,
+    findings: &[Finding],
+    options: Options,
+) -> Result<usize> {
     let mut fixed = 0;
     for file in findings.chunk_by(|a, b| a.path() == b.path()) {
         let Some(entry) = registry.by_path(file[0].path()) else {
@@ -199,6 +205,12 @@ fn mend(root: &Path, registry: &Registry, findings: &[Finding], options: Options
         if let Some((text, count)) = check::fix::mend(&entry, file, &registry.policy, options) {
             files::replace(&root.join(entry.path()), text.as_bytes())?;
             fixed += count;
+            for finding in file.iter().filter(|finding| finding.rule == Rule::Encoding) {
+                let (path, message) = (entry.path(), &finding.message);
+                context
+                    .console
+                    .note(&format!("warning: converted {path}: {message}"));
+            }
         }
     }
     Ok(fixed)

@@ -65,7 +65,7 @@ impl Args {
             } else {
                 path.display().to_string()
             };
-            let text = read_document(&path).unwrap_or_else(|error| {
+            let text = read_document(context, &path).unwrap_or_else(|error| {
                 context.console.note(&format!("error: {error:#}"));
                 unread.push(items.len());
                 Err(format!("{error:#}"))

@@ -34,7 +34,8 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let Action::Verify { file, output } = self.action;
         let name = file.display();
-        let text = read_document(&file)?.map_err(|reason| Refusal(format!("{name}: {reason}")))?;
+        let text = read_document(context, &file)?
+            .map_err(|reason| Refusal(format!("{name}: {reason}")))?;
         let documents = documents(&text);
         let document = match &documents[..] {
             [(_, Ok(document))] => document,

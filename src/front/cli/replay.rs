@@ -48,7 +48,10 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let (name, text) = (
             self.judgments.display().to_string(),
-            files::read_text(&self.judgments, limits::DOCUMENT)?,
+            context.text_of(
+                &self.judgments,
+                files::read_text(&self.judgments, limits::DOCUMENT)?,
+            ),
         );
         let (mut document, queries) = match serde_json::from_str::<Value>(&text) {
             Ok(document) if document.get("exportId").is_some() => (document, Vec::new()),

@@ -84,7 +84,7 @@ impl Args {
             [] if std::io::stdin().is_terminal() => {
                 bail!("give the error to search for, in quotes, or pipe it in")
             }
-            [] | ["-"] => piped_query()?,
+            [] | ["-"] => piped_query(context)?,
             // An error can start with a dash, as in `-bash: …`, but a single such word is a misspelt option.
             [word, ..]
                 if word.starts_with('-')
@@ -163,10 +163,9 @@ impl Args {
     }
 }
 
-fn piped_query() -> Result<String> {
+fn piped_query(context: &Context) -> Result<String> {
     match read_named("-".as_ref(), limits::QUERY)? {
-        // Output in some code page still has its ASCII, which is most of an error.
-        Some(bytes) => Ok(encoding::decode(bytes).0),
+        Some(bytes) => Ok(context.text_of("-".as_ref(), encoding::decode_document(bytes))),
         None => refuse!(
             "the query is larger than {}; give the lines around the error, as `tail -n 200` would",
             limits::QUERY

@@ -253,8 +253,8 @@ async fn take(
     let not_json = |reason: String| Problem::new(StatusCode::BAD_REQUEST, reason);
     let unusable =
         |reason: String| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, secret::redact(&reason));
-    let document = intake::Document::parse(&encoding::decode_document(bytes).map_err(not_json)?)
-        .map_err(not_json)?;
+    let body = encoding::decode_document(bytes);
+    let document = intake::Document::parse(&body.text).map_err(not_json)?;
     let report = intake::parse_breadcrumb(&document).map_err(unusable)?;
     let (observation, skip) = match report.to_item(&config.intake) {
         Item::Accepted(observation) => (observation, None),
@@ -296,6 +296,9 @@ async fn take(
     };
     let arrival = Arrival::new(&observation, settled.as_ref()).map_err(|_| not_stored())?;
     let mut answer = json!({"id": arrival.id});
+    if let Some(guess) = body.guess {
+        answer["warning"] = format!("the report is {guess}").into();
+    }
     let (done, stored) = tokio::sync::oneshot::channel();
     if shared.arrivals.send((arrival, done)).is_err() || stored.await != Ok(true) {
         return Err(not_stored());
