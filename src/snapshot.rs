@@ -7,6 +7,7 @@ mod diff;
 mod file;
 mod folder;
 pub mod layout;
+pub mod published;
 mod tree;
 
 pub use diff::{Diff, FileDiff};

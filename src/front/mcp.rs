@@ -1,7 +1,6 @@
 //! The MCP server on standard input and output.
 
 mod library;
-mod mirror;
 mod read;
 mod write;
 

@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Settings, mirror};
+use super::Settings;
 use crate::base::date::{self, Date};
+use crate::registry::policy::Policy;
 use crate::registry::{self, Registry};
 use crate::search::Ranker;
+use crate::snapshot::published::{self, SiteCopy};
 
 const CHECKOUT_PAUSE: Duration = Duration::from_secs(2);
 const OUTAGE_PAUSE: Duration = Duration::from_secs(60);
@@ -44,8 +46,9 @@ fn refreshed(old: Option<Shelf>, settings: &Settings) -> Result<Shelf> {
     let copy = settings
         .url
         .as_ref()
-        .map(|url| mirror::current(url, settings.cache_time))
-        .transpose()?;
+        .map(|url| published::read(url, settings.cache_time))
+        .transpose()?
+        .map(|reading| (reading.copy, reading.warning));
     let version = copy.as_ref().map_or_else(
         || changes_with_files(root).to_string(),
         |(copy, _)| copy.digest.clone(),
@@ -55,7 +58,7 @@ fn refreshed(old: Option<Shelf>, settings: &Settings) -> Result<Shelf> {
         &copy,
     ) {
         (Some(old), _) => old.ranker,
-        (None, Some((copy, _))) => Ranker::lexical(Arc::new(copy.registry()?), today),
+        (None, Some((copy, _))) => Ranker::lexical(Arc::new(registry_of(copy)?), today),
         (None, None) => Ranker::lexical(Arc::new(Registry::load(root)?), today),
     };
     let pause = match &copy {
@@ -74,6 +77,12 @@ fn refreshed(old: Option<Shelf>, settings: &Settings) -> Result<Shelf> {
         version,
         next_look: Instant::now() + pause,
     })
+}
+
+fn registry_of(copy: &SiteCopy) -> Result<Registry> {
+    let snapshot = copy.snapshot();
+    let policy = Policy::of(&snapshot)?;
+    Ok(Registry::new(snapshot, Arc::new(policy)))
 }
 
 /// A number made of the entries' names, sizes and times.
