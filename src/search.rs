@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use index::Match;
-pub use index::{Index, SCORING, phrases};
+pub use index::{Index, SCORING, Scoring, phrases};
 use rustc_hash::FxHashSet;
 pub use similar::{Neighbours, similar_entries};
 

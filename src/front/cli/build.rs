@@ -1,15 +1,18 @@
 //! `pitfall build`.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use serde_json::json;
+use anyhow::Result;
+use serde::Serialize;
 
 use super::{Context, Exit, Output, web_address};
 use crate::base::date;
-use crate::front::site::Site;
-use crate::{registry, text};
+use crate::entry::{EntryId, EntryPath};
+use crate::front::site::{self, Built, Settings};
+use crate::text;
+
+const MAX_TITLE_LENGTH: usize = 100;
 
 /// Write the JSON API and the site
 #[derive(clap::Args)]
@@ -30,38 +33,66 @@ pub struct Args {
     output: Output,
 }
 
+/// The JSON output, which is a contract.
+#[derive(Serialize)]
+struct Summary<'a> {
+    entries: usize,
+    files: usize,
+    out: Cow<'a, str>,
+    withheld: Vec<WithheldRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct WithheldRecord<'a> {
+    id: Option<&'a EntryId>,
+    path: &'a EntryPath,
+    reason: String,
+}
+
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let entries = context.root()?.join(registry::FOLDER).canonicalize()?;
-        let existing = std::path::absolute(&self.out)?
-            .ancestors()
-            .find_map(|folder| folder.canonicalize().ok());
-        ensure!(
-            existing.is_none_or(|folder| !folder.starts_with(&entries)),
-            "--out is inside pitfalls/; give a folder outside it"
-        );
-        let base_url = self
-            .base_url
-            .map(|url| url.as_str().trim_end_matches('/').to_owned());
-        let site = Site {
-            registry: Arc::new(context.registry()?),
-            title: text::excerpt(&self.title, 100),
-            base_url,
-            today: date::today()?,
-        };
-        let (files, entries) = (site.build(&self.out)?, site.registry.entries.len());
+        site::ensure_outside_entries(&context.root()?, &self.out)?;
+        let built = site::build(&context.registry()?, self.settings()?, &self.out)?;
+        for entry in &built.withheld {
+            context
+                .console
+                .note(&format!("warning: {}: {entry}", entry.path));
+        }
         if self.output.is_json() {
-            context.console.json(
-                json!({"entries": entries, "files": files, "out": self.out.to_string_lossy()}),
-            )?;
+            context
+                .console
+                .json(serde_json::to_value(self.summary(&built))?)?;
         } else {
             context.console.print(&format!(
                 "Wrote {} for {} to {}.\n",
-                text::count(files, "file"),
-                text::count(entries, "entry"),
+                text::count(built.files, "file"),
+                text::count(built.entries, "entry"),
                 self.out.display()
             ))?;
         }
         Ok(Exit::Done)
+    }
+
+    fn settings(&self) -> Result<Settings> {
+        let base_url = self.base_url.as_ref();
+        Ok(Settings {
+            title: text::excerpt(&self.title, MAX_TITLE_LENGTH),
+            base_url: base_url.map(|url| url.as_str().trim_end_matches('/').to_owned()),
+            today: date::today()?,
+        })
+    }
+
+    fn summary<'a>(&'a self, built: &'a Built) -> Summary<'a> {
+        let withheld = built.withheld.iter().map(|entry| WithheldRecord {
+            id: entry.id.as_ref(),
+            path: &entry.path,
+            reason: entry.to_string(),
+        });
+        Summary {
+            entries: built.entries,
+            files: built.files,
+            out: self.out.to_string_lossy(),
+            withheld: withheld.collect(),
+        }
     }
 }

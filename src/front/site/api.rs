@@ -1,175 +1,157 @@
-//! The files that programs read. Their paths and fields are a contract.
+//! The index, the records and the schema, which programs read. Their paths and fields are a contract.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{File, Site};
+use super::catalog::Catalog;
+use super::file::{File, SCHEMA_VERSION, pretty_json};
+use super::groups;
 use crate::base::digest;
-use crate::entry::Entry;
-use crate::registry::policy::schema;
+use crate::entry::{EntryPath, Field};
+use crate::snapshot::layout::SCHEMA_PATH;
+use crate::view::{EntryView, Notice, Record};
 
-/// Lists the shards that hold every entry's own text, for clients that want the whole registry in a few requests.
-pub const SOURCES: &str = "api/v1/sources/_manifest.json";
-const SHARD_BYTES: usize = 2 << 20;
+/// The index is published under both: the root is where stumblestack's clients look for it.
+const INDEX_FOLDERS: &[&str] = &["", "api/v1/"];
 
-pub(super) fn files(site: &Site) -> Result<Vec<File<'_>>> {
-    let (registry, entries) = (&*site.registry, &site.registry.entries);
-    let mut by_id: Vec<usize> = (0..entries.len()).collect();
-    by_id.sort_by_key(|&index| entries[index].id().as_str());
-    let summaries: Vec<String> = (0..entries.len())
-        .into_par_iter()
-        .map(|index| summary(site, index).to_string())
-        .collect();
-    let listing = |members: &[usize]| -> Arc<str> {
-        let lines: Vec<&str> = members.iter().map(|&index| &*summaries[index]).collect();
-        format!(
-            "{{\"schema_version\":1,\"count\":{},\"entries\":[\n{}\n]}}\n",
-            lines.len(),
-            lines.join(",\n")
-        )
-        .into()
-    };
-    let mut categories = BTreeMap::<String, Vec<usize>>::new();
-    by_id.iter().for_each(|&index| {
-        categories
-            .entry(super::pages::page_name(entries[index].category()))
-            .or_default()
-            .push(index)
-    });
-    let shards: Vec<_> = categories
-        .iter()
-        .map(|(name, members)| (name, members.len(), listing(members)))
-        .collect();
-    let shard = |(name, count, text): &(&String, usize, Arc<str>)| json!({"category": name, "path": format!("index/{name}.json"), "count": count, "sha256": digest::hex(&**text)});
-    let manifest: Arc<str> = format!("{:#}\n", json!({"schema_version": 1, "count": entries.len(), "shards": shards.iter().map(shard).collect::<Value>()})).into();
-    let (index, schema) = (
-        listing(&by_id),
-        format!("{:#}\n", registry.policy.schema.document),
-    );
+/// The fields that the index leaves out; it has every other. It is for choosing an entry, and the
+/// fix comes with the entry itself, beside its notices.
+const NOT_IN_INDEX: &[Field] = &[Field::Fix, Field::Links, Field::Provenance];
 
+/// `api/v1/p/ID.json`.
+#[derive(Serialize)]
+struct EntryDocument<'a> {
+    schema_version: u32,
+    record: Record,
+    source_path: &'a EntryPath,
+    body: &'a str,
+    notices: Vec<Notice>,
+}
+
+/// `index/_manifest.json`.
+#[derive(Serialize)]
+struct Manifest<'a> {
+    schema_version: u32,
+    count: usize,
+    shards: &'a [Shard],
+}
+
+/// The index of one category.
+#[derive(Serialize)]
+struct Shard {
+    category: String,
+    path: String,
+    count: usize,
+    sha256: String,
+    #[serde(skip)]
+    text: Arc<str>,
+}
+
+/// One entry's line of the index.
+struct IndexLine<'a> {
+    id: &'a str,
+    category: &'a str,
+    json: String,
+}
+
+/// The schema, the index, and each entry's record.
+pub(super) fn files<'a>(catalog: &'a Catalog) -> Result<Vec<File<'a>>> {
+    let schema = pretty_json(catalog.schema())?;
     let mut files = vec![
-        File::fixed(schema::ENTRY_PATH, schema.clone()),
-        File::fixed("api/v1/pitfall.schema.json", schema),
+        File::with_text(SCHEMA_PATH, schema.clone()),
+        File::with_text("api/v1/pitfall.schema.json", schema),
     ];
-    for prefix in ["", "api/v1/"] {
-        files.push(File::fixed(format!("{prefix}index.json"), index.clone()));
-        files.push(File::fixed(
-            format!("{prefix}index/_manifest.json"),
-            manifest.clone(),
-        ));
-        files.extend(shards.iter().map(|(name, _, text)| {
-            File::fixed(format!("{prefix}index/{name}.json"), text.clone())
-        }));
-    }
-    for (index, entry) in entries.iter().enumerate() {
-        files.push(File::fixed(entry.path().as_str(), &entry.source.text));
-        files.push(File::new(format!("api/v1/p/{}.json", entry.id()), move || {
-            let (record, notices) = (crate::view::legacy::record(registry, index), crate::view::legacy::notices(registry, index, site.today));
-            Ok(format!(
-                "{:#}\n",
-                json!({"schema_version": 1, "record": record, "source_path": entry.path(), "body": entry.body(), "notices": notices})
-            ))
-        }));
-    }
-    files.push(File::fixed("_stats.json", format!("{:#}\n", stats(site))));
-    files.extend(sources(entries)?);
+    files.extend(index_files(catalog)?);
+    files.extend(catalog.entries.iter().map(record_file));
     Ok(files)
 }
 
-/// What a client needs to choose an entry. The fix comes with the entry itself, beside its warnings.
-fn summary(site: &Site, index: usize) -> Value {
-    let mut record = crate::view::legacy::record(&site.registry, index);
-    record.retain(|key, _| !["fix", "links", "provenance"].contains(&key.as_str()));
-    record
-        .entry("verified_count")
-        .or_insert(site.registry.entries[index].verified_count().into());
-    record.into()
-}
-
-fn sources(entries: &[Arc<Entry>]) -> Result<Vec<File<'static>>> {
-    let mut bytes = 0;
-    let fits = |_: &Arc<Entry>, next: &Arc<Entry>| {
-        bytes = if bytes > SHARD_BYTES {
-            0
-        } else {
-            bytes + next.source.text.len()
-        };
-        bytes > 0
-    };
-    let shard = |(number, run): (usize, &&[Arc<Entry>])| {
-        let texts: BTreeMap<&str, &str> = run
-            .iter()
-            .map(|entry| (entry.path().as_str(), &*entry.source.text))
-            .collect();
-        let text = format!(
-            "{{\"schema_version\":1,\"files\":{}}}\n",
-            serde_json::to_string(&texts)?
-        );
-        let path = format!("api/v1/sources/{number}.json");
-        Ok((
-            json!({"path": path, "count": run.len(), "sha256": digest::hex(&text)}),
-            File::fixed(path, text),
-        ))
-    };
-    let runs: Vec<&[Arc<Entry>]> = entries.chunk_by(fits).collect();
-    let (listed, mut files): (Vec<Value>, Vec<File>) = runs
-        .par_iter()
-        .enumerate()
-        .map(shard)
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .unzip();
-    files.push(File::fixed(
-        SOURCES,
-        format!(
-            "{:#}\n",
-            json!({"schema_version": 1, "count": entries.len(), "shards": listed})
-        ),
-    ));
-    Ok(files)
-}
-
-pub(super) fn last_change(entry: &Entry) -> &str {
-    entry.text("updated").max(entry.text("created"))
-}
-
-/// Commonest first.
-pub(super) fn tally<'a>(names: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> {
-    let mut counts = BTreeMap::<&str, usize>::new();
-    names
-        .filter(|name| !name.is_empty())
-        .for_each(|name| *counts.entry(name).or_default() += 1);
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts
-}
-
-fn stats(site: &Site) -> Value {
-    let entries = || site.registry.entries.iter();
-    let last = entries()
-        .map(|entry| last_change(entry))
-        .max()
-        .unwrap_or("1970-01-01");
-    let rows = |key: &str, counts: Vec<(&str, usize)>, most: usize| {
-        counts
-            .into_iter()
-            .take(most)
-            .map(|(name, count)| json!({key: name, "count": count}))
-            .collect::<Value>()
-    };
-    json!({
-        "schema_version": 1,
-        // The last change, not the clock, so that two builds agree.
-        "generated_at": format!("{last}T00:00:00Z"),
-        "last_updated": last,
-        "total_entries": entries().count(),
-        "categories": rows("category", tally(entries().map(|entry| entry.category())), usize::MAX),
-        "top_tags": rows("tag", tally(entries().flat_map(|entry| entry.tags())), 20),
-        "severity": tally(entries().map(|entry| entry.text("severity"))).into_iter().collect::<BTreeMap<_, _>>(),
-        "verified_entries": entries().filter(|entry| entry.verified_count() > 0).count(),
+fn record_file<'a>(entry: &'a EntryView) -> File<'a> {
+    File::lazy(format!("api/v1/p/{}.json", entry.id()), || {
+        pretty_json(&EntryDocument {
+            schema_version: SCHEMA_VERSION,
+            record: entry.record(),
+            source_path: entry.path(),
+            body: entry.body(),
+            notices: entry.notices(),
+        })
     })
+}
+
+fn index_files(catalog: &Catalog) -> Result<Vec<File<'static>>> {
+    let lines = catalog.entries.par_iter().map(index_line);
+    let mut lines: Vec<IndexLine> = lines.collect::<Result<_>>()?;
+    lines.sort_by_key(|line| line.id);
+
+    let all: Vec<&str> = lines.iter().map(|line| line.json.as_str()).collect();
+    let index = index_text(&all);
+    let shards = shards(&lines);
+    let manifest = pretty_json(&Manifest {
+        schema_version: SCHEMA_VERSION,
+        count: lines.len(),
+        shards: &shards,
+    })?;
+
+    let mut texts = vec![
+        ("index.json", index),
+        ("index/_manifest.json", manifest.into()),
+    ];
+    for shard in &shards {
+        texts.push((&shard.path, shard.text.clone()));
+    }
+    let mut files = Vec::new();
+    for folder in INDEX_FOLDERS {
+        for (path, text) in &texts {
+            files.push(File::with_text(format!("{folder}{path}"), text.clone()));
+        }
+    }
+    Ok(files)
+}
+
+fn index_line<'a>(entry: &'a EntryView) -> Result<IndexLine<'a>> {
+    let mut record = entry.record();
+    record.retain(|key, _| !NOT_IN_INDEX.iter().any(|field| field.key() == key));
+    record
+        .entry(Field::VerifiedCount.key())
+        .or_insert(entry.verified_count().into());
+    Ok(IndexLine {
+        id: entry.id().as_str(),
+        category: entry.category(),
+        json: serde_json::to_string(&record)?,
+    })
+}
+
+fn shards(lines: &[IndexLine]) -> Vec<Shard> {
+    let mut by_category = BTreeMap::<String, Vec<&str>>::new();
+    for line in lines {
+        let stem = groups::file_stem(line.category);
+        by_category.entry(stem).or_default().push(&line.json);
+    }
+    let mut shards = Vec::new();
+    for (category, lines) in by_category {
+        let text = index_text(&lines);
+        shards.push(Shard {
+            path: format!("index/{category}.json"),
+            category,
+            count: lines.len(),
+            sha256: digest::hex(&*text),
+            text,
+        });
+    }
+    shards
+}
+
+/// An index of these entries. It is laid out by hand, with one entry on each line, so that it is
+/// small and `grep` still finds a whole entry.
+fn index_text(lines: &[&str]) -> Arc<str> {
+    let count = lines.len();
+    let entries = lines.join(",\n");
+    format!(
+        "{{\"schema_version\":{SCHEMA_VERSION},\"count\":{count},\"entries\":[\n{entries}\n]}}\n"
+    )
+    .into()
 }

@@ -3,13 +3,18 @@
 use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
+use url::Url;
 
-use crate::registry::Registry;
+use super::catalog::Catalog;
+use crate::entry::Field;
+use crate::entry::path::FOLDER;
 use crate::text::link::{self, Objection};
 use crate::text::markdown;
+use crate::view::EntryView;
 
-/// The only tags that an entry may use as tags. Any other is shown as typed, so `Vec<String>` survives.
-const KEPT_TAGS: [(&str, &str); 11] = [
+/// The only tags that an entry may use as tags, each with what it becomes. Any other is shown as
+/// typed, so that `Vec<String>` survives.
+const KEPT_TAGS: &[(&str, &str)] = &[
     ("<details>", "<details open>"),
     ("</details>", "</details>"),
     ("<summary>", "<summary>"),
@@ -28,145 +33,190 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     sanitiser
         .rm_tags(["img", "area", "map"])
         .add_tag_attributes("details", ["open"])
-        .link_rel(Some("nofollow noopener noreferrer"));
-    sanitiser
+        .link_rel(Some("nofollow noopener noreferrer"))
         .url_schemes(["http", "https", "mailto"].into())
         .set_tag_attribute_value("pre", "tabindex", "0");
     sanitiser
 });
 
-/// A field's author was writing YAML, and may have meant any sign as part of a command. So only code and links are
-/// taken as Markdown, and the rest is shown as typed.
-pub(super) fn field(text: &str, registry: &Registry, folder: &str) -> String {
-    let (mut html, mut from, mut in_fence) = (String::new(), 0, false);
-    for (event, span) in Parser::new(text).into_offset_iter() {
-        let markup = match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info)))
-                if is_meant_fence(&text[span.clone()], &info) =>
+/// Turns the text of one entry into HTML for its page.
+pub(super) struct Renderer<'a> {
+    /// The entries that a relative link may lead to.
+    pub catalog: &'a Catalog<'a>,
+    pub entry: &'a EntryView<'a>,
+}
+
+impl Renderer<'_> {
+    /// A field as HTML. Its author was writing YAML, and may have meant any sign as part of a
+    /// command. So only code and links are taken as Markdown, and the rest is shown as typed.
+    pub fn field(&self, field: Field) -> String {
+        let text = self.entry.text(field);
+        let mut html = String::new();
+        // How much of the text is in `html`.
+        let mut done = 0;
+        let mut events = Parser::new(text).into_offset_iter();
+        while let Some((event, span)) = events.next() {
+            let typed = &text[span.clone()];
+            if opens_intended_fence(&event, typed) {
+                html += &escape(text[done.min(span.start)..span.start].trim_end());
+                html += &code_block(events.by_ref().map(|(event, _)| event));
+                let rest = text[span.end..].trim_start_matches(['\r', '\n']);
+                done = text.len() - rest.len();
+            } else if span.start >= done
+                && let Some(markup) = self.code_or_link(event, typed)
             {
-                html.extend([
-                    &escape(text[from.min(span.start)..span.start].trim_end()),
-                    "<pre><code>",
-                ]);
-                in_fence = true;
-                continue;
+                html += &escape(&text[done..span.start]);
+                html += &markup;
+                done = span.end;
             }
-            Event::Text(code) if in_fence => {
-                html += &escape(&code);
-                continue;
-            }
-            Event::End(TagEnd::CodeBlock) if std::mem::take(&mut in_fence) => {
-                html += "</code></pre>";
-                from = text.len() - text[span.end..].trim_start_matches(['\r', '\n']).len();
-                continue;
-            }
-            _ if span.start < from => continue,
-            Event::Code(code) => format!("<code>{}</code>", escape(&code)),
+        }
+        html += &escape(text[done..].trim_end());
+        SANITISER.clean(&html).to_string()
+    }
+
+    /// The HTML for a code span or a plain link. `None` for any other event.
+    fn code_or_link(&self, event: Event, typed: &str) -> Option<String> {
+        match event {
+            Event::Code(code) => Some(format!("<code>{}</code>", escape(&code))),
             Event::Start(Tag::Link {
                 link_type: link_type @ (LinkType::Inline | LinkType::Autolink),
                 dest_url,
                 title,
                 ..
             }) if title.is_empty() => {
-                let Some(target) = destination(&dest_url, registry, folder) else {
-                    continue;
-                };
-                let inside = &text[span.start + 1..span.end - 1];
-                let label = inside
-                    .rsplit_once("](")
-                    .filter(|_| link_type == LinkType::Inline)
-                    .map_or(inside, |(label, _)| label);
-                format!("<a href=\"{}\">{}</a>", escape(&target), escape(label))
+                let target = escape(&self.destination(&dest_url)?);
+                let label = escape(link_label(typed, link_type));
+                Some(format!("<a href=\"{target}\">{label}</a>"))
             }
-            _ => continue,
-        };
-        html.extend([escape(&text[from..span.start]), markup]);
-        from = span.end;
+            _ => None,
+        }
     }
-    SANITISER
-        .clean(&(html + &escape(text[from..].trim_end())))
-        .to_string()
-}
 
-/// A line such as Python's `~~~~^^^` opens a fence too, but it is never closed and names no language.
-fn is_meant_fence(block: &str, info: &str) -> bool {
-    let last = block
-        .trim_end()
-        .rsplit_once('\n')
-        .map_or("", |(_, last)| last);
-    (last.ends_with("```") || last.ends_with("~~~"))
-        && info
-            .chars()
-            .all(|c| c.is_alphanumeric() || "+#-".contains(c))
-}
-
-pub(super) fn body(text: &str, registry: &Registry, folder: &str) -> String {
-    let (mut events, mut links) = (Vec::new(), Vec::new());
-    for event in Parser::new_ext(text, markdown::DIALECT) {
-        events.push(match event {
-            Event::Start(Tag::HtmlBlock) => Event::Html("<div>".into()),
-            Event::End(TagEnd::HtmlBlock) => Event::Html("</div>".into()),
-            Event::Html(html) | Event::InlineHtml(html) => {
-                Event::InlineHtml(shown_as_typed(&html).into())
-            }
-            // The page's title is its only first-level heading.
-            Event::Start(Tag::Heading {
-                level: HeadingLevel::H1,
-                id,
-                classes,
-                attrs,
-            }) => Event::Start(Tag::Heading {
-                level: HeadingLevel::H2,
-                id,
-                classes,
-                attrs,
-            }),
-            Event::End(TagEnd::Heading(HeadingLevel::H1)) => {
-                Event::End(TagEnd::Heading(HeadingLevel::H2))
-            }
-            Event::FootnoteReference(label) | Event::Start(Tag::FootnoteDefinition(label)) => {
-                Event::Text(format!("[{label}]").into())
-            }
-            Event::End(TagEnd::FootnoteDefinition) => continue,
-            // A picture becomes a link to it, so that nothing loads from elsewhere.
-            Event::Start(
-                Tag::Link {
-                    link_type,
-                    dest_url,
-                    title,
-                    id,
+    /// The body as HTML.
+    pub fn body(&self) -> String {
+        let mut events = Vec::new();
+        // For each link that is open, whether it was kept.
+        let mut open_links = Vec::new();
+        for event in Parser::new_ext(self.entry.body(), markdown::DIALECT) {
+            match event {
+                Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
+                    let link = self.link(tag);
+                    open_links.push(link.is_some());
+                    events.extend(link.map(Event::Start));
                 }
-                | Tag::Image {
-                    link_type,
-                    dest_url,
-                    title,
-                    id,
-                },
-            ) => {
-                let target = if link_type == LinkType::Email {
-                    Some(dest_url.to_string())
-                } else {
-                    destination(&dest_url, registry, folder)
-                };
-                links.push(target.is_some());
-                let Some(target) = target else { continue };
-                Event::Start(Tag::Link {
-                    link_type,
-                    dest_url: target.into(),
-                    title,
-                    id,
-                })
+                Event::End(TagEnd::Link | TagEnd::Image) => {
+                    if open_links.pop() == Some(true) {
+                        events.push(Event::End(TagEnd::Link));
+                    }
+                }
+                other => events.extend(fit_for_page(other)),
             }
-            Event::End(TagEnd::Link | TagEnd::Image) if links.pop() == Some(true) => {
-                Event::End(TagEnd::Link)
-            }
-            Event::End(TagEnd::Link | TagEnd::Image) => continue,
-            other => other,
-        });
+        }
+        let mut html = String::new();
+        pulldown_cmark::html::push_html(&mut html, events.into_iter());
+        SANITISER.clean(&html).to_string()
     }
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events.into_iter());
-    SANITISER.clean(&html).to_string()
+
+    /// The link that stands for a link or a picture, if it may lead anywhere. A picture becomes a
+    /// link to it, so that nothing loads from elsewhere.
+    fn link<'t>(&self, tag: Tag<'t>) -> Option<Tag<'t>> {
+        let (Tag::Link {
+            link_type,
+            dest_url,
+            title,
+            id,
+        }
+        | Tag::Image {
+            link_type,
+            dest_url,
+            title,
+            id,
+        }) = tag
+        else {
+            return None;
+        };
+        let dest_url = match link_type {
+            LinkType::Email => dest_url,
+            _ => self.destination(&dest_url)?.into(),
+        };
+        Some(Tag::Link {
+            link_type,
+            dest_url,
+            title,
+            id,
+        })
+    }
+
+    /// A web address, or the page of the entry that a relative link names. Any other link would be
+    /// dead or harmful.
+    fn destination(&self, address: &str) -> Option<String> {
+        if let Ok(url) = Url::parse(address) {
+            let is_harmless = matches!(link::objection(&url), None | Some(Objection::NotPublic));
+            return (is_harmless || url.scheme() == "mailto").then(|| url.into());
+        }
+        let folder = Url::parse(&format!("file:///{FOLDER}/{}/", self.entry.category())).ok()?;
+        let file = folder.join(address).ok()?;
+        let entry = self.catalog.by_path(file.path().strip_prefix('/')?)?;
+        Some(format!("{}.html", entry.id()))
+    }
+}
+
+/// Whether the event opens a fenced block that its author meant as one. A line such as Python's
+/// `~~~~^^^` opens a fence too, but it is never closed and names no language.
+fn opens_intended_fence(event: &Event, block: &str) -> bool {
+    let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) = event else {
+        return false;
+    };
+    let Some((_, last_line)) = block.trim_end().rsplit_once('\n') else {
+        return false;
+    };
+    let is_closed = last_line.ends_with("```") || last_line.ends_with("~~~");
+    let is_name_char = |c: char| c.is_alphanumeric() || "+#-".contains(c);
+    is_closed && language.chars().all(is_name_char)
+}
+
+/// The HTML for a code block that has just opened. It takes the events up to the block's end.
+fn code_block<'t>(events: impl Iterator<Item = Event<'t>>) -> String {
+    let mut code = String::new();
+    for event in events {
+        match event {
+            Event::Text(line) => code += &line,
+            Event::End(TagEnd::CodeBlock) => break,
+            _ => {}
+        }
+    }
+    format!("<pre><code>{}</code></pre>", escape(&code))
+}
+
+/// The words of a link that is typed as `[words](address)` or as `<address>`.
+fn link_label(typed: &str, link_type: LinkType) -> &str {
+    let inside = &typed[1..typed.len() - 1];
+    match inside.rsplit_once("](") {
+        Some((label, _)) if link_type == LinkType::Inline => label,
+        _ => inside,
+    }
+}
+
+/// An event of the body as the page may have it, or `None` to leave it out.
+fn fit_for_page(mut event: Event) -> Option<Event> {
+    // The page's title is its only first-level heading.
+    if let Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) =
+        &mut event
+    {
+        *level = HeadingLevel::H2.max(*level);
+    }
+    match event {
+        Event::Start(Tag::HtmlBlock) => Some(Event::Html("<div>".into())),
+        Event::End(TagEnd::HtmlBlock) => Some(Event::Html("</div>".into())),
+        Event::Html(html) | Event::InlineHtml(html) => {
+            Some(Event::InlineHtml(escape_but_kept_tags(&html).into()))
+        }
+        Event::FootnoteReference(label) | Event::Start(Tag::FootnoteDefinition(label)) => {
+            Some(Event::Text(format!("[{label}]").into()))
+        }
+        Event::End(TagEnd::FootnoteDefinition) => None,
+        other => Some(other),
+    }
 }
 
 fn escape(text: &str) -> String {
@@ -176,25 +226,10 @@ fn escape(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-fn shown_as_typed(html: &str) -> String {
-    KEPT_TAGS.iter().fold(escape(html), |text, (typed, tag)| {
-        text.replace(&escape(typed), tag)
-    })
-}
-
-/// A web address, or the page of the entry that a relative link names. Any other would be dead or harmful.
-fn destination(address: &str, registry: &Registry, folder: &str) -> Option<String> {
-    if let Ok(url) = url::Url::parse(address) {
-        return (url.scheme() == "mailto"
-            || matches!(link::objection(&url), None | Some(Objection::NotPublic)))
-        .then(|| url.into());
+fn escape_but_kept_tags(html: &str) -> String {
+    let mut escaped = escape(html);
+    for (typed, tag) in KEPT_TAGS {
+        escaped = escaped.replace(&escape(typed), tag);
     }
-    let file = url::Url::parse(&format!("file:///pitfalls/{folder}/"))
-        .ok()?
-        .join(address)
-        .ok()?;
-    Some(format!(
-        "{}.html",
-        registry.by_path(file.path().strip_prefix('/')?)?.id()
-    ))
+    escaped
 }
