@@ -1,22 +1,21 @@
 //! `pitfall replay`.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde_json::Value;
 
 use super::search::Embedding;
 use super::{Context, Exit, Output};
-use crate::base::refusal::Refusal;
 use crate::base::{date, files, limits};
 use crate::git::Git;
 use crate::registry::Registry;
-use crate::search::replay::document::{self, Row};
-use crate::search::replay::{self, Metrics, Verdict};
+use crate::search::replay::{self, Case, Document, Finished, Judgment, Row, Summary, Verdict};
 use crate::search::{Method, Ranker};
 use crate::text;
+
+const MAX_QUERY_LENGTH: usize = 56;
+const HEADINGS: [&str; 6] = ["verdict", "place", "recall", "nDCG", "MRR", "query"];
 
 /// Tell whether search got better or worse on judged queries
 #[derive(clap::Args)]
@@ -46,131 +45,111 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let (name, text) = (
-            self.judgments.display().to_string(),
-            context.text_of(
-                &self.judgments,
-                files::read_text(&self.judgments, limits::DOCUMENT)?,
-            ),
-        );
-        let (mut document, queries) = match serde_json::from_str::<Value>(&text) {
-            Ok(document) if document.get("exportId").is_some() => (document, Vec::new()),
-            _ => self.replay(context, &replay::judgments(&name, &text)?)?,
-        };
-        let rows =
-            document::read(&mut document).map_err(|reason| Refusal(format!("{name}: {reason}")))?;
-        if self.output.is_json() {
-            context.console.document(&document)
-        } else {
-            context.console.print(&table(&document, &rows, &queries)?)
-        }?;
-        // Judgments that name no entry would otherwise pass for ever.
-        let has_slip = !queries.is_empty() && document["verdict"] == "unreplayable";
-        Ok(Exit::findings_if(
-            has_slip || rows.iter().any(|row| row.verdict() == Verdict::Regressed),
-        ))
+        let name = self.judgments.display().to_string();
+        let decoded = files::read_text(&self.judgments, limits::DOCUMENT)?;
+        let text = context.text_of(&self.judgments, decoded);
+        match Finished::parse(&name, &text)? {
+            Some(finished) => self.summarise(context, &finished),
+            None => self.replay(context, &replay::judgments(&name, &text)?),
+        }
     }
 
-    fn replay(
-        &self,
-        context: &Context,
-        judgments: &[replay::Judgment],
-    ) -> Result<(Value, Vec<String>)> {
-        let (head, today) = (Arc::new(context.registry()?), date::today()?);
-        let base = match &self.base {
-            None => head.clone(),
-            Some(revision) => {
-                let git = Git::open(&context.root()?)?;
-                Arc::new(Registry::new(
-                    git.snapshot(&git.resolve(revision)?)?,
-                    head.policy.clone(),
-                ))
-            }
-        };
-        let (baseline, candidate) = (
-            Ranker::lexical(base, today),
-            self.embedding.ranker(context, head, self.candidate)?,
-        );
-        let cases = replay::run(judgments, &baseline, &candidate, self.limit.into())?;
-        for id in cases.iter().filter_map(replay::Case::unknown_id) {
+    fn summarise(&self, context: &Context, finished: &Finished) -> Result<Exit> {
+        if self.output.is_json() {
+            context.console.document(&finished.document)?;
+        } else {
+            context.console.print(&report(&finished.summary))?;
+        }
+        let regressed = finished.summary.count(Verdict::Regressed);
+        Ok(Exit::findings_if(regressed > 0))
+    }
+
+    fn replay(&self, context: &Context, judgments: &[Judgment]) -> Result<Exit> {
+        let head = Arc::new(context.registry()?);
+        let baseline = Ranker::lexical(self.base_registry(context, &head)?, date::today()?);
+        let candidate = self.embedding.ranker(context, head, self.candidate)?;
+        let depth = self.limit.into();
+        let cases = replay::run(judgments, &baseline, &candidate, depth)?;
+        for id in cases.iter().filter_map(Case::unknown_id) {
             context.console.note(&format!(
                 "error: {} expects {}, which names no entry; correct it",
                 self.judgments.display(),
                 text::quote(id)
             ));
         }
-        Ok((
-            document::write(&cases, &baseline, &candidate, self.limit.into()),
-            judgments
-                .iter()
-                .map(|judgment| judgment.query.clone())
-                .collect(),
-        ))
+        let summary = Summary::of(&cases);
+        if self.output.is_json() {
+            let document = Document::new(&cases, &baseline, &candidate, depth)?;
+            context.console.document(&serde_json::to_value(document)?)?;
+        } else {
+            context.console.print(&report(&summary))?;
+        }
+        // Unreplayable fails too, or judgments that name no entry would pass for ever.
+        let fails = matches!(
+            summary.conclusion.verdict,
+            Verdict::Regressed | Verdict::Unreplayable
+        );
+        Ok(Exit::findings_if(fails))
+    }
+
+    /// The entries of `--base` under the work tree's policy, or else the work tree itself.
+    fn base_registry(&self, context: &Context, head: &Arc<Registry>) -> Result<Arc<Registry>> {
+        let Some(revision) = &self.base else {
+            return Ok(head.clone());
+        };
+        let git = Git::open(&context.root()?)?;
+        let snapshot = git.snapshot(&git.resolve(revision)?)?;
+        Ok(Arc::new(Registry::new(snapshot, head.policy.clone())))
     }
 }
 
-/// A replay made elsewhere holds no queries, so its cases go by their ids.
-fn table(document: &Value, rows: &[Row], queries: &[String]) -> Result<String> {
-    let mut moved: Vec<(usize, &Row)> = rows
-        .iter()
-        .enumerate()
-        .filter(|(_, row)| row.verdict() != Verdict::Unchanged)
-        .collect();
-    moved.sort_by_key(|(_, row)| row.verdict());
-    let mut table = if moved.is_empty() {
-        String::new()
-    } else {
-        format!(
-            "{:13} {:9} {:13} {:13} {:13} query\n",
-            "verdict", "place", "recall", "nDCG", "MRR"
-        )
-    };
-    for (position, row) in &moved {
-        let first = |rank: fn(&document::Qrel) -> Option<u64>| {
-            row.qrels
-                .iter()
-                .filter(|qrel| qrel.relevance > 0)
-                .filter_map(rank)
-                .min()
-                .map_or("-".to_owned(), |place| place.to_string())
-        };
-        let change = |metric: fn(&Metrics) -> f64| {
-            format!(
-                "{:.2} -> {:.2}",
-                metric(&row.metrics.baseline),
-                metric(&row.metrics.candidate)
-            )
-        };
-        let place = format!(
-            "{} -> {}",
-            first(|qrel| qrel.baseline_rank),
-            first(|qrel| qrel.candidate_rank)
-        );
-        let (verdict, query) = (
-            format!("{:?}", row.verdict()).to_lowercase(),
-            text::excerpt(queries.get(*position).unwrap_or(&row.case_id), 56),
-        );
-        writeln!(
-            table,
-            "{verdict:13} {place:9} {:13} {:13} {:13} {query}",
-            change(|metrics| metrics.recall_at_k),
-            change(|metrics| metrics.ndcg_at_k),
-            change(|metrics| metrics.mrr)
-        )?;
+/// A table of the cases that are not unchanged, worst first, and then the conclusion.
+fn report(summary: &Summary) -> String {
+    let mut rows: Vec<&Row> = summary.rows.iter().collect();
+    rows.retain(|row| row.verdict != Verdict::Unchanged);
+    rows.sort_by_key(|row| row.verdict);
+
+    let mut report = String::new();
+    if !rows.is_empty() {
+        report += &table_line(HEADINGS.map(str::to_owned));
     }
-    let reason = document["reason"]
-        .as_str()
-        .map(|reason| format!(" ({reason})"))
-        .unwrap_or_default();
-    let word = |key: &str| document[key].as_str().unwrap_or_default().replace('_', " ");
-    Ok(format!(
-        "{table}{} of {} moved. Verdict: {}{reason}. Recommendation: {}.\n",
-        moved
-            .iter()
-            .filter(|(_, row)| row.verdict() != Verdict::Unreplayable)
-            .count(),
-        text::count(rows.len(), "query"),
-        word("verdict"),
-        word("recommendation")
-    ))
+    for row in rows {
+        report += &table_line(cells(row));
+    }
+    report + &conclusion_line(summary)
+}
+
+fn table_line([verdict, place, recall, ndcg, mrr, query]: [String; 6]) -> String {
+    format!("{verdict:13} {place:9} {recall:13} {ndcg:13} {mrr:13} {query}\n")
+}
+
+fn cells(row: &Row) -> [String; 6] {
+    let place = |rank: Option<usize>| rank.map_or("-".to_owned(), |rank| rank.to_string());
+    let change = |before: f64, after: f64| format!("{before:.2} -> {after:.2}");
+    let before = &row.baseline;
+    let after = &row.candidate;
+    [
+        row.verdict.to_string(),
+        format!(
+            "{} -> {}",
+            place(before.first_rank),
+            place(after.first_rank)
+        ),
+        change(before.metrics.recall_at_k, after.metrics.recall_at_k),
+        change(before.metrics.ndcg_at_k, after.metrics.ndcg_at_k),
+        change(before.metrics.mrr, after.metrics.mrr),
+        text::excerpt(&row.label, MAX_QUERY_LENGTH),
+    ]
+}
+
+fn conclusion_line(summary: &Summary) -> String {
+    let moved = summary.count(Verdict::Regressed) + summary.count(Verdict::Improved);
+    let queries = text::count(summary.rows.len(), "query");
+    let conclusion = &summary.conclusion;
+    let verdict = match &conclusion.reason {
+        Some(reason) => format!("{} ({reason})", conclusion.verdict),
+        None => conclusion.verdict.to_string(),
+    };
+    let recommendation = conclusion.recommendation;
+    format!("{moved} of {queries} moved. Verdict: {verdict}. Recommendation: {recommendation}.\n")
 }

@@ -1,193 +1,246 @@
-//! The Retrieval Trace Replay 1.0 document: writing ours, and reading anybody's.
+//! The Retrieval Trace Replay 1.0 document, as we write it. Its fields are a contract.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use anyhow::Result;
+use serde::Serialize;
 
-use super::{Answer, Case, Metrics, Verdict};
-use crate::base::digest::{self, of_json};
-use crate::search::{Method, Ranker, SCORING};
+use super::case::{Answer, Case, Placement};
+use super::fingerprints::{CandidateOptions, Fingerprints, digest_of};
+use super::judgment::Judgment;
+use super::metrics::Metrics;
+use super::summary::Summary;
+use super::verdict::{Conclusion, Verdict};
+use crate::search::{Method, Ranker};
 
-pub fn write(cases: &[Case], baseline: &Ranker, candidate: &Ranker, depth: usize) -> Value {
-    let options = json!({"id": format!("pitfall-{}", json!(candidate.method).as_str().unwrap_or_default()), "type": candidate.method, "limit": depth});
-    let contract = "retrieval-trace-v1";
-    let fingerprints = json!({
-        "original": fingerprints(baseline, &json!({"contract": contract, "pipeline": "bm25"})),
-        "current": fingerprints(candidate, &json!({"contract": contract, "pipeline": "retrieval-replay-current"})),
-        "candidate": fingerprints(candidate, &json!({"contract": contract, "pipeline": "retrieval-replay-candidate", "options": options})),
-    });
-    let case = |(position, case): (usize, &Case)| {
-        let trace = of_json(&json!(case.judgment));
-        json!({
-            "caseId": format!("trace-case-{}", &of_json(&json!({"traceId": trace, "runId": position}))[..40]),
-            "traceId": trace,
-            "terminalStatus": "completed",
-            "verdict": case.verdict(),
-            "reason": case.unknown_id().map(|_| "source_missing"),
-            "metrics": {"baseline": case.baseline, "candidate": case.candidate, "baselineCoverage": case.baseline.recall_at_k, "candidateCoverage": case.candidate.recall_at_k},
-            "fingerprints": fingerprints,
-            "capabilityOutcomes": {"baseline": capabilities(baseline.method), "candidate": capabilities(candidate.method)},
-            "fallbackCodes": {"baseline": [], "candidate": []},
-            "qrels": case.answers.iter().map(|answer| qrel(&trace, answer)).collect::<Value>(),
-        })
-    };
-    let mut document = json!({
-        "schemaVersion": "1.0",
-        "exportId": format!("trace-export-{}", &of_json(&cases.iter().map(|case| json!(case.judgment)).collect())[..40]),
-        "candidate": options,
-        "verdict": null,
-        "reason": null,
-        "recommendation": null,
-        "applied": false,
-        "cases": cases.iter().enumerate().map(case).collect::<Value>(),
-    });
-    conclude(
-        &mut document,
-        &cases.iter().map(Case::verdict).collect::<Vec<_>>(),
-    );
-    document
-}
+/// The version of the format.
+pub(super) const SCHEMA_VERSION: &str = "1.0";
 
-fn fingerprints(ranker: &Ranker, pipeline: &Value) -> Value {
-    let entries: Value = ranker
-        .registry
-        .entries
-        .iter()
-        .map(|entry| {
-            json!([
-                entry.id(),
-                entry.path(),
-                digest::hex(entry.source.text.replace("\r\n", "\n"))
-            ])
-        })
-        .collect();
-    let stale = &ranker.registry.policy.config.stale;
-    json!({
-        "pipeline": of_json(pipeline),
-        "model": of_json(&json!(ranker.models())),
-        "config": of_json(&json!({"version": env!("CARGO_PKG_VERSION"), "scoring": SCORING, "stale": [stale.days, stale.refutations]})),
-        "index": of_json(&json!({"indexName": "default", "snapshots": [{"collection": "pitfalls", "value": entries}]})),
-    })
-}
+/// How many digits of a digest an id has.
+const ID_DIGITS: usize = 40;
 
-fn capabilities(method: Method) -> Value {
-    let used = [
-        ("lexical_search", method != Method::Vector),
-        ("semantic_search", method != Method::Bm25),
-    ];
-    used.into_iter()
-        .filter(|(_, is_used)| *is_used)
-        .map(|(name, _)| json!({"capability": name, "status": "used", "reasonCode": null}))
-        .collect()
-}
-
-fn qrel(trace: &str, answer: &Answer) -> Value {
-    let ((existed, before), (exists, after)) = (answer.before, answer.after);
-    let label = if before.is_none() && (existed || exists) {
-        "missing_expected"
-    } else {
-        "relevant"
-    };
-    let state = match (existed, exists) {
-        (_, true) => "unchanged",
-        (true, false) => "inactive",
-        (false, false) => "missing",
-    };
-    json!({
-        "qrelId": format!("qrel-{}", &of_json(&json!({"judgmentId": trace, "label": label, "target": answer.id}))[..40]),
-        "label": label,
-        "relevance": 1,
-        "baselineRank": before,
-        "plannerRank": before,
-        "candidateRank": after,
-        "rankDelta": before.zip(after).map(|(before, after)| before as i64 - after as i64),
-        "opened": false,
-        "cited": false,
-        "pinned": false,
-        "sourceState": state,
-        "diagnostic": null,
-    })
-}
-
-/// Sets the run's verdict, reason and recommendation from its cases'. A run that failed whole has no cases.
-fn conclude(document: &mut Value, verdicts: &[Verdict]) {
-    let verdict = verdicts
-        .iter()
-        .copied()
-        .min()
-        .unwrap_or(if document["reason"].is_null() {
-            Verdict::Unchanged
-        } else {
-            Verdict::Unreplayable
-        });
-    if !verdicts.is_empty() {
-        let first = verdicts
-            .iter()
-            .position(|&verdict| verdict == Verdict::Unreplayable);
-        document["reason"] =
-            first.map_or(Value::Null, |at| document["cases"][at]["reason"].clone());
-    }
-    (document["verdict"], document["recommendation"]) =
-        (json!(verdict), json!(verdict.recommendation()));
-}
-
-/// What a summary needs of one case.
-#[derive(Deserialize)]
+/// A replay that was run here, in the form that other tools read.
+///
+/// A field of the type `()` is one that the format requires and that is always null for us.
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Row {
-    pub case_id: String,
-    reason: Option<String>,
-    pub metrics: Sides,
-    pub qrels: Vec<Qrel>,
+pub struct Document {
+    schema_version: &'static str,
+    export_id: String,
+    candidate: CandidateOptions,
+    #[serde(flatten)]
+    conclusion: Conclusion,
+    applied: bool,
+    cases: Vec<CaseRecord>,
 }
 
-#[derive(Deserialize)]
-pub struct Sides {
-    pub baseline: Metrics,
-    pub candidate: Metrics,
-}
-
-#[derive(Deserialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Qrel {
-    label: String,
-    source_state: String,
-    pub relevance: u8,
-    pub baseline_rank: Option<u64>,
-    pub candidate_rank: Option<u64>,
+struct CaseRecord {
+    case_id: String,
+    trace_id: String,
+    terminal_status: &'static str,
+    verdict: Verdict,
+    reason: Option<&'static str>,
+    metrics: CaseMetrics,
+    #[serde(flatten)]
+    setup: Setup,
+    qrels: Vec<Qrel>,
 }
 
-impl Row {
-    pub fn verdict(&self) -> Verdict {
-        let has_lost_source = self.qrels.iter().any(|qrel| {
-            qrel.label == "relevant" && matches!(&*qrel.source_state, "stale" | "missing")
-        });
-        if has_lost_source || self.reason.as_deref() == Some("candidate_failed") {
-            Verdict::Unreplayable
-        } else {
-            self.metrics.baseline.compare(&self.metrics.candidate)
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct CaseMetrics {
+    baseline: Metrics,
+    candidate: Metrics,
+    baseline_coverage: f64,
+    candidate_coverage: f64,
+}
+
+/// How the two sides searched, which every case repeats.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Setup {
+    fingerprints: Fingerprints,
+    capability_outcomes: BothSides<CapabilityOutcome>,
+    fallback_codes: BothSides<String>,
+}
+
+#[derive(Clone, Default, Serialize)]
+struct BothSides<Item> {
+    baseline: Vec<Item>,
+    candidate: Vec<Item>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct CapabilityOutcome {
+    capability: &'static str,
+    status: &'static str,
+    reason_code: (),
+}
+
+/// One expected answer to a query, and its ranks.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Qrel {
+    qrel_id: String,
+    label: Label,
+    relevance: u8,
+    baseline_rank: Option<usize>,
+    planner_rank: Option<usize>,
+    candidate_rank: Option<usize>,
+    /// How many places the answer rose.
+    rank_delta: Option<i64>,
+    opened: bool,
+    cited: bool,
+    pinned: bool,
+    source_state: SourceState,
+    diagnostic: (),
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Label {
+    Relevant,
+    /// The entry exists on some side, and the baseline did not find it.
+    MissingExpected,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum SourceState {
+    /// The candidate's registry has the entry.
+    Unchanged,
+    /// Only the baseline's has it.
+    Inactive,
+    /// Neither has it.
+    Missing,
+}
+
+/// What a case's id is derived from.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct CaseKey<'a> {
+    trace_id: &'a str,
+    run_id: usize,
+}
+
+/// What a qrel's id is derived from.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct QrelKey<'a> {
+    judgment_id: &'a str,
+    label: Label,
+    target: &'a str,
+}
+
+impl Document {
+    /// The document for `cases`, which were run on these rankers to this depth.
+    pub fn new(
+        cases: &[Case],
+        baseline: &Ranker,
+        candidate: &Ranker,
+        depth: usize,
+    ) -> Result<Self> {
+        let options = CandidateOptions::new(candidate.method, depth);
+        let setup = Setup {
+            fingerprints: Fingerprints::new(baseline, candidate, &options)?,
+            capability_outcomes: BothSides {
+                baseline: capabilities(baseline.method),
+                candidate: capabilities(candidate.method),
+            },
+            fallback_codes: BothSides::default(),
+        };
+        let mut records = Vec::new();
+        for (position, case) in cases.iter().enumerate() {
+            records.push(case_record(case, position, &setup)?);
         }
+        let judgments: Vec<&Judgment> = cases.iter().map(|case| &case.judgment).collect();
+        Ok(Self {
+            schema_version: SCHEMA_VERSION,
+            export_id: derived_id("trace-export", &judgments)?,
+            candidate: options,
+            conclusion: Summary::of(cases).conclusion,
+            applied: false,
+            cases: records,
+        })
     }
 }
 
-/// The cases of a replay, whose verdicts are worked out afresh and written back into it.
-pub fn read(document: &mut Value) -> Result<Vec<Row>, String> {
-    if document["schemaVersion"] != "1.0" {
-        return Err(format!(
-            "unknown replay version {}; only 1.0 is read",
-            document["schemaVersion"]
-        ));
-    }
-    let rows = Vec::<Row>::deserialize(&document["cases"])
-        .map_err(|_| "`cases` does not have the shape of a Retrieval Trace Replay 1.0")?;
-    let verdicts: Vec<Verdict> = rows.iter().map(Row::verdict).collect();
-    for (case, verdict) in document["cases"]
-        .as_array_mut()
-        .into_iter()
-        .flatten()
-        .zip(&verdicts)
-    {
-        *case.get_mut("verdict").ok_or("a case has no `verdict`")? = json!(verdict);
-    }
-    conclude(document, &verdicts);
-    Ok(rows)
+fn case_record(case: &Case, position: usize, setup: &Setup) -> Result<CaseRecord> {
+    let trace_id = digest_of(&case.judgment)?;
+    let key = CaseKey {
+        trace_id: &trace_id,
+        run_id: position,
+    };
+    let qrels = case.answers.iter().map(|answer| qrel(answer, &trace_id));
+    Ok(CaseRecord {
+        case_id: derived_id("trace-case", &key)?,
+        terminal_status: "completed",
+        verdict: case.verdict(),
+        reason: case.reason(),
+        metrics: CaseMetrics {
+            baseline: case.baseline,
+            candidate: case.candidate,
+            baseline_coverage: case.baseline.recall_at_k,
+            candidate_coverage: case.candidate.recall_at_k,
+        },
+        setup: setup.clone(),
+        qrels: qrels.collect::<Result<_>>()?,
+        trace_id,
+    })
+}
+
+fn capabilities(method: Method) -> Vec<CapabilityOutcome> {
+    let names: &[&str] = match method {
+        Method::Bm25 => &["lexical_search"],
+        Method::Vector => &["semantic_search"],
+        Method::Hybrid => &["lexical_search", "semantic_search"],
+    };
+    let outcomes = names.iter().map(|capability| CapabilityOutcome {
+        capability,
+        status: "used",
+        reason_code: (),
+    });
+    outcomes.collect()
+}
+
+fn qrel(answer: &Answer, trace_id: &str) -> Result<Qrel> {
+    let before = answer.baseline.rank();
+    let after = answer.candidate.rank();
+    let label = if before.is_some() || answer.is_unknown() {
+        Label::Relevant
+    } else {
+        Label::MissingExpected
+    };
+    let source_state = match (answer.baseline, answer.candidate) {
+        (Placement::NoSuchEntry, Placement::NoSuchEntry) => SourceState::Missing,
+        (_, Placement::NoSuchEntry) => SourceState::Inactive,
+        _ => SourceState::Unchanged,
+    };
+    let key = QrelKey {
+        judgment_id: trace_id,
+        label,
+        target: &answer.id,
+    };
+    Ok(Qrel {
+        qrel_id: derived_id("qrel", &key)?,
+        label,
+        relevance: 1,
+        baseline_rank: before,
+        planner_rank: before,
+        candidate_rank: after,
+        rank_delta: before
+            .zip(after)
+            .map(|(before, after)| before as i64 - after as i64),
+        opened: false,
+        cited: false,
+        pinned: false,
+        source_state,
+        diagnostic: (),
+    })
+}
+
+/// An id that is always the same for one key.
+fn derived_id(prefix: &str, key: &impl Serialize) -> Result<String> {
+    Ok(format!("{prefix}-{}", &digest_of(key)?[..ID_DIGITS]))
 }

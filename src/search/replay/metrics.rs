@@ -1,83 +1,60 @@
-//! GNO's metrics, rounding and verdicts.
+//! How good one ranking is, computed and rounded exactly as GNO does it.
 
 use serde::{Deserialize, Serialize};
 
+/// The usual measures of a ranking's first K results, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
 pub struct Metrics {
     pub precision_at_k: f64,
     pub recall_at_k: f64,
     pub f1_at_k: f64,
+    /// The reciprocal rank of the first relevant result.
     pub mrr: f64,
+    /// The normalised discounted cumulative gain.
     pub ndcg_at_k: f64,
 }
 
-/// In order of precedence: a run has the first verdict that any of its cases has.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Unreplayable,
-    Regressed,
-    Improved,
-    Unchanged,
-}
-
-impl Verdict {
-    pub fn recommendation(self) -> &'static str {
-        match self {
-            Self::Improved => "promote",
-            Self::Regressed => "keep_baseline",
-            Self::Unchanged | Self::Unreplayable => "manual_review",
-        }
-    }
-}
-
 impl Metrics {
-    /// `places` are those of the relevant results within `depth`, from 1.
-    pub fn new(places: &[usize], relevant: usize, depth: usize) -> Self {
-        let gain = |place: usize| 1.0 / (place as f64 + 1.0).log2();
+    /// Measures the first `depth` results for a query that has `relevant` right answers. `ranks`
+    /// are those of the ones that were found, from 1.
+    pub(super) fn new(ranks: &[usize], relevant: usize, depth: usize) -> Self {
+        // Nothing can be missed where nothing is expected.
         let or_perfect = |value: f64| if relevant == 0 { 1.0 } else { value };
-        let (precision, recall) = (
-            places.len() as f64 / depth as f64,
-            or_perfect(places.len() as f64 / relevant as f64),
-        );
-        let f1 = if precision + recall > 0.0 {
-            2.0 * precision * recall / (precision + recall)
-        } else {
-            0.0
-        };
-        let mrr = or_perfect(places.iter().min().map_or(0.0, |&first| 1.0 / first as f64));
-        let ndcg = or_perfect(
-            places.iter().copied().map(gain).sum::<f64>()
-                / (1..=relevant.min(depth)).map(gain).sum::<f64>(),
-        );
-        let [precision_at_k, recall_at_k, f1_at_k, mrr, ndcg_at_k] =
-            [precision, recall, f1, mrr, ndcg].map(rounded);
+        let found = ranks.len() as f64;
+        let precision = found / depth as f64;
+        let recall = or_perfect(found / relevant as f64);
+        let reciprocal_rank = ranks.iter().min().map_or(0.0, |&first| 1.0 / first as f64);
+        let gain: f64 = ranks.iter().copied().map(gain_at).sum();
+        let ideal_gain: f64 = (1..=relevant.min(depth)).map(gain_at).sum();
         Self {
-            precision_at_k,
-            recall_at_k,
-            f1_at_k,
-            mrr,
-            ndcg_at_k,
-        }
-    }
-
-    /// The first of recall, nDCG and MRR that differs decides, with no tolerance.
-    pub fn compare(&self, candidate: &Self) -> Verdict {
-        let key = |metrics: &Self| (metrics.recall_at_k, metrics.ndcg_at_k, metrics.mrr);
-        match key(candidate).partial_cmp(&key(self)) {
-            Some(std::cmp::Ordering::Greater) => Verdict::Improved,
-            Some(std::cmp::Ordering::Less) => Verdict::Regressed,
-            _ => Verdict::Unchanged,
+            precision_at_k: rounded(precision),
+            recall_at_k: rounded(recall),
+            f1_at_k: rounded(harmonic_mean(precision, recall)),
+            mrr: rounded(or_perfect(reciprocal_rank)),
+            ndcg_at_k: rounded(or_perfect(gain / ideal_gain)),
         }
     }
 }
 
-/// To four places as JavaScript's `toFixed` does it: on the exact value, with a tie going up.
+/// What a relevant result is worth at this rank.
+fn gain_at(rank: usize) -> f64 {
+    1.0 / (rank as f64 + 1.0).log2()
+}
+
+fn harmonic_mean(a: f64, b: f64) -> f64 {
+    if a + b > 0.0 {
+        2.0 * a * b / (a + b)
+    } else {
+        0.0
+    }
+}
+
+/// Rounds to four places as JavaScript's `toFixed` does: on the exact value, with a tie going up.
 fn rounded(value: f64) -> f64 {
     let digits = format!("{:.40}", value.abs()).replace('.', "");
-    let fifths: u64 = digits[..digits.len() - 35].parse().unwrap_or(0);
-    ((fifths + 5) / 10) as f64 / 10_000.0
+    let to_five_places: u64 = digits[..digits.len() - 35].parse().unwrap_or(0);
+    ((to_five_places + 5) / 10) as f64 / 10_000.0
 }
 
 #[cfg(test)]
@@ -90,6 +67,10 @@ mod tests {
             [1.0 / 32.0, 2.0 / 3.0, 1.0, 0.00015].map(rounded),
             [0.0313, 0.6667, 1.0, 0.0001]
         );
+    }
+
+    #[test]
+    fn two_answers_are_measured_by_their_ranks() {
         let expected = Metrics {
             precision_at_k: 0.4,
             recall_at_k: 1.0,
