@@ -21,7 +21,7 @@ mod environment;
 mod exchange;
 mod fixture;
 mod flags;
-mod mcp;
+pub mod mcp;
 mod receipt;
 mod record;
 mod reports;

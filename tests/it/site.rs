@@ -1,30 +1,83 @@
-//! `build`: the API, the pages, and the folder that they go into.
+//! `build`: the API, the pages, the folder that they go into, and reading a published site.
+
+mod folder;
+mod published;
+mod withheld;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Command;
 
-use serde_json::Value;
+use regex::Regex;
+use serde_json::{Value, json};
+use url::Url;
 
-use crate::support::{PROJECT, Sandbox, entry, id, provided};
+use crate::support::{PROJECT, Ran, Sandbox, entry, finish, id, provided, text};
 
-fn files(folder: &Path, inside: &str) -> BTreeMap<String, String> {
-    let read =
-        |file: std::fs::DirEntry| match format!("{inside}{}", file.file_name().to_str().unwrap()) {
-            name if file.path().is_dir() => files(&file.path(), &format!("{name}/")),
-            name => [(name, std::fs::read_to_string(file.path()).unwrap())].into(),
-        };
-    std::fs::read_dir(folder)
-        .unwrap()
-        .flatten()
-        .flat_map(read)
-        .collect()
+/// The texts of a site's files, by path.
+type Files = BTreeMap<String, String>;
+
+fn run_build(sandbox: &Sandbox) -> Ran {
+    sandbox.run(&["build", "--out", &sandbox.outside("site")])
 }
 
-fn build(sandbox: &Sandbox) -> BTreeMap<String, String> {
-    sandbox
-        .run(&["build", "--out", &sandbox.outside("site")])
-        .exits(0);
-    files(sandbox.outside("site").as_ref(), "")
+/// Builds the sandbox's site, and reads all of it.
+fn build(sandbox: &Sandbox) -> Files {
+    run_build(sandbox).exits(0);
+    read_folder(sandbox.outside("site").as_ref(), "")
+}
+
+fn read_folder(folder: &Path, prefix: &str) -> Files {
+    let mut files = Files::new();
+    for file in std::fs::read_dir(folder).unwrap() {
+        let file = file.unwrap();
+        let name = format!("{prefix}{}", file.file_name().to_str().unwrap());
+        if file.path().is_dir() {
+            files.extend(read_folder(&file.path(), &format!("{name}/")));
+        } else {
+            files.insert(name, std::fs::read_to_string(file.path()).unwrap());
+        }
+    }
+    files
+}
+
+/// The page of the entry with this number.
+fn page(site: &Files, number: usize) -> &str {
+    &site[&format!("p/{}.html", id(number))]
+}
+
+fn document(site: &Files, path: &str) -> Value {
+    serde_json::from_str(&site[path]).unwrap()
+}
+
+#[track_caller]
+fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in {text}");
+}
+
+/// Follows every link of the pages, the feed and `llms.txt`, and gives their number.
+fn assert_no_link_is_dead(site: &Files) -> usize {
+    let links = Regex::new(r#"<[a-z]+ [^<>]*?(?:href|src)="([^"]*)"|\]\(([^)]*)\)\:"#).unwrap();
+    let mut followed = 0;
+    for (name, page) in site {
+        if !name.ends_with("ml") && !name.ends_with(".txt") {
+            continue;
+        }
+        let page_url = Url::parse(&format!("http://site.example/sub/{name}")).unwrap();
+        for found in links.captures_iter(page) {
+            let (_, [link]) = found.extract();
+            let link = link.replace("&#x2f;", "/");
+            let target = page_url.join(&link).unwrap();
+            let path = target.path().strip_prefix("/sub/");
+            let is_on_site = path.is_some_and(|path| site.contains_key(path));
+            assert!(
+                is_on_site || link.starts_with("https://example.com/"),
+                "{link} in {name} is dead"
+            );
+            followed += 1;
+        }
+    }
+    followed
 }
 
 /// Script in every field that the check lets it into, and a chain from 1 to 2.
@@ -46,23 +99,48 @@ fn awkward() -> Sandbox {
     sandbox
 }
 
+/// The awkward entries, among enough others for three pages of one category.
+fn large() -> Sandbox {
+    let sandbox = awkward();
+    for number in 4..=250 {
+        sandbox.put(number, "");
+    }
+    sandbox
+}
+
 #[test]
 fn pages_keep_text_as_text_and_code_intact() {
     let site = build(&awkward());
-    insta::assert_snapshot!(site[&format!("p/{}.html", id(2))]);
-    assert!(
-        site.iter()
-            .filter(|(name, _)| name.ends_with("ml"))
-            .all(|(_, page)| !page.contains("<script>") && !page.contains("<img src=x"))
-    );
-    assert!(site[&format!("p/{}.html", id(3))].contains("May be out of date"));
-    let index: Value = serde_json::from_str(&site["api/v1/index.json"]).unwrap();
+    insta::assert_snapshot!(page(&site, 2));
+}
+
+#[test]
+fn no_page_or_feed_has_an_entry_s_script() {
+    let site = build(&awkward());
+    for (name, page) in site.iter().filter(|(name, _)| name.ends_with("ml")) {
+        for markup in ["<script>", "<img src=x"] {
+            assert!(!page.contains(markup), "{name} has {markup}");
+        }
+    }
+}
+
+#[test]
+fn an_old_entry_s_page_says_so() {
+    let site = build(&Sandbox::with(&["created: 2024-01-01"]));
+    assert_contains(page(&site, 1), "May be out of date");
+}
+
+#[test]
+fn the_index_counts_entries_and_names_live_successors() {
+    let index = document(&build(&awkward()), "api/v1/index.json");
+    assert_eq!(index["count"], 3);
+    assert_eq!(index["entries"][0]["live_successor"], id(2));
+}
+
+#[test]
+fn an_entry_s_file_is_published_unchanged() {
     assert_eq!(
-        (&index["count"], &index["entries"][0]["live_successor"]),
-        (&3.into(), &id(2).into())
-    );
-    assert_eq!(
-        site["pitfalls/git/trap-3.md"],
+        build(&awkward())["pitfalls/git/trap-3.md"],
         entry(3, "created: 2024-01-01")
     );
 }
@@ -78,145 +156,90 @@ fn a_field_is_shown_as_typed_but_for_its_code_and_links() {
     let fix = format!(
         "{typed}\n1. Run `a <b>`, see [this](https://example.com/a):\n   ```sh\n   ls \\\n     -l\n   ```\n2. Done"
     );
-    let site = build(&Sandbox::with(&[&format!(
-        "fix: {}\nroot_cause: \"f(a)\\n~~~~^^^\\nx\"",
-        Value::from(fix)
-    )]));
+    let site = build(&Sandbox::with(&[&format!("fix: {}", Value::from(fix))]));
     let link = r#"<a href="https://example.com/a" rel="nofollow noopener noreferrer">this</a>"#;
     let shown = format!(
         "{typed}\n1. Run <code>a &lt;b&gt;</code>, see {link}:<pre tabindex=\"0\"><code>ls \\\n  -l\n</code></pre>2. Done<"
     );
-    let page = &site[&format!("p/{}.html", id(1))];
-    assert!(
-        page.contains(&shown) && page.contains("f(a)\n~~~~^^^\nx"),
-        "{page}"
-    );
+    assert_contains(page(&site, 1), &shown);
 }
 
 #[test]
-fn no_link_is_dead_no_list_is_endless_and_two_builds_agree() {
-    let sandbox = awkward();
-    (4..=250).for_each(|number| sandbox.put(number, ""));
-    let site = build(&sandbox);
-    let links =
-        regex::Regex::new(r#"<[a-z]+ [^<>]*?(?:href|src)="([^"]*)"|\]\(([^)]*)\)\:"#).unwrap();
-    let mut followed = 0;
-    for (name, page) in site
-        .iter()
-        .filter(|(name, _)| name.ends_with("ml") || name.ends_with(".txt"))
-    {
-        for found in links.captures_iter(page).map(|found| {
-            found
-                .get(1)
-                .or(found.get(2))
-                .unwrap()
-                .as_str()
-                .replace("&#x2f;", "/")
-        }) {
-            let target = url::Url::parse(&format!("http://site.example/sub/{name}"))
-                .unwrap()
-                .join(&found)
-                .unwrap();
-            assert!(
-                found.starts_with("https://example.com/")
-                    || target
-                        .path()
-                        .strip_prefix("/sub/")
-                        .is_some_and(|path| site.contains_key(path)),
-                "{found} in {name}"
-            );
-            followed += 1;
-        }
-    }
-    assert!(
-        followed > 3000
-            && site.contains_key("c/git.3.html")
-            && site["c/git.html"].matches("<li>").count() == 100
-    );
+fn a_traceback_s_underline_opens_no_code_block() {
+    let site = build(&Sandbox::with(&[r#"root_cause: "f(a)\n~~~~^^^\nx""#]));
+    assert_contains(page(&site, 1), "f(a)\n~~~~^^^\nx");
+}
+
+#[test]
+fn no_link_is_dead() {
+    let followed = assert_no_link_is_dead(&build(&large()));
+    assert!(followed > 3000, "only {followed} links were found");
+}
+
+#[test]
+fn a_long_list_is_cut_into_pages() {
+    let site = build(&large());
+    assert_eq!(site["c/git.html"].matches("<li>").count(), 100);
+    assert_eq!(site["c/git.3.html"].matches("<li>").count(), 50);
+}
+
+#[test]
+fn two_builds_agree() {
+    let sandbox = large();
+    let first = build(&sandbox);
     std::fs::remove_dir_all(sandbox.outside("site")).unwrap();
-    assert!(site == build(&sandbox));
+    let second = build(&sandbox);
+    assert_eq!(first.len(), second.len(), "the number of files differs");
+    for (name, text) in &first {
+        assert_eq!(second.get(name), Some(text), "{name} differs");
+    }
 }
 
 #[test]
-fn only_its_own_files_are_replaced_or_deleted() {
-    let sandbox = Sandbox::with(&["", ""]);
-    sandbox.write("../site/CNAME", "mine");
-    sandbox.write("../site/index.html", "mine");
-    sandbox
-        .run(&["build", "--out", &sandbox.outside("site")])
-        .exits(2)
-        .says("was not written by pitfall");
-    sandbox.remove("../site/index.html");
-    build(&sandbox);
-    sandbox.remove("pitfalls/git/trap-2.md");
-    let site = build(&sandbox);
-    assert!(site["CNAME"] == "mine" && !site.keys().any(|name| name.contains(&id(2))));
-    sandbox.write("../site/llms.txt", "mine");
-    sandbox
-        .run(&["build", "--out", &sandbox.outside("site")])
-        .exits(2)
-        .says("has been edited");
-    sandbox.remove("../site/llms.txt");
-    sandbox.write("../site/pitfalls/git/trap-1.md", "mine");
-    sandbox.remove("pitfalls/git/trap-1.md");
-    assert_eq!(build(&sandbox)["pitfalls/git/trap-1.md"], "mine");
-    sandbox.run(&["build", "--out", "pitfalls/site"]).exits(2);
-    sandbox.put(2, "fix: TODO");
-    sandbox
-        .run(&["build", "--out", &sandbox.outside("site")])
+fn a_registry_with_errors_is_not_built() {
+    run_build(&Sandbox::with(&["fix: TODO"]))
         .exits(1)
         .says("nothing was built");
+}
+
+/// For each of the shared queries: the query, the id of its first hit, and whether that is strong.
+fn first_hits(sandbox: &Sandbox, corpus: &Path, cases: &Path) -> Value {
+    let root = corpus.to_str().unwrap();
+    let search = ["--root", root, "search", "-", "--format", "json"];
+    let mut hits = Vec::new();
+    for case in std::fs::read_to_string(cases).unwrap().lines() {
+        let case: Value = serde_json::from_str(case).unwrap();
+        let query = text(&case["query"]);
+        let found = sandbox.feed(&search, query).json();
+        let first = &found["hits"][0];
+        hits.push(json!([query, first["id"], first["confidence"] == "strong"]));
+    }
+    hits.into()
 }
 
 #[test]
 #[ignore = "needs Node, Chromium and the shared cases"]
 fn in_a_browser() {
-    let (sandbox, shared) = (awkward(), provided("PITFALL_SHARED"));
+    let sandbox = awkward();
+    let shared = provided("PITFALL_SHARED");
     let corpus = shared.join("corpus/stumblestack");
-    let mut expected = Vec::new();
-    for case in std::fs::read_to_string(shared.join("cases/search.jsonl"))
-        .unwrap()
-        .lines()
-    {
-        let query = serde_json::from_str::<Value>(case).unwrap()["query"].clone();
-        let found = sandbox
-            .feed(
-                &[
-                    "--root",
-                    corpus.to_str().unwrap(),
-                    "search",
-                    "-",
-                    "--format",
-                    "json",
-                ],
-                crate::support::text(&query),
-            )
-            .json();
-        expected.push(serde_json::json!([
-            query,
-            found["hits"][0]["id"],
-            found["hits"][0]["confidence"] == "strong"
-        ]));
-    }
-    sandbox.write("../sites/expected.json", Value::from(expected).to_string());
+    let expected = first_hits(&sandbox, &corpus, &shared.join("cases/search.jsonl"));
+    sandbox.write("../sites/expected.json", expected.to_string());
     for (name, root) in [
-        ("awkward", &sandbox.root()),
-        ("corpus", &corpus),
-        ("own", &PROJECT.into()),
+        ("awkward", sandbox.root()),
+        ("corpus", corpus),
+        ("own", PROJECT.into()),
     ] {
-        let mut command = sandbox.command(&[
-            "--root",
-            root.to_str().unwrap(),
-            "build",
-            "--out",
-            &sandbox.outside(&format!("sites/{name}")),
-        ]);
+        let out = sandbox.outside(&format!("sites/{name}"));
+        let mut command =
+            sandbox.command(&["--root", root.to_str().unwrap(), "build", "--out", &out]);
         command.env_remove("PITFALL_TODAY");
-        crate::support::finish(command, b"").exits(0);
+        finish(command, b"").exits(0);
     }
-    let status = std::process::Command::new("node")
+    let status = Command::new("node")
         .arg(format!("{PROJECT}/tests/clients/browser.mjs"))
         .arg(sandbox.outside("sites"))
-        .status();
-    assert!(status.unwrap().success());
+        .status()
+        .unwrap();
+    assert!(status.success(), "browser.mjs ended with {status}");
 }

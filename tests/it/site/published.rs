@@ -1,0 +1,79 @@
+//! Reading a published site that is not as `build` left it.
+
+use serde_json::json;
+
+use super::{assert_contains, run_build};
+use crate::release::mcp::Client;
+use crate::support::web::Host;
+use crate::support::{Sandbox, text};
+
+const MANIFEST: &str = "../site/api/v1/sources/_manifest.json";
+const SHARD: &str = "../site/api/v1/sources/0.json";
+const INDEX: &str = "../site/index.json";
+
+/// A registry of one entry whose site has been built.
+fn built() -> Sandbox {
+    let sandbox = Sandbox::with(&[""]);
+    run_build(&sandbox).exits(0);
+    sandbox
+}
+
+fn edit(sandbox: &Sandbox, path: &str, from: &str, to: &str) {
+    let text = sandbox.read(path);
+    assert_contains(&text, from);
+    sandbox.write(path, text.replace(from, to));
+}
+
+/// The error that a reader without an earlier copy gets for the sandbox's site.
+fn reading_error(sandbox: &Sandbox) -> String {
+    let host = Host::folder(&sandbox.outside("site"));
+    let url = format!("http://{}/sub/", host.address);
+    let reader = Sandbox::new();
+    let mut client = Client::start(&reader, &["--url", &url]);
+    let result = client.call(&json!({"name": "list_categories", "arguments": {}}));
+    assert_eq!(result["isError"], true, "the site was accepted: {result}");
+    text(&result["structuredContent"]["error"]).to_owned()
+}
+
+#[test]
+fn a_shard_that_does_not_match_its_digest_is_refused() {
+    let sandbox = built();
+    edit(&sandbox, SHARD, "Fetch more history", "Fetch less history");
+    assert_contains(
+        &reading_error(&sandbox),
+        "a shard does not match its digest",
+    );
+}
+
+#[test]
+fn a_bad_path_in_the_manifest_is_refused() {
+    // Each would reach the real shard, or fail in other words, if it were requested.
+    for path in [
+        "api/v1/../v1/sources/0.json",
+        "api/v1/sources/0.json?x",
+        "api/v1/sources/%30.json",
+    ] {
+        let sandbox = built();
+        edit(&sandbox, MANIFEST, "api/v1/sources/0.json", path);
+        let error = reading_error(&sandbox);
+        assert!(
+            error.contains("the site lists an unusable path"),
+            "{path}: {error}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_path_in_the_index_is_refused() {
+    let sandbox = built();
+    sandbox.remove(MANIFEST);
+    edit(&sandbox, INDEX, "pitfalls/git/", "pitfalls/git/../git/");
+    assert_contains(&reading_error(&sandbox), "the site lists an unusable path");
+}
+
+#[test]
+fn a_manifest_that_is_not_json_is_refused() {
+    let sandbox = built();
+    sandbox.write(MANIFEST, "<!doctype html>");
+    assert_contains(&reading_error(&sandbox), "its listing is not JSON");
+}
