@@ -2,28 +2,19 @@
 //! does this change do?
 
 mod change;
-mod dates;
 pub mod fix;
-mod hidden;
-mod history;
-mod identity;
+mod html;
 mod levels;
-mod lifecycle;
-mod links;
-mod location;
-mod lost_text;
+mod placeholder;
+mod revision;
 mod rules;
-mod schema;
-mod secrets;
+mod selection;
 mod shell;
 mod subject;
-mod supersession;
-mod unfinished;
 mod verdict;
 
 pub use change::Change;
-pub use history::ADVICE;
 pub use levels::Options;
-pub use location::is_reserved;
-pub use rules::{entry, reason_to_withhold, registry, selection};
+pub use rules::{entry, is_reserved, reason_to_withhold, registry};
+pub use selection::Selection;
 pub use verdict::Verdict;

@@ -46,7 +46,7 @@ pub fn entry(bytes: &[u8]) {
             findings.is_empty()
         );
         assert!(!render::github::markdown(&findings, None, 10_000).contains('\x1b'));
-        check::fix::mend(entry, &findings, &EMPTY.policy, OPTIONS).map(|(text, _)| text)
+        check::fix::apply(entry, &findings, &EMPTY.policy, OPTIONS).map(|fixed| fixed.text)
     };
     let entry = Entry::read(path(), bytes.to_vec());
     yaml::compare_parsers(&entry.source.text[entry.front.yaml.clone()]);

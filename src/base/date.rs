@@ -22,6 +22,11 @@ pub fn days_between(earlier: Date, later: Date) -> i64 {
     later.duration_since(earlier).as_hours() / 24
 }
 
+/// Whether a day has not begun anywhere. East of Greenwich it may be tomorrow already.
+pub fn is_future(day: Date, today: Date) -> bool {
+    days_between(today, day) > 1
+}
+
 /// Every day that the text could mean. `03/04/2026` has two.
 pub fn readings(text: &str) -> Vec<Date> {
     const MONTHS: [&str; 12] = [

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::levels::{self, Options};
+use super::rules;
 use super::verdict::Verdict;
-use super::{history, rules};
 use crate::entry::path::is_entry_path;
 use crate::finding::rule::Rule;
 use crate::finding::{self, Finding};
@@ -75,7 +75,7 @@ impl Change {
             .flat_map_iter(|entry| rules::run_entry_rules(entry, policy, options.today))
             .collect();
         findings.extend(self.new_shared_problems());
-        findings.extend(history::check(
+        findings.extend(rules::run_history_rules(
             &self.base,
             &self.head,
             &changed,
@@ -90,7 +90,7 @@ impl Change {
     /// The problems between files, less those that an untouched file had in the base already.
     fn new_shared_problems(&self) -> Vec<Finding> {
         let changed = self.diff.paths();
-        let is_changed = |index: usize| changed.contains(self.head.entries[index].path().as_str());
+        let is_changed = |entry: EntryRef| changed.contains(entry.path().as_str());
         let mut findings = rules::run_registry_rules(&self.head, &is_changed);
         if !findings.is_empty() {
             let before = rules::run_registry_rules(&self.base, &|_| false);

@@ -1,51 +1,95 @@
-//! The lists of rules, and running them over an entry or a registry.
+//! The lists of rules, and running them over an entry, a registry or a change.
+//!
+//! A rule is a function in a module of `rules/`, and one line in a list here. Nothing else calls
+//! it, so the compiler reports one that is not listed as dead code. What it reports under is a row
+//! in `finding/rule.rs`.
+
+mod conflict_markers;
+mod dates;
+mod hidden_characters;
+mod hidden_markup;
+mod history;
+mod identity;
+mod lifecycle;
+mod links;
+mod location;
+mod lost_text;
+mod schema;
+mod secrets;
+mod supersession;
+mod unfinished;
+mod windows_paths;
+
+pub use location::is_reserved;
 
 use rayon::prelude::*;
 
 use super::levels::{self, Options};
-use super::subject::{Subject, Text};
-use super::{
-    dates, hidden, identity, lifecycle, links, location, lost_text, schema, secrets, shell,
-    supersession, unfinished,
-};
+use super::revision::Revision;
+use super::shell;
+use super::subject::{IsNew, Subject, Text};
 use crate::base::date::Date;
 use crate::entry::{Entry, Field, Holds};
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
-use crate::registry::Registry;
 use crate::registry::policy::Policy;
+use crate::registry::{EntryRef, Registry};
 
 /// The rules that look at one entry. A rule sees the findings of those before it.
 const ENTRY_RULES: &[fn(&mut Subject)] = &[
-    location::check,
+    location::file_name,
+    location::reserved_name,
+    location::category_folder,
     schema::check,
-    lost_text::check,
-    unfinished::check,
-    dates::check,
-    lifecycle::check,
-    hidden::check,
+    lost_text::cut_by_hash,
+    lost_text::joined_items,
+    lost_text::dropped_lines,
+    lost_text::field_in_body,
+    windows_paths::check,
+    unfinished::empty_values,
+    unfinished::placeholder_values,
+    unfinished::placeholder_paragraphs,
+    conflict_markers::check,
+    dates::in_fields,
+    dates::in_confirmations,
+    lifecycle::verified_count,
+    lifecycle::repeated_verifications,
+    lifecycle::status,
+    lifecycle::contradicting_models,
+    hidden_characters::literal,
+    hidden_characters::escaped,
+    hidden_markup::check,
     secrets::check,
-    links::check,
+    links::listed,
+    links::in_markdown,
     shell::check,
 ];
 
-/// A rule about several entries. Where a problem takes two, the one that `is_new` gets the blame.
-type RegistryRule = fn(&Registry, is_new: &dyn Fn(usize) -> bool) -> Vec<Finding>;
-
-const REGISTRY_RULES: &[RegistryRule] = &[
-    identity::ids,
-    identity::copies,
+/// The rules that look at several entries together.
+const REGISTRY_RULES: &[fn(&Registry, IsNew) -> Vec<Finding>] = &[
+    identity::duplicate_ids,
+    identity::duplicate_entries,
     location::case_clashes,
     supersession::check,
 ];
 
+/// The rules that compare an entry with its version before a change.
+const REVISION_RULES: &[fn(&Revision) -> Option<Finding>] = &[
+    history::changed_id,
+    history::changed_created,
+    history::initial_count,
+    history::raised_count,
+    history::lowered_count,
+    history::undated_advice,
+];
+
 /// Every problem in the registry, in order.
 pub fn registry(registry: &Registry, options: Options) -> Vec<Finding> {
-    selection(registry, &|_| true, options)
+    selected(registry, &|_| true, options)
 }
 
 /// The problems of the files whose paths are selected, including those that they share with others.
-pub fn selection(
+pub(super) fn selected(
     registry: &Registry,
     is_selected: &(dyn Fn(&str) -> bool + Sync),
     options: Options,
@@ -57,11 +101,7 @@ pub fn selection(
             .flat_map_iter(|entry| run_entry_rules(&entry, &registry.policy, options.today))
             .collect()
     };
-    let check_together = || {
-        run_registry_rules(registry, &|index| {
-            is_selected(registry.entries[index].path())
-        })
-    };
+    let check_together = || run_registry_rules(registry, &|entry| is_selected(entry.path()));
     let (mut findings, mut shared) = rayon::join(check_each, check_together);
     shared.retain(|finding| is_selected(finding.path()));
     findings.extend(shared);
@@ -80,19 +120,32 @@ pub fn entry(entry: &Entry, policy: &Policy, options: Options) -> Vec<Finding> {
 /// The first error that makes an entry unfit for any reader. No configuration can waive it.
 pub fn reason_to_withhold(entry: &Entry, policy: &Policy, today: Date) -> Option<Finding> {
     let mut findings = run_entry_rules(entry, policy, today).into_iter();
-    findings.find(|finding| finding.is_error() && is_grave(finding.rule))
+    findings.find(|finding| finding.is_error() && finding.rule.withholds_entry())
 }
 
 /// The findings of the rules about several entries, and the stray files, at their default levels.
-pub(super) fn run_registry_rules(
-    registry: &Registry,
-    is_new: &dyn Fn(usize) -> bool,
-) -> Vec<Finding> {
+pub(super) fn run_registry_rules(registry: &Registry, is_new: IsNew) -> Vec<Finding> {
     let mut findings = Vec::new();
     for rule in REGISTRY_RULES {
         findings.extend(rule(registry, is_new));
     }
     findings.extend(registry.strays());
+    findings
+}
+
+/// The findings of the rules about history, at their default levels. `changed` are the entries of
+/// `head` that the change wrote.
+pub(super) fn run_history_rules(
+    base: &Registry,
+    head: &Registry,
+    changed: &[EntryRef],
+    today: Date,
+) -> Vec<Finding> {
+    let mut findings = history::deletions(base, head);
+    for &entry in changed {
+        let revision = Revision::new(base, entry, today);
+        findings.extend(REVISION_RULES.iter().filter_map(|rule| rule(&revision)));
+    }
     findings
 }
 
@@ -124,14 +177,4 @@ pub(super) fn run_entry_rules(entry: &Entry, policy: &Policy, today: Date) -> Ve
         rule(&mut subject);
     }
     subject.findings
-}
-
-// LEGACY: use Rule::withholds_entry
-fn is_grave(rule: Rule) -> bool {
-    rule.is_fixed()
-        || rule.is_dangerous_shell()
-        || matches!(
-            rule,
-            Rule::HiddenMarkup | Rule::HiddenCharacter | Rule::Secret | Rule::YamlDuplicateKey
-        )
 }

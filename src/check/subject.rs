@@ -1,25 +1,60 @@
-//! What a rule about one entry sees, and where it reports.
+//! What a rule sees, and where it reports.
+
+use std::cell::OnceCell;
 
 use crate::base::date::Date;
 use crate::base::source::{self, Span};
-use crate::entry::Entry;
 use crate::entry::yaml::Node;
+use crate::entry::{Entry, Field};
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
+use crate::registry::EntryRef;
 use crate::registry::policy::Policy;
 use crate::text::markdown::{self, Outline};
+
+/// Tells a rule about several entries which of them are new. Where a problem takes two entries,
+/// a new one gets the blame.
+pub(super) type IsNew<'a> = &'a dyn Fn(EntryRef) -> bool;
+
+/// A finding at a field's value, or at the whole file if the entry lacks the field.
+pub(super) fn finding_at(
+    entry: &Entry,
+    field: Field,
+    rule: Rule,
+    message: impl AsRef<str>,
+    help: impl AsRef<str>,
+) -> Finding {
+    Finding::new(rule, &entry.source, entry.span(field), message, help)
+}
+
+/// Whether one of the spans, which are in order, holds the offset.
+pub(super) fn covers(spans: &[Span], offset: usize) -> bool {
+    let first = spans.partition_point(|span| span.end <= offset);
+    spans.get(first).is_some_and(|span| span.contains(&offset))
+}
 
 /// What an entry rule sees and reports to.
 pub(super) struct Subject<'a> {
     pub(super) entry: &'a Entry,
     pub(super) policy: &'a Policy,
     pub(super) today: Date,
-    /// `root_cause`, `fix` and the body, each parsed once.
+    /// The fields that hold Markdown and then the body, each parsed once.
     pub(super) texts: &'a [Text<'a>],
     pub(super) findings: Vec<Finding>,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// The entry's body, parsed.
+    pub(super) fn body(&self) -> Option<&'a Text<'a>> {
+        self.texts.last()
+    }
+
+    /// The items of a field that is a list.
+    pub(super) fn items(&self, field: Field) -> &'a [Node] {
+        self.entry.node(field).map(Node::items).unwrap_or_default()
+    }
+
+    /// A finding in this entry, for a rule that has more to add before it reports it.
     pub(super) fn finding(
         &self,
         rule: Rule,
@@ -30,6 +65,7 @@ impl Subject<'_> {
         Finding::new(rule, &self.entry.source, span, message, help)
     }
 
+    /// Reports a finding at its rule's severity.
     pub(super) fn report(
         &mut self,
         rule: Rule,
@@ -40,6 +76,7 @@ impl Subject<'_> {
         self.findings.push(self.finding(rule, span, message, help));
     }
 
+    /// Reports a milder case of a rule.
     pub(super) fn warn(
         &mut self,
         rule: Rule,
@@ -60,6 +97,12 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
+    /// Whether this is the body, and not a field.
+    pub(super) fn is_body(&self) -> bool {
+        self.origin.field.is_none()
+    }
+
+    /// Parses the text of a field, or of the body if there is no `field`.
     pub(super) fn new(entry: &'a Entry, field: Option<&'a Node>, text: &'a str) -> Self {
         Self {
             text,
@@ -73,18 +116,20 @@ impl<'a> Text<'a> {
 pub(super) struct Origin<'a> {
     pub(super) entry: &'a Entry,
     pub(super) field: Option<&'a Node>,
-    offsets: std::cell::OnceCell<Vec<usize>>,
+    offsets: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Origin<'a> {
+    /// The origin of a field's text, or of the body if there is no `field`.
     pub(super) fn new(entry: &'a Entry, field: Option<&'a Node>) -> Self {
         Self {
             entry,
             field,
-            offsets: std::cell::OnceCell::new(),
+            offsets: OnceCell::new(),
         }
     }
 
+    /// Where a span of the text is in the file.
     pub(super) fn of(&self, span: Span) -> Span {
         let file = &self.entry.source.text;
         let span = match self.field {
@@ -95,7 +140,7 @@ impl<'a> Origin<'a> {
                 at(span.start)..at(span.end)
             }
         };
-        file.floor_char_boundary(span.start)
-            ..file.ceil_char_boundary(span.end.max(span.start).min(file.len()))
+        let end = span.end.max(span.start).min(file.len());
+        file.floor_char_boundary(span.start)..file.ceil_char_boundary(end)
     }
 }

@@ -22,12 +22,21 @@ pub enum Holds {
     Data,
 }
 
+impl Holds {
+    /// Whether this is text of any length, in which a `#` or a `-` can be part of what is said.
+    pub fn is_running_text(self) -> bool {
+        matches!(self, Self::Markdown | Self::Sentences | Self::Code)
+    }
+}
+
 /// A property that only some fields have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Property {
     Required,
     Advice,
     Managed,
+    OwnWords,
+    Label,
 }
 
 struct Row {
@@ -71,12 +80,12 @@ macro_rules! fields {
 
 fields! {
     Id              = "id",                Data,      [Required, Managed];
-    Title           = "title",             Sentences, [Required, Advice];
-    Category        = "category",          Data,      [Required];
-    Tags            = "tags",              Data,      [Required];
+    Title           = "title",             Sentences, [Required, Advice, OwnWords];
+    Category        = "category",          Data,      [Required, Label];
+    Tags            = "tags",              Data,      [Required, Label];
     Symptoms        = "symptoms",          Sentences, [Required, Advice];
-    RootCause       = "root_cause",        Markdown,  [Required, Advice];
-    Fix             = "fix",               Markdown,  [Required, Advice];
+    RootCause       = "root_cause",        Markdown,  [Required, Advice, OwnWords];
+    Fix             = "fix",               Markdown,  [Required, Advice, OwnWords];
     FixCode         = "fix_code",          Code,      [Advice];
     FixUnsafe       = "fix_unsafe",        Data,      [];
     Severity        = "severity",          Data,      [];
@@ -123,6 +132,17 @@ impl Field {
     /// Whether only the tool writes the field, so that a command may not set it.
     pub fn is_managed(self) -> bool {
         self.row().properties.contains(&Property::Managed)
+    }
+
+    /// Whether the field is one text in its author's own words. A value such as `...` is a
+    /// placeholder there, while in pasted output it can be the real thing.
+    pub fn is_own_words(self) -> bool {
+        self.row().properties.contains(&Property::OwnWords)
+    }
+
+    /// Whether the field files the entry under topics, of which `todo` is as good as any.
+    pub fn is_label(self) -> bool {
+        self.row().properties.contains(&Property::Label)
     }
 
     /// The fields that hold one kind of text, in order.

@@ -31,7 +31,7 @@ impl Staleness {
         if refutations >= settings.refutations {
             return Some(Self::Refuted(refutations));
         }
-        let last_seen = last_seen(entry)?;
+        let last_seen = last_seen(entry, today)?;
         let is_old = date::days_between(last_seen, today) > i64::from(settings.days);
         is_old.then_some(Self::Unconfirmed(last_seen))
     }
@@ -61,15 +61,17 @@ pub fn stale_entries<'r>(
             stale.push((entry, staleness));
         }
     }
-    stale.sort_by_cached_key(|(entry, _)| last_seen(entry));
+    stale.sort_by_cached_key(|(entry, _)| last_seen(entry, today));
     stale
 }
 
-/// The last day on which somebody is known to have met the problem. An edit alone does not count.
-fn last_seen(entry: &Entry) -> Option<Date> {
+/// The last day on which somebody is known to have met the problem. An edit alone does not count,
+/// and neither does a confirmation that is dated in the future.
+fn last_seen(entry: &Entry, today: Date) -> Option<Date> {
     let reproductions = entry.confirmations().filter(|line| line.is_reproduction());
     let logged = reproductions.map(|line| line.date);
     logged
+        .filter(|&day| !date::is_future(day, today))
         .chain(entry.date(Field::LastVerified))
         .chain(entry.created())
         .max()

@@ -61,7 +61,7 @@ pub fn plan(review: &Review, amendments: &[&Amendment]) -> Result<Amended> {
         && schema.has("updated")
         && fields
             .iter()
-            .any(|key| check::ADVICE.contains(&key.as_str()))
+            .any(|key| crate::entry::Field::advice().any(|field| field.key() == key.as_str()))
     {
         entry = old.with_text(edit::apply(
             &entry,

@@ -1,24 +1,20 @@
 //! `pitfall check`.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::Result;
 use clap::ValueEnum;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Context, Exit};
-use crate::base::files::{self, Content};
-use crate::base::{date, limits};
-use crate::check::{self, Options};
-use crate::entry::Entry;
+use crate::base::date;
+use crate::check::{self, Options, Selection};
 use crate::finding::rule::Rule;
 use crate::finding::{self, Finding, render};
-use crate::git::Git;
-
-use crate::registry::{self, Registry};
+use crate::git::{self, Git};
+use crate::registry::Registry;
 use crate::text;
 
 /// Judge the registry, and report every problem
@@ -56,97 +52,133 @@ enum Format {
     Sarif,
 }
 
+/// A registry, and the findings about its selected files.
+struct Checked {
+    registry: Arc<Registry>,
+    findings: Vec<Finding>,
+}
+
+/// What a run has to say.
+struct Report<'a> {
+    entries: usize,
+    fixed: usize,
+    findings: &'a [Finding],
+}
+
+/// The report for `--format json`, which is a contract.
+#[derive(Serialize)]
+struct JsonReport<'a> {
+    entries: usize,
+    fixed: usize,
+    findings: Vec<render::json::Record<'a>>,
+}
+
 impl Args {
+    /// Checks, fixes if asked to, and prints what is left.
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let root = context.root()?;
         let options = Options {
             today: date::today()?,
             draft: self.draft,
         };
-        let selected = self
-            .paths
-            .iter()
-            .map(|path| relative(&root, path))
-            .collect::<Result<BTreeSet<_>>>()?;
-        let is_selected = |path: &str| {
-            selected.is_empty()
-                || selected
-                    .iter()
-                    .any(|chosen| Path::new(path).starts_with(chosen))
-        };
-        let judge = || -> Result<(Arc<Registry>, Vec<Finding>)> {
-            let (mut findings, registry) = match &self.base {
-                Some(revision) => {
-                    let change = crate::git::change_since(&root, revision)?;
-                    (change.verdict(options).findings, change.head().clone())
-                }
-                None => {
-                    let registry = context.registry()?;
-                    (
-                        check::selection(&registry, &is_selected, options),
-                        Arc::new(registry),
-                    )
-                }
-            };
-            findings.retain(|finding| is_selected(finding.path()));
-            let outside: Vec<Finding> = selected
-                .iter()
-                .filter_map(|path| misplaced(&root, path, &findings))
-                .collect();
-            findings.extend(outside);
-            Ok((registry, findings))
-        };
-        let (mut registry, mut findings) = judge()?;
-        let fixed = if self.fix {
-            mend(context, &root, &registry, &findings, options)?
-        } else {
-            0
-        };
+        let selection = Selection::new(&root, &self.paths)?;
+        let mut checked = self.check(context, &selection, options)?;
+        let mut fixed = 0;
+        if self.fix {
+            fixed = check::fix::apply_to_files(
+                &root,
+                &checked.registry,
+                &checked.findings,
+                options,
+                |findings| warn_of_conversion(context, findings),
+            )?;
+        }
         if fixed > 0 {
-            context
-                .console
-                .note(&format!("Fixed {}.", text::count(fixed, "problem")));
-            (registry, findings) = judge()?;
+            let problems = text::count(fixed, "problem");
+            context.console.note(&format!("Fixed {problems}."));
+            checked = self.check(context, &selection, options)?;
         }
-        let entries = registry
-            .entries
-            .iter()
-            .filter(|entry| is_selected(entry.path()))
-            .count();
-        // The process is about to end, and freeing a large registry takes a tenth as long as checking it.
-        std::mem::forget(registry);
-
-        let console = context.console;
-        let fixable = match findings
-            .iter()
-            .filter(|finding| finding.fix.is_some())
-            .count()
-        {
-            0 => String::new(),
-            count => format!(" `pitfall check --fix` mends {count}."),
+        let Checked { registry, findings } = checked;
+        let report = Report {
+            entries: selection.count_entries(&registry),
+            fixed,
+            findings: &findings,
         };
-        let summary = format!(
-            "Checked {}: {}.{fixable}\n",
-            text::count(entries, "entry"),
-            finding::tally(&findings)
-        );
-        match self.format {
-            Format::Human => console.styled(&(render::human::findings(&findings, console.colour) + &summary))?,
-            Format::Json => console.json(json!({"entries": entries, "fixed": fixed, "findings": render::json::findings(&findings)}))?,
-            Format::Sarif => console.document(&render::sarif::document(&findings, &Git::folder_of(&root)))?,
-            Format::Github => {
-                console.raw(&(render::github::annotations(&findings, &Git::folder_of(&root)) + &summary))?;
-                step_summary(context, &render::github::summary(&findings, entries));
-            }
+        // The process is about to end, and freeing a large registry takes a tenth as long as
+        // checking it.
+        std::mem::forget(registry);
+        report.print(context, self.format, &root)?;
+        let fails = |finding: &Finding| finding.is_error() || self.deny_warnings;
+        Ok(Exit::findings_if(findings.iter().any(fails)))
+    }
+
+    /// Reads the registry from disk, and checks either all of it or the change since `--base`.
+    fn check(&self, context: &Context, selection: &Selection, options: Options) -> Result<Checked> {
+        if let Some(revision) = &self.base {
+            let change = git::change_since(&context.root()?, revision)?;
+            return Ok(Checked {
+                findings: selection.check_change(&change, options),
+                registry: change.head().clone(),
+            });
         }
-        Ok(Exit::findings_if(
-            findings
-                .iter()
-                .any(|finding| finding.is_error() || self.deny_warnings),
-        ))
+        let registry = context.registry()?;
+        Ok(Checked {
+            findings: selection.check_registry(&registry, options),
+            registry: Arc::new(registry),
+        })
     }
 }
 
+impl Report<'_> {
+    fn print(&self, context: &Context, format: Format, root: &Path) -> Result<()> {
+        let console = context.console;
+        let findings = self.findings;
+        match format {
+            Format::Human => {
+                let excerpts = render::human::findings(findings, console.colour);
+                console.styled(&(excerpts + &self.last_line()))
+            }
+            Format::Json => console.document(&render::json::versioned(JsonReport {
+                entries: self.entries,
+                fixed: self.fixed,
+                findings: render::json::findings(findings),
+            })),
+            Format::Sarif => {
+                console.document(&render::sarif::document(findings, &Git::folder_of(root)))
+            }
+            Format::Github => {
+                let annotations = render::github::annotations(findings, &Git::folder_of(root));
+                console.raw(&(annotations + &self.last_line()))?;
+                step_summary(context, &render::github::summary(findings, self.entries));
+                Ok(())
+            }
+        }
+    }
+
+    fn last_line(&self) -> String {
+        let entries = text::count(self.entries, "entry");
+        let mut line = format!("Checked {entries}: {}.", finding::tally(self.findings));
+        let findings = self.findings.iter();
+        let fixable = findings.filter(|finding| finding.fix.is_some()).count();
+        if fixable > 0 {
+            line += &format!(" `pitfall check --fix` mends {fixable}.");
+        }
+        line + "\n"
+    }
+}
+
+/// Names the encoding that a fixed file was converted from, since that can be a wrong guess.
+fn warn_of_conversion(context: &Context, findings: &[Finding]) {
+    for finding in findings {
+        if finding.rule == Rule::Encoding {
+            let warning = format!("warning: converted {}: {}", finding.path(), finding.message);
+            context.console.note(&warning);
+        }
+    }
+}
+
+/// Appends to the summary of a GitHub Actions step, when run in one.
+///
 /// The verdict does not depend on the summary, so a failure to write it is only noted.
 pub(super) fn step_summary(context: &Context, markdown: &str) {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
@@ -160,85 +192,5 @@ pub(super) fn step_summary(context: &Context, markdown: &str) {
         context.console.note(&format!(
             "warning: cannot write the file in GITHUB_STEP_SUMMARY: {error}"
         ));
-    }
-}
-
-/// A named file that looks like an entry must not pass just because it is where nothing reads it.
-fn misplaced(root: &Path, path: &Path, findings: &[Finding]) -> Option<Finding> {
-    let name = path.to_string_lossy().replace('\\', "/");
-    if path.starts_with(registry::FOLDER)
-        || !name.ends_with(".md")
-        || findings.iter().any(|found| found.path() == name)
-    {
-        return None;
-    }
-    let Content::Bytes(bytes) = Content::read(&root.join(path), limits::ENTRY).ok()?? else {
-        return None;
-    };
-    let entry = Entry::read(crate::entry::EntryPath::new("a", "a")?, bytes);
-    let message = "this file is not under `pitfalls/`, so nothing checks or publishes it";
-    ["symptoms", "root_cause"]
-        .iter()
-        .any(|key| entry.node(key).is_some())
-        .then(|| {
-            Finding::about_path(
-                Rule::StrayFile,
-                &name,
-                message,
-                "move it to `pitfalls/<category>/<slug>.md`",
-            )
-        })
-}
-
-fn mend(
-    context: &Context,
-    root: &Path,
-    registry: &Registry,
-    findings: &[Finding],
-    options: Options,
-) -> Result<usize> {
-    let mut fixed = 0;
-    for file in findings.chunk_by(|a, b| a.path() == b.path()) {
-        let Some(entry) = registry.by_path(file[0].path()) else {
-            continue;
-        };
-        if let Some((text, count)) = check::fix::mend(&entry, file, &registry.policy, options) {
-            files::replace(&root.join(entry.path()), text.as_bytes())?;
-            fixed += count;
-            for finding in file.iter().filter(|finding| finding.rule == Rule::Encoding) {
-                let (path, message) = (entry.path(), &finding.message);
-                context
-                    .console
-                    .note(&format!("warning: converted {path}: {message}"));
-            }
-        }
-    }
-    Ok(fixed)
-}
-
-/// A path given from the current folder or from the root, as a path from the root.
-fn relative(root: &Path, given: &Path) -> Result<PathBuf> {
-    let root = root
-        .canonicalize()
-        .with_context(|| format!("cannot read {}", root.display()))?;
-    // The last part is not resolved, so that a link is reported rather than followed.
-    let resolve = |path: PathBuf| match (path.is_symlink(), path.parent(), path.file_name()) {
-        (true, Some(folder), Some(name)) => Some(folder.join(".").canonicalize().ok()?.join(name)),
-        _ => path.canonicalize().ok(),
-    };
-    let found: Vec<PathBuf> = [given.to_owned(), root.join(given)]
-        .into_iter()
-        .filter_map(resolve)
-        .collect();
-    match found.iter().find_map(|path| path.strip_prefix(&root).ok()) {
-        Some(path) => Ok(path.to_owned()),
-        None if found.is_empty() => bail!("{} does not exist", given.display()),
-        None => {
-            bail!(
-                "{} is outside the registry at {}; give its registry with --root",
-                given.display(),
-                root.display()
-            )
-        }
     }
 }
