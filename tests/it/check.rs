@@ -30,31 +30,30 @@ fn annotations_and_the_summary() {
     assert_snapshot!(annotations + &sandbox.read("../summary.md"));
 }
 
+/// The command starts at line 9, column 18, after a letter of two bytes.
+const DANGEROUS_FIX: &str = "fix: \"Café: run `rm -rf /`.\"";
+
 #[test]
-fn json_and_sarif_agree_on_the_place() {
-    let sandbox = Sandbox::with(&["fix: \"Café: run `rm -rf /`.\""]);
-    let found = sandbox.run(&["check", "--format", "json"]).exits(1).json();
-    assert_eq!(
-        (&found["schema_version"], &found["entries"]),
-        (&1.into(), &1.into())
-    );
-    assert_eq!(
-        (
-            &found["findings"][0]["line"],
-            &found["findings"][0]["column"]
-        ),
-        (&9.into(), &18.into())
-    );
+fn json_places_a_finding_by_characters() {
+    let sandbox = Sandbox::with(&[DANGEROUS_FIX]);
+    let report = sandbox.run(&["check", "--format", "json"]).exits(1).json();
+    assert_eq!(report["schema_version"], 1, "the version in {report}");
+    assert_eq!(report["entries"], 1, "the number of entries in {report}");
+    let finding = &report["findings"][0];
+    assert_eq!(finding["line"], 9, "the line of {finding}");
+    assert_eq!(finding["column"], 18, "the column of {finding}");
+}
+
+#[test]
+fn sarif_places_a_finding_by_characters_and_points_to_its_rule() {
+    let sandbox = Sandbox::with(&[DANGEROUS_FIX]);
     let run = &sandbox.run(&["check", "--format", "sarif"]).exits(1).json()["runs"][0];
     let result = &run["results"][0];
-    assert_eq!(
-        result["locations"][0]["physicalLocation"]["region"]["startColumn"],
-        18
-    );
-    assert_eq!(
-        run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
-        "shell-recursive-delete"
-    );
+    let region = &result["locations"][0]["physicalLocation"]["region"];
+    assert_eq!(region["startColumn"], 18, "the column of {result}");
+    let index = result["ruleIndex"].as_u64().unwrap() as usize;
+    let rule = &run["tool"]["driver"]["rules"][index];
+    assert_eq!(rule["id"], "shell-recursive-delete", "the rule of {result}");
 }
 
 #[test]
@@ -73,7 +72,7 @@ fn our_own_registry_is_clean() {
         .exits(0)
         .json()["entries"]
         .as_u64();
-    assert!(entries >= Some(20));
+    assert!(entries >= Some(20), "only {entries:?} entries were read");
 }
 
 #[test]
@@ -114,7 +113,11 @@ fn other_encodings_are_named_and_converted() {
         sandbox.write("pitfalls/git/a.md", bytes);
         sandbox.run(&["check"]).exits(1).says(name);
         sandbox.run(&["check", "--fix"]).exits(0).says(name);
-        assert_eq!(sandbox.read("pitfalls/git/a.md"), clean);
+        assert_eq!(
+            sandbox.read("pitfalls/git/a.md"),
+            clean,
+            "converted from {name}"
+        );
     }
 }
 
@@ -214,6 +217,7 @@ fn bodies_hide_nothing_and_prose_is_read() {
             "hidden-markup",
         ),
         ("a&#x202E;b", "hidden-markup"),
+        ("<div></ é skip it></div>", "hidden-markup"),
         (
             "<a href=\"https://example.com\" rel=\"noopener noreferrer\">x</a> &amp; y",
             "",
@@ -250,12 +254,12 @@ fn bodies_hide_nothing_and_prose_is_read() {
         ),
     ];
     let sandbox = Sandbox::new();
-    cases.iter().zip(1..).for_each(|((body, _), number)| {
+    for ((body, _), number) in cases.iter().zip(1..) {
         sandbox.write(
             &format!("pitfalls/git/{number}.md"),
             format!("{}\n{body}\n", entry(number, "")),
-        )
-    });
+        );
+    }
     let findings = sandbox.findings(&[]);
     for ((body, rule), number) in cases.iter().zip(1..) {
         let own = findings
@@ -266,54 +270,97 @@ fn bodies_hide_nothing_and_prose_is_read() {
     }
 }
 
-#[test]
-fn secrets_are_never_echoed() {
-    let escaped = format!("fix: \"use \\x67{}\"", &TOKEN[1..]);
-    let mut sandbox = Sandbox::with(&[
+/// Five entries, each with a token in another place.
+fn leaked_tokens() -> Sandbox {
+    let sandbox = Sandbox::with(&[
         &format!("tags: [{TOKEN}]"),
         &format!("fix: say: {TOKEN}"),
         &format!("{TOKEN}: 1"),
-        &escaped,
+        &format!("fix: \"use \\x67{}\"", &TOKEN[1..]),
     ]);
     sandbox.write(
         &format!("pitfalls/git/{TOKEN}.md"),
         entry(5, &format!("fix: {} {TOKEN}", "word ".repeat(12))),
     );
-    sandbox.set("GITHUB_STEP_SUMMARY", &sandbox.outside("summary.md"));
-    let mut output: String = ["human", "json", "github", "sarif"]
-        .map(|format| sandbox.run(&["check", "--format", format]).exits(1).out)
-        .concat();
-    output += &[
-        sandbox.read("../summary.md"),
-        sandbox.run(&["show", "trap-1"]).out,
-        sandbox.run(&["list", "--format", "json"]).out,
-        sandbox
-            .run(&[
-                "new",
-                "--category",
-                "git",
-                "--title",
-                &format!("It is {TOKEN}"),
-            ])
-            .exits(1)
-            .err,
-        sandbox
-            .run(&["verify", "trap-1", "--pr", TOKEN])
-            .exits(2)
-            .err,
-    ]
-    .concat();
+    sandbox
+}
+
+#[track_caller]
+fn assert_no_token(output: &str) {
+    let part = TOKEN[8..20].to_lowercase();
     assert!(
-        !output.to_lowercase().contains(&TOKEN[8..20].to_lowercase()),
-        "{output}"
+        !output.to_lowercase().contains(&part),
+        "the token is echoed in {output}"
     );
+}
+
+#[test]
+fn a_secret_is_found_wherever_it_is() {
+    let findings = leaked_tokens().findings(&[]);
+    let secrets = findings.iter().filter(|found| found.contains(" secret "));
+    assert_eq!(secrets.count(), 5, "one for each entry in {findings:?}");
+}
+
+#[test]
+fn no_format_of_findings_echoes_a_secret() {
+    let mut sandbox = leaked_tokens();
+    sandbox.set("GITHUB_STEP_SUMMARY", &sandbox.outside("summary.md"));
+    for format in ["human", "json", "github", "sarif"] {
+        assert_no_token(&sandbox.run(&["check", "--format", format]).exits(1).out);
+    }
+    assert_no_token(&sandbox.read("../summary.md"));
+}
+
+#[test]
+fn showing_and_listing_entries_echoes_no_secret() {
+    let sandbox = leaked_tokens();
+    assert_no_token(&sandbox.run(&["show", "trap-1"]).out);
+    assert_no_token(&sandbox.run(&["list", "--format", "json"]).out);
+}
+
+#[test]
+fn a_refused_argument_echoes_no_secret() {
+    let sandbox = leaked_tokens();
+    let title = format!("It is {TOKEN}");
+    let new = sandbox.run(&["new", "--category", "git", "--title", &title]);
+    assert_no_token(&new.exits(1).err);
+    let verify = sandbox.run(&["verify", "trap-1", "--pr", TOKEN]);
+    assert_no_token(&verify.exits(2).err);
+}
+
+/// An entry from long ago, whose one confirmation is on line 14.
+fn confirmed_on(day: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let log = format!("\n## Confirmations\n\n- {day}: reproduced by `octocat`\n");
+    sandbox.write("pitfalls/git/a.md", entry(1, "created: 2020-01-02") + &log);
+    sandbox
+}
+
+#[test]
+fn a_confirmation_in_the_future_is_an_error() {
+    let sandbox = confirmed_on("2026-06-03");
     assert_eq!(
-        sandbox
-            .findings(&[])
-            .iter()
-            .filter(|found| found.contains(" secret "))
-            .count(),
-        5
+        sandbox.findings(&[]),
+        ["error date a.md:14"],
+        "two days ahead"
+    );
+}
+
+#[test]
+fn a_confirmation_in_the_future_does_not_keep_an_entry_fresh() {
+    confirmed_on("2026-06-03")
+        .run(&["stale"])
+        .says("not confirmed since 2020-01-02");
+}
+
+#[test]
+fn a_confirmation_from_a_time_zone_ahead_counts() {
+    let sandbox = confirmed_on("2026-06-02");
+    sandbox.run(&["check", "--deny-warnings"]).exits(0);
+    let stale = sandbox.run(&["stale"]).out;
+    assert!(
+        !stale.contains("not confirmed"),
+        "the entry is stale: {stale}"
     );
 }
 
@@ -345,7 +392,8 @@ fn fixes_keep_everything_else() {
             "  - \"job #7 failed\"\n  - \"Error: x: y\"\n  - \"`a` b\"\n",
             "'in C:\\temp'",
             "2026-03-04"
-        )
+        ),
+        "only the wrong values may change"
     );
 }
 
@@ -363,47 +411,65 @@ fn doubtful_cases_are_left_to_their_author() {
     ] {
         let sandbox = Sandbox::with(&[changes]);
         sandbox.run(&["check", "--fix"]).exits(1);
-        assert_eq!(sandbox.read("pitfalls/git/trap-1.md"), entry(1, changes));
+        assert_eq!(
+            sandbox.read("pitfalls/git/trap-1.md"),
+            entry(1, changes),
+            "--fix guessed"
+        );
     }
 }
 
-#[test]
-fn files_in_the_wrong_place() {
+/// A copied id, a copied entry, and five files where none should be.
+fn misplaced_files() -> Sandbox {
     let sandbox = Sandbox::with(&[
         "",
         &format!("id: {}", id(1)),
         "symptoms: [\"fatal: E0001 happened\"]\nroot_cause: Cause C0001.",
     ]);
-    for (number, path) in [
+    let paths = [
         "pitfalls/top.md",
         "pitfalls/git/x/deep.md",
         "pitfalls/git/loud.MD",
         "pitfall/git/typo.md",
         "pitfalls/git/aux.md",
-    ]
-    .iter()
-    .enumerate()
-    {
-        sandbox.write(path, entry(number + 10, ""));
+    ];
+    for (path, number) in paths.iter().zip(10..) {
+        sandbox.write(path, entry(number, ""));
     }
+    sandbox
+}
+
+#[test]
+fn copies_and_files_in_the_wrong_place_are_errors() {
     let expected = [
-        "stray-file typo.md:1",
-        "file-name aux.md:1",
-        "stray-file loud.MD:1",
-        "duplicate-id trap-2.md:9",
-        "duplicate-entry trap-3.md:3",
-        "stray-file deep.md:1",
-        "stray-file top.md:1",
+        "error stray-file typo.md:1",
+        "error file-name aux.md:1",
+        "error stray-file loud.MD:1",
+        "error duplicate-id trap-2.md:9",
+        "error duplicate-entry trap-3.md:3",
+        "error stray-file deep.md:1",
+        "error stray-file top.md:1",
     ];
     assert_eq!(
-        sandbox.findings(&[]),
-        expected.map(|found| format!("error {found}"))
+        misplaced_files().findings(&[]),
+        expected,
+        "in the order of their paths"
     );
+}
+
+#[test]
+fn naming_a_folder_leaves_the_others_out() {
+    let findings = misplaced_files().findings(&["pitfalls/git/x"]);
     assert_eq!(
-        sandbox.findings(&["pitfalls/git/x"]),
-        ["error stray-file deep.md:1"]
+        findings,
+        ["error stray-file deep.md:1"],
+        "only what is under x/"
     );
-    sandbox
+}
+
+#[test]
+fn naming_a_path_that_does_not_exist_stops_the_run() {
+    Sandbox::new()
         .run(&["check", "pitfalls/nothing"])
         .exits(2)
         .says("does not exist");
@@ -414,21 +480,28 @@ fn a_named_file_answers_for_the_problems_that_it_shares() {
     let by = |number| format!("superseded_by: {}", id(number));
     let rewrapped = "symptoms: [\"fatal:  E0005 happened\"]\nroot_cause: |\n  Cause\n  C0005.";
     let sandbox = Sandbox::with(&["", &format!("id: {}", id(1)), &by(4), &by(3), "", rewrapped]);
-    for (number, rule) in (1..).zip(
-        ["duplicate-id", "supersession", "duplicate-entry"]
-            .iter()
-            .flat_map(|rule| [rule; 2]),
-    ) {
-        sandbox
-            .run(&["check", &format!("pitfalls/git/trap-{number}.md")])
-            .exits(1)
-            .says(rule);
+    for (rule, numbers) in [
+        ("duplicate-id", [1, 2]),
+        ("supersession", [3, 4]),
+        ("duplicate-entry", [5, 6]),
+    ] {
+        for number in numbers {
+            let path = format!("pitfalls/git/trap-{number}.md");
+            sandbox.run(&["check", &path]).exits(1).says(rule);
+        }
     }
+}
+
+#[test]
+fn a_named_entry_outside_the_folder_is_a_stray() {
+    let sandbox = Sandbox::new();
     sandbox.write("mine.md", entry(9, ""));
     sandbox.write("README.md", "Not an entry.");
+    let findings = sandbox.findings(&["mine.md", "README.md"]);
     assert_eq!(
-        sandbox.findings(&["mine.md", "README.md"]),
-        ["error stray-file mine.md:1"]
+        findings,
+        ["error stray-file mine.md:1"],
+        "only one looks like an entry"
     );
 }
 
@@ -449,50 +522,93 @@ fn github_gets_paths_from_the_top_of_the_repository() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn links_are_not_followed_and_case_clashes_are_seen() {
+fn symbolic_links_are_reported_and_not_followed() {
+    use std::os::unix::fs::symlink;
+
     let sandbox = Sandbox::with(&[""]);
     sandbox.write("../private.md", "private words");
-    sandbox.write("pitfalls/git/Trap-1.md", entry(2, ""));
-    std::os::unix::fs::symlink(
-        sandbox.outside("private.md"),
-        sandbox.root().join("pitfalls/git/link.md"),
-    )
-    .unwrap();
-    std::os::unix::fs::symlink("..", sandbox.root().join("pitfalls/loop")).unwrap();
+    let link = sandbox.root().join("pitfalls/git/link.md");
+    symlink(sandbox.outside("private.md"), link).unwrap();
+    symlink("..", sandbox.root().join("pitfalls/loop")).unwrap();
+    let expected = ["error symlink link.md:1", "error symlink loop:1"];
     assert_eq!(
         sandbox.findings(&[]),
-        [
-            "error file-name Trap-1.md:1",
-            "error case-clash Trap-1.md:1",
-            "error symlink link.md:1",
-            "error symlink loop:1"
-        ]
+        expected,
+        "nothing behind a link may be read"
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn levels_drafts_and_colour() {
-    let mut sandbox = Sandbox::with(&["fix: TODO", "model_version: 4.10"]);
-    sandbox.run(&["check"]).exits(1);
-    assert!(
-        !sandbox
-            .run(&["check", "--draft"])
-            .exits(0)
-            .out
-            .contains('\x1b')
+fn paths_that_differ_only_in_case_clash() {
+    let sandbox = Sandbox::with(&[""]);
+    sandbox.write("pitfalls/git/Trap-1.md", entry(2, ""));
+    let expected = [
+        "error file-name Trap-1.md:1",
+        "error case-clash Trap-1.md:1",
+    ];
+    assert_eq!(
+        sandbox.findings(&[]),
+        expected,
+        "the path with capitals is to blame"
     );
-    sandbox
+}
+
+/// A placeholder, which is an error, and an ambiguous number, which is a warning.
+fn error_and_warning() -> Sandbox {
+    Sandbox::with(&["fix: TODO", "model_version: 4.10"])
+}
+
+#[test]
+fn a_placeholder_only_warns_in_a_draft() {
+    let sandbox = error_and_warning();
+    sandbox.run(&["check"]).exits(1);
+    sandbox.run(&["check", "--draft"]).exits(0);
+}
+
+#[test]
+fn denied_warnings_fail_a_draft() {
+    error_and_warning()
         .run(&["check", "--draft", "--deny-warnings"])
         .exits(1);
+}
+
+#[test]
+fn configuration_sets_the_level_of_a_rule() {
+    let sandbox = error_and_warning();
     sandbox.write(
         ".github/pitfall.yml",
         "\u{feff}rules:\r\n  placeholder: off\r\n  yaml-ambiguous: error\r\nintake:\r\n",
     );
-    assert_eq!(sandbox.findings(&[]), ["error yaml-ambiguous trap-2.md:10"]);
+    let expected = ["error yaml-ambiguous trap-2.md:10"];
+    assert_eq!(
+        sandbox.findings(&[]),
+        expected,
+        "one rule is off, and one is raised"
+    );
+}
+
+#[test]
+fn a_pipe_gets_no_colour() {
+    let output = error_and_warning().run(&["check"]).out;
+    assert!(!output.contains('\x1b'), "colour in {output:?}");
+}
+
+#[test]
+fn colour_can_be_forced() {
+    let mut sandbox = error_and_warning();
     sandbox.set("CLICOLOR_FORCE", "1");
-    assert!(sandbox.run(&["check"]).out.contains('\x1b'));
+    let output = sandbox.run(&["check"]).out;
+    assert!(output.contains('\x1b'), "no colour in {output:?}");
+}
+
+#[test]
+fn no_color_wins_over_forced_colour() {
+    let mut sandbox = error_and_warning();
+    sandbox.set("CLICOLOR_FORCE", "1");
     sandbox.set("NO_COLOR", "1");
-    assert!(!sandbox.run(&["check"]).out.contains('\x1b'));
+    let output = sandbox.run(&["check"]).out;
+    assert!(!output.contains('\x1b'), "colour in {output:?}");
 }
 
 #[test]
@@ -504,7 +620,11 @@ fn a_bad_policy_stops_the_run_with_its_place() {
          \x20 categories: {\"*.example.com\": docs}\ntakedowns: [00f022f9]\nbot: {commands: {merg: write}}\n",
     );
     assert_snapshot!(sandbox.run(&["check"]).exits(2).err);
-    sandbox.remove(".github/pitfall.yml");
+}
+
+#[test]
+fn a_schema_that_refers_to_another_address_stops_the_run() {
+    let sandbox = Sandbox::with(&[""]);
     sandbox.write(
         "schemas/pitfall.schema.json",
         r#"{"$ref": "http://127.0.0.1:9/schema.json"}"#,
@@ -518,8 +638,10 @@ fn a_registry_schema_wins_and_types_the_scalars() {
     sandbox.write("schemas/pitfall.schema.json", r##"{"properties": {"weight": {"$ref": "#/$defs/n"}, "label": {"type": "string"}}, "$defs": {"n": {"type": "integer"}}}"##);
     let fields = &sandbox.run(&["show", "trap-1", "--format", "json"]).json()["entry"];
     assert_eq!(
-        (fields["weight"].as_u64(), text(&fields["label"])),
-        (Some(2), "2")
+        fields["weight"].as_u64(),
+        Some(2),
+        "the schema makes it a number"
     );
+    assert_eq!(text(&fields["label"]), "2", "the schema makes it text");
     sandbox.run(&["check"]).exits(0);
 }
