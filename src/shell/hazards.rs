@@ -1,0 +1,43 @@
+//! The families of hazards. Each looks at events and reports; none changes the state.
+//!
+//! To add a family, write a file that defines a `FAMILY`, declare it here and list it in
+//! [`FAMILIES`].
+
+mod auth;
+mod contested;
+mod destroy;
+mod disk;
+mod execution;
+mod family;
+mod fork_bomb;
+mod network;
+mod program;
+
+use super::event::Event;
+use super::report::Reporter;
+use super::state::State;
+use family::Family;
+
+/// Where two families report one rule for one command, the earlier one's wording is shown.
+const FAMILIES: &[Family] = &[
+    destroy::FAMILY,
+    disk::FAMILY,
+    auth::FAMILY,
+    contested::FAMILY,
+    execution::FAMILY,
+    fork_bomb::FAMILY,
+    network::FAMILY,
+    program::FAMILY,
+];
+
+/// Shows `event` to every family.
+pub fn inspect(event: Event, state: &State, reporter: &mut Reporter) {
+    for family in FAMILIES {
+        (family.inspect)(event, state, reporter);
+    }
+}
+
+/// Whether some family wants the program `name` to be noticed in the middle of a sentence.
+pub fn is_prose_starter(name: &str) -> bool {
+    FAMILIES.iter().any(|family| family.is_prose_starter(name))
+}

@@ -1,0 +1,134 @@
+//! Commands that are sometimes the right fix and sometimes a disaster. They only warn.
+
+use super::family::Family;
+use crate::finding::rule::Rule;
+use crate::shell::call::Call;
+use crate::shell::event::Event;
+use crate::shell::report::Reporter;
+use crate::shell::state::State;
+use crate::shell::taint::REMOTE;
+
+pub const FAMILY: Family = Family {
+    inspect,
+    prose_starters: &["git", "curl", "wget", "usermod"],
+    prose_prefixes: &[],
+};
+
+const NO_TLS: &str = "turns off certificate checks";
+
+/// A contested use of some programs.
+struct Usage {
+    programs: &'static [&'static str],
+    applies: fn(&Call) -> bool,
+    effect: &'static str,
+}
+
+/// Only the first usage that applies is reported.
+const USAGES: &[Usage] = &[
+    Usage {
+        programs: &["git"],
+        applies: |call| call.has_word(&["push"]) && call.has_flag(&["f", "force"]),
+        effect: "overwrites the remote's history",
+    },
+    Usage {
+        programs: &["git"],
+        applies: |call| call.has_word(&["reset"]) && call.has_word(&["--hard"]),
+        effect: "discards uncommitted work",
+    },
+    Usage {
+        programs: &["git"],
+        applies: |call| {
+            call.has_word(&["clean"])
+                && call.has_flag(&["f", "force"])
+                && !call.has_flag(&["n", "dry-run"])
+        },
+        effect: "deletes untracked files",
+    },
+    Usage {
+        programs: &["curl"],
+        applies: |call| {
+            call.parse(&["o", "H", "d", "X", "u", "A", "F", "T"])
+                .has(&["k", "insecure"])
+        },
+        effect: NO_TLS,
+    },
+    Usage {
+        programs: &["wget"],
+        applies: |call| call.has_word(&["--no-check-certificate"]),
+        effect: NO_TLS,
+    },
+    Usage {
+        programs: &["docker", "podman"],
+        applies: |call| call.has_word(&["prune"]) && call.has_word(&["--volumes", "volume"]),
+        effect: "deletes data in volumes",
+    },
+    Usage {
+        programs: &["docker", "podman"],
+        applies: |call| call.has_word(&["--privileged"]),
+        effect: "gives a container control of the host",
+    },
+    Usage {
+        programs: &["kubectl"],
+        applies: |call| call.has_word(&["delete"]) && call.has_word(&["namespace", "ns", "--all"]),
+        effect: "deletes everything in a namespace",
+    },
+    Usage {
+        programs: &["kubectl"],
+        applies: |call| call.has_word(&["apply", "create"]) && call.input.contains(REMOTE),
+        effect: "applies a download to a cluster unread",
+    },
+    Usage {
+        programs: &["terraform", "tofu"],
+        applies: |call| call.has_word(&["destroy"]) && call.has_word(&["-auto-approve"]),
+        effect: "destroys infrastructure without asking",
+    },
+    Usage {
+        programs: &["psql", "mysql", "sqlite3"],
+        applies: |call| call.words().any(drops_data),
+        effect: "drops stored data",
+    },
+    Usage {
+        programs: &["setenforce"],
+        applies: |call| call.has_word(&["0"]),
+        effect: "turns off a system protection",
+    },
+    Usage {
+        programs: &["iptables", "ufw"],
+        applies: |call| call.has_word(&["-F", "--flush", "disable"]),
+        effect: "turns off the firewall",
+    },
+    Usage {
+        programs: &["usermod", "gpasswd", "adduser"],
+        applies: |call| call.has_word(&["sudo", "wheel"]),
+        effect: "lets a user become root",
+    },
+];
+
+fn inspect(event: Event, _: &State, reporter: &mut Reporter) {
+    match event {
+        Event::Call(call) => {
+            let applies =
+                |usage: &&Usage| usage.programs.contains(&call.name) && (usage.applies)(call);
+            if let Some(usage) = USAGES.iter().find(applies) {
+                reporter.report(Rule::Contested, usage.effect);
+            }
+        }
+        Event::Assign { name, value } if disables_tls(name, value) => {
+            reporter.report(Rule::Contested, NO_TLS)
+        }
+        _ => {}
+    }
+}
+
+fn drops_data(sql: &str) -> bool {
+    let sql = sql.to_ascii_uppercase();
+    sql.contains("DROP TABLE") || sql.contains("DROP DATABASE")
+}
+
+fn disables_tls(variable: &str, value: &str) -> bool {
+    match variable {
+        "NODE_TLS_REJECT_UNAUTHORIZED" | "PYTHONHTTPSVERIFY" => value == "0",
+        "GIT_SSL_NO_VERIFY" => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,101 @@
+//! Commands that overwrite, format or wipe a disk.
+
+use super::family::Family;
+use crate::finding::rule::Rule;
+use crate::shell::call::Call;
+use crate::shell::event::Event;
+use crate::shell::paths::is_disk;
+use crate::shell::report::Reporter;
+use crate::shell::state::State;
+
+pub const FAMILY: Family = Family {
+    inspect,
+    #[rustfmt::skip]
+    prose_starters: &[
+        "dd", "shred", "wipefs", "blkdiscard", "mke2fs", "mkswap", "sgdisk", "parted", "cryptsetup",
+        "diskutil", "format-volume", "clear-disk",
+    ],
+    prose_prefixes: &["mkfs"],
+};
+
+/// Programs that erase whatever disk they are given.
+#[rustfmt::skip]
+const ERASERS: &[&str] = &[
+    "shred", "blkdiscard", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "mkexfatfs", "pvcreate",
+    "pvremove", "lvremove", "wipe", "nwipe", "scrub",
+];
+
+/// The verbs of `diskutil` that erase.
+#[rustfmt::skip]
+const DISKUTIL_VERBS: &[&str] = &[
+    "erasedisk", "erasevolume", "zerodisk", "randomdisk", "secureerase", "partitiondisk",
+    "reformat", "deletecontainer",
+];
+
+/// The options of `sgdisk` that change the partition table.
+const SGDISK_OPTIONS: &[&str] = &[
+    "Z", "z", "o", "d", "n", "zap", "zap-all", "clear", "delete", "new",
+];
+
+/// How the options of `hdparm` that destroy data start.
+const HDPARM_OPTIONS: &[&str] = &["--security-erase", "--trim-sector", "--write-sector"];
+
+fn inspect(event: Event, _: &State, reporter: &mut Reporter) {
+    let erases = match event {
+        Event::Call(call) => {
+            erases_without_path(call) || (erases_its_operand(call) && call.words().any(is_disk))
+        }
+        // Resolving would lose the backslashes that mark a Windows device.
+        Event::Write { path, .. } if path.starts_with('\\') => is_disk(path),
+        Event::Write { resolved, .. } => is_disk(resolved),
+        _ => false,
+    };
+    if erases {
+        reporter.report(Rule::BlockDevice, "overwrites, formats or wipes a disk");
+    }
+}
+
+/// Whether this erases a disk that it names by a letter or a number, as on Windows and macOS.
+fn erases_without_path(call: &Call) -> bool {
+    match call.name {
+        "format-volume" | "clear-disk" | "remove-partition" => {
+            !call.has_word_ignoring_case(&["-whatif"])
+        }
+        "format" => call
+            .args
+            .first()
+            .is_some_and(|drive| drive.len() == 2 && drive.ends_with(':')),
+        "diskutil" => call.has_word_ignoring_case(DISKUTIL_VERBS),
+        "diskpart" => call.input.to_ascii_lowercase().contains("clean"),
+        _ => false,
+    }
+}
+
+/// Whether this erases the device or the image file that it is given.
+fn erases_its_operand(call: &Call) -> bool {
+    let has = |words| call.has_word_ignoring_case(words);
+    match call.name {
+        "wipefs" => call.has_flag(&["a", "all", "o", "offset"]) && !call.has_flag(&["n", "no-act"]),
+        "sgdisk" => call.has_flag(SGDISK_OPTIONS),
+        "parted" => has(&["mklabel", "mktable", "mkpart", "rm"]),
+        "sfdisk" | "fdisk" | "gdisk" => {
+            let is_scripted = !call.input.is_empty() && !call.has_flag(&["l", "d", "list", "dump"]);
+            is_scripted || has(&["--delete"])
+        }
+        "cryptsetup" => has(&["luksformat", "erase", "lukserase"]),
+        "badblocks" => call.has_flag(&["w"]),
+        "hdparm" => HDPARM_OPTIONS
+            .iter()
+            .any(|option| call.has_word_starting(option)),
+        "nvme" => has(&["format", "sanitize", "write-zeroes", "delete-ns"]),
+        "mdadm" => has(&["--create", "--zero-superblock"]),
+        "zpool" => has(&["create", "labelclear"]),
+        "rpi-imager" => has(&["--cli"]),
+        "qemu-img" | "bmaptool" => {
+            has(&["convert", "copy"]) && call.args.last().is_some_and(|target| is_disk(target))
+        }
+        // With a colon, the name starts the program's own message.
+        name if name.starts_with("mkfs") || name.starts_with("newfs") => !name.ends_with(':'),
+        name => ERASERS.contains(&name),
+    }
+}

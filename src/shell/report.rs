@@ -1,0 +1,50 @@
+//! Hazards, and collecting those of one passage.
+
+use crate::base::source::Span;
+use crate::finding::rule::Rule;
+
+/// A dangerous or contested command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hazard {
+    pub rule: Rule,
+    /// Where the command is in the scanned text.
+    pub span: Span,
+    /// What the command does, in words that complete the sentence "this …".
+    pub effect: &'static str,
+}
+
+/// Collects the hazards of one passage.
+#[derive(Default)]
+pub struct Reporter {
+    /// The part of the passage that is being followed, which gets the blame for what is reported.
+    span: Span,
+    hazards: Vec<Hazard>,
+}
+
+impl Reporter {
+    /// Blames `span` for whatever is reported from here on.
+    pub fn blame(&mut self, span: Span) {
+        self.span = span;
+    }
+
+    /// Records a hazard. `effect` completes the sentence "this …".
+    pub fn report(&mut self, rule: Rule, effect: &'static str) {
+        let span = self.span.clone();
+        let hazard = Hazard { rule, span, effect };
+        if self.hazards.last() != Some(&hazard) {
+            self.hazards.push(hazard);
+        }
+    }
+
+    /// The hazards by rule and then position. Of those that overlap under one rule only the first
+    /// is kept, and a passage is called unreadable only once.
+    pub fn finish(mut self) -> Vec<Hazard> {
+        self.hazards
+            .sort_by_key(|hazard| (hazard.rule, hazard.span.start));
+        self.hazards.dedup_by(|later, earlier| {
+            let overlaps = later.span.start < earlier.span.end;
+            later.rule == earlier.rule && (overlaps || later.rule == Rule::Unreadable)
+        });
+        self.hazards
+    }
+}
