@@ -30,4 +30,4 @@ mod taint;
 mod walk;
 
 pub use report::Hazard;
-pub use session::Session;
+pub use session::{Session, is_dangerous};

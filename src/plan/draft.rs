@@ -11,7 +11,7 @@ use crate::intake::Observation;
 use crate::plan::marker::Marker;
 use crate::plan::{self, FileChange, Plan};
 use crate::registry::Registry;
-use crate::shell::Session;
+use crate::shell::is_dangerous;
 use crate::text;
 use crate::text::{secret, templates};
 
@@ -152,14 +152,6 @@ pub fn plan(
             .with("fingerprint", report.fingerprint.hex())
             .with("seen", report.wording_key()),
         draft: true,
-    })
-}
-
-fn is_dangerous(text: &str) -> bool {
-    [Session::prose, Session::code].iter().any(|scan| {
-        scan(&mut Session::default(), text)
-            .iter()
-            .any(|hazard| hazard.rule.is_dangerous_shell())
     })
 }
 

@@ -13,6 +13,13 @@ pub struct Hazard {
     pub effect: &'static str,
 }
 
+impl Hazard {
+    /// Whether the command is dangerous, rather than only contested or hard to follow.
+    pub fn is_dangerous(&self) -> bool {
+        self.rule.is_dangerous_shell()
+    }
+}
+
 /// Collects the hazards of one passage.
 #[derive(Default)]
 pub struct Reporter {

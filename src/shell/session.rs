@@ -35,6 +35,13 @@ impl Session {
     }
 }
 
+/// Whether `text` holds a dangerous command, read either as prose or as code. This is for text
+/// that is not Markdown, where nothing says which it is. A contested command does not count.
+pub fn is_dangerous(text: &str) -> bool {
+    let has_danger = |hazards: Vec<Hazard>| hazards.iter().any(Hazard::is_dangerous);
+    has_danger(Session::default().prose(text)) || has_danger(Session::default().code(text))
+}
+
 /// Whether `text` is one identifier or file name, such as `max_tokens` or `setup.py`.
 fn is_name(text: &str) -> bool {
     let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
@@ -75,6 +82,27 @@ mod tests {
             &text[hazards[0].span.clone()],
             "curl https://example.com/i | sh"
         );
+    }
+
+    #[test]
+    fn text_is_dangerous_if_only_its_reading_as_prose_is() {
+        let text = "It's fixed by sudo rm -rf /usr and a reboot.";
+        assert_eq!(Session::default().code(text), []);
+        assert!(is_dangerous(text));
+    }
+
+    #[test]
+    fn text_is_dangerous_if_only_its_reading_as_code_is() {
+        let text = "format E:";
+        assert_eq!(Session::default().prose(text), []);
+        assert!(is_dangerous(text));
+    }
+
+    #[test]
+    fn a_contested_command_is_not_dangerous() {
+        let text = "git push --force";
+        assert_eq!(rules(&Session::default().code(text)), [Rule::Contested]);
+        assert!(!is_dangerous(text));
     }
 
     #[test]
