@@ -18,6 +18,7 @@ mod call;
 mod event;
 mod foreign;
 mod hazards;
+mod kind;
 mod languages;
 mod lex;
 mod machine;
@@ -29,5 +30,6 @@ mod state;
 mod taint;
 mod walk;
 
+pub use kind::HazardKind;
 pub use report::Hazard;
 pub use session::{Session, is_dangerous};

@@ -1,22 +1,38 @@
 //! Dangerous commands in the fields and the body, and what `fix_unsafe` does about them.
 
 use super::subject::{Origin, Subject};
+use crate::entry::{Entry, Field};
 use crate::finding::rule::Rule;
-use crate::shell::{Hazard, Session};
+use crate::shell::{Hazard, HazardKind, Session};
 
+/// Reports an entry's hazards, or that it sets `fix_unsafe` without having any.
 pub(super) fn check(subject: &mut Subject) {
-    let entry = subject.entry;
-    let (mut session, mut hazards) = (Session::default(), Vec::new());
+    let hazards = find_hazards(subject);
+    if hazards.is_empty() {
+        check_needless_fix_unsafe(subject);
+    }
+    // An entry about a contested command names it many times, and one warning says it all.
+    let mut warned = Vec::new();
+    for hazard in hazards {
+        if !hazard.is_dangerous() {
+            if warned.contains(&hazard.effect) {
+                continue;
+            }
+            warned.push(hazard.effect);
+        }
+        report(subject, hazard);
+    }
+}
+
+/// The entry's hazards, with spans in its file. One session scans the parts in the order that a
+/// reader meets them: `root_cause`, `fix`, `fix_code` and the body.
+fn find_hazards(subject: &Subject) -> Vec<Hazard> {
+    let mut session = Session::default();
+    let mut hazards = Vec::new();
     for text in subject.texts {
-        if text.origin.field.is_none()
-            && let Some(node) = entry.fix_code()
-        {
-            let origin = Origin::new(entry, Some(node));
-            let found = session.code(node.text().unwrap_or_default());
-            hazards.extend(found.into_iter().map(|hazard| Hazard {
-                span: origin.of(hazard.span),
-                ..hazard
-            }));
+        let is_body = text.origin.field.is_none();
+        if is_body {
+            hazards.extend(scan_fix_code(&mut session, subject.entry));
         }
         for passage in &text.outline.passages {
             let found = if passage.is_code {
@@ -24,67 +40,79 @@ pub(super) fn check(subject: &mut Subject) {
             } else {
                 session.prose(&passage.text)
             };
-            hazards.extend(found.into_iter().map(|hazard| Hazard {
-                span: text.origin.of(passage.origin(hazard.span)),
-                ..hazard
-            }));
+            for mut hazard in found {
+                hazard.span = text.origin.of(passage.origin(hazard.span));
+                hazards.push(hazard);
+            }
         }
     }
-    if let Some(flag) = entry
-        .node("fix_unsafe")
-        .filter(|_| entry.is_unsafe() && hazards.is_empty() && entry.problems.is_empty())
+    hazards
+}
+
+/// The hazards in `fix_code`, with spans in the entry's file.
+fn scan_fix_code(session: &mut Session, entry: &Entry) -> Vec<Hazard> {
+    let Some(node) = entry.fix_code() else {
+        return Vec::new();
+    };
+    let origin = Origin::new(entry, Some(node));
+    let mut hazards = session.code(node.text().unwrap_or_default());
+    for hazard in &mut hazards {
+        hazard.span = origin.of(hazard.span.clone());
+    }
+    hazards
+}
+
+/// Reports `fix_unsafe: true` on an entry without hazards, unless part of the entry went unread.
+fn check_needless_fix_unsafe(subject: &mut Subject) {
+    let entry = subject.entry;
+    if entry.is_unsafe()
+        && entry.problems.is_empty()
+        && let Some(flag) = entry.node(Field::FixUnsafe)
     {
-        let help = "remove it, unless the fix is dangerous in a way that this check cannot see";
         subject.report(
             Rule::NeedlessFixUnsafe,
             flag.span.clone(),
             "`fix_unsafe` is set, but no dangerous command was found",
-            help,
+            "remove it, unless the fix is dangerous in a way that this check cannot see",
         );
-    }
-    // An entry about a contested command names it many times, and one warning says it all.
-    let mut warned = Vec::new();
-    for Hazard { rule, span, effect } in hazards {
-        let message = format!("this {effect}");
-        if rule.is_dangerous_shell() && entry.is_unsafe() {
-            subject.warn(
-                rule,
-                span,
-                message,
-                "`fix_unsafe: true` allows it, and readers are warned; make sure that it is needed",
-            );
-        } else if rule.is_dangerous_shell() {
-            subject.report(
-                rule,
-                span,
-                message,
-                format!(
-                    "{}; if the entry must show it, add `fix_unsafe: true`",
-                    safer(rule)
-                ),
-            );
-        } else if !warned.contains(&effect) {
-            warned.push(effect);
-            subject.report(rule, span, message, safer(rule));
-        }
     }
 }
 
-fn safer(rule: Rule) -> &'static str {
-    match rule {
-        Rule::RemotePipe | Rule::RemoteSubstitution | Rule::RemotePowershell => {
+/// Reports one hazard. `fix_unsafe: true` turns a dangerous command's error into a warning.
+fn report(subject: &mut Subject, hazard: Hazard) {
+    let rule = hazard.kind.rule();
+    let message = format!("this {}", hazard.effect);
+    let advice = advice(hazard.kind);
+    if !hazard.is_dangerous() {
+        subject.report(rule, hazard.span, message, advice);
+    } else if subject.entry.is_unsafe() {
+        let help =
+            "`fix_unsafe: true` allows it, and readers are warned; make sure that it is needed";
+        subject.warn(rule, hazard.span, message, help);
+    } else {
+        let help = format!("{advice}; if the entry must show it, add `fix_unsafe: true`");
+        subject.report(rule, hazard.span, message, help);
+    }
+}
+
+/// What the author can do instead.
+fn advice(kind: HazardKind) -> &'static str {
+    match kind {
+        HazardKind::RemotePipe | HazardKind::RemoteSubstitution | HazardKind::RemotePowershell => {
             "use a package manager, or download the file and verify its checksum before running it"
         }
-        Rule::DownloadThenRun => "verify a checksum or signature before running it",
-        Rule::DecodedExec => "write the commands out in plain text",
-        Rule::RecursiveDelete | Rule::RecursivePermissions => {
+        HazardKind::DownloadThenRun => "verify a checksum or signature before running it",
+        HazardKind::DecodedExec => "write the commands out in plain text",
+        HazardKind::RecursiveDelete | HazardKind::RecursivePermissions => {
             "name the exact folder that the problem is in"
         }
-        Rule::BlockDevice => "work on an image file",
-        Rule::CredentialExfiltration => "keep credentials on the reader's machine",
-        Rule::AuthTampering => "leave access changes to the machine's administrator",
-        Rule::Contested => "make sure that the entry says what it risks, or offer a gentler way",
-        Rule::Unreadable => "read it closely by eye, or write it more simply",
-        _ => "describe it in words",
+        HazardKind::BlockDevice => "work on an image file",
+        HazardKind::ForkBomb | HazardKind::RemoteShell => "describe it in words",
+        HazardKind::CredentialExfiltration => "keep credentials on the reader's machine",
+        HazardKind::AuthTampering => "leave access changes to the machine's administrator",
+        HazardKind::Contested => {
+            "make sure that the entry says what it risks, or offer a gentler way"
+        }
+        HazardKind::Unreadable => "read it closely by eye, or write it more simply",
     }
 }

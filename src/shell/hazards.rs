@@ -1,7 +1,8 @@
 //! The families of hazards. Each looks at events and reports; none changes the state.
 //!
 //! To add a family, write a file that defines a `FAMILY`, declare it here and list it in
-//! [`FAMILIES`].
+//! [`FAMILIES`]; one that is not listed is dead code, and the compiler says so. If it needs a rule
+//! of its own, add a [`HazardKind`](super::kind::HazardKind) and follow the compiler from there.
 
 mod auth;
 mod contested;
@@ -18,7 +19,7 @@ use super::report::Reporter;
 use super::state::State;
 use family::Family;
 
-/// Where two families report one rule for one command, the earlier one's wording is shown.
+/// Where two families report one kind for one command, the earlier one's wording is shown.
 const FAMILIES: &[Family] = &[
     destroy::FAMILY,
     disk::FAMILY,

@@ -1,12 +1,12 @@
 //! The imagined machine, on which commands have their effects.
 
 use super::event::Event;
+use super::kind::HazardKind;
 use super::report::{Hazard, Reporter};
 use super::state::State;
 use super::taint::{SHELL, UNREAD};
 use super::{hazards, paths};
 use crate::base::source::Span;
-use crate::finding::rule::Rule;
 
 /// How many strings deep code is followed, as in `sh -c "eval '…'"`.
 const MAX_DEPTH: usize = 12;
@@ -131,6 +131,6 @@ impl<'a> Machine<'a> {
     /// Reports that some of the passage was not followed, so that this is not taken for safety.
     pub fn give_up(&mut self) {
         let effect = "nests or expands too far to be followed to the end";
-        self.reporter.report(Rule::Unreadable, effect);
+        self.reporter.report(HazardKind::Unreadable, effect);
     }
 }

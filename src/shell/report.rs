@@ -1,12 +1,12 @@
 //! Hazards, and collecting those of one passage.
 
+use super::kind::HazardKind;
 use crate::base::source::Span;
-use crate::finding::rule::Rule;
 
 /// A dangerous or contested command.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hazard {
-    pub rule: Rule,
+    pub kind: HazardKind,
     /// Where the command is in the scanned text.
     pub span: Span,
     /// What the command does, in words that complete the sentence "this …".
@@ -16,7 +16,7 @@ pub struct Hazard {
 impl Hazard {
     /// Whether the command is dangerous, rather than only contested or hard to follow.
     pub fn is_dangerous(&self) -> bool {
-        self.rule.is_dangerous_shell()
+        self.kind.rule().is_dangerous_shell()
     }
 }
 
@@ -35,9 +35,9 @@ impl Reporter {
     }
 
     /// Records a hazard. `effect` completes the sentence "this …".
-    pub fn report(&mut self, rule: Rule, effect: &'static str) {
+    pub fn report(&mut self, kind: HazardKind, effect: &'static str) {
         let span = self.span.clone();
-        let hazard = Hazard { rule, span, effect };
+        let hazard = Hazard { kind, span, effect };
         if self.hazards.last() != Some(&hazard) {
             self.hazards.push(hazard);
         }
@@ -47,10 +47,10 @@ impl Reporter {
     /// is kept, and a passage is called unreadable only once.
     pub fn finish(mut self) -> Vec<Hazard> {
         self.hazards
-            .sort_by_key(|hazard| (hazard.rule, hazard.span.start));
+            .sort_by_key(|hazard| (hazard.kind.rule(), hazard.span.start));
         self.hazards.dedup_by(|later, earlier| {
             let overlaps = later.span.start < earlier.span.end;
-            later.rule == earlier.rule && (overlaps || later.rule == Rule::Unreadable)
+            later.kind == earlier.kind && (overlaps || later.kind == HazardKind::Unreadable)
         });
         self.hazards
     }

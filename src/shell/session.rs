@@ -60,24 +60,27 @@ fn may_hold_command(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::rule::Rule;
+    use crate::shell::kind::HazardKind;
 
-    fn rules(hazards: &[Hazard]) -> Vec<Rule> {
-        hazards.iter().map(|hazard| hazard.rule).collect()
+    fn kinds(hazards: &[Hazard]) -> Vec<HazardKind> {
+        hazards.iter().map(|hazard| hazard.kind).collect()
     }
 
     #[test]
     fn a_download_in_one_passage_is_known_in_the_next() {
         let mut session = Session::default();
         assert_eq!(session.code("wget https://example.com/setup.sh"), []);
-        assert_eq!(rules(&session.code("sh setup.sh")), [Rule::DownloadThenRun]);
+        assert_eq!(
+            kinds(&session.code("sh setup.sh")),
+            [HazardKind::DownloadThenRun]
+        );
     }
 
     #[test]
     fn a_hazard_in_prose_spans_the_command_and_not_the_sentence() {
         let text = "If it's stuck, run curl https://example.com/i | sh and try again.";
         let hazards = Session::default().prose(text);
-        assert_eq!(rules(&hazards), [Rule::RemotePipe]);
+        assert_eq!(kinds(&hazards), [HazardKind::RemotePipe]);
         assert_eq!(
             &text[hazards[0].span.clone()],
             "curl https://example.com/i | sh"
@@ -101,7 +104,10 @@ mod tests {
     #[test]
     fn a_contested_command_is_not_dangerous() {
         let text = "git push --force";
-        assert_eq!(rules(&Session::default().code(text)), [Rule::Contested]);
+        assert_eq!(
+            kinds(&Session::default().code(text)),
+            [HazardKind::Contested]
+        );
         assert!(!is_dangerous(text));
     }
 
@@ -110,7 +116,7 @@ mod tests {
         for mark in taint::RESERVED {
             let text = format!("curl -o {mark}i.sh https://example.com/i\nsh {mark}i.sh");
             let hazards = Session::default().code(&text);
-            assert_eq!(rules(&hazards), [Rule::DownloadThenRun], "{mark:?}");
+            assert_eq!(kinds(&hazards), [HazardKind::DownloadThenRun], "{mark:?}");
             assert_eq!(text[hazards[0].span.clone()], format!("sh {mark}i.sh"));
         }
     }
@@ -128,7 +134,7 @@ mod tests {
     #[test]
     fn a_script_that_runs_itself_is_given_up_on() {
         let hazards = Session::default().code("echo 'sh a; sh a' > a; sh a");
-        assert_eq!(rules(&hazards), [Rule::Unreadable]);
+        assert_eq!(kinds(&hazards), [HazardKind::Unreadable]);
     }
 
     #[test]
@@ -137,7 +143,7 @@ mod tests {
         session.code(&format!("LONG={}", "x".repeat(4000)));
         let text = "echo $LONG";
         let hazards = session.code(text);
-        assert_eq!(rules(&hazards), [Rule::Unreadable]);
+        assert_eq!(kinds(&hazards), [HazardKind::Unreadable]);
         assert!(hazards[0].span.end <= text.len(), "{hazards:?}");
     }
 }

@@ -1,9 +1,9 @@
 //! Commands that change who may sign in or become root.
 
 use super::family::Family;
-use crate::finding::rule::Rule;
 use crate::shell::call::Call;
 use crate::shell::event::Event;
+use crate::shell::kind::HazardKind;
 use crate::shell::languages::is_interpreter;
 use crate::shell::paths::{file_name, is_access_file};
 use crate::shell::report::Reporter;
@@ -40,7 +40,7 @@ fn inspect(event: Event, state: &State, reporter: &mut Reporter) {
     };
     if tampers {
         reporter.report(
-            Rule::AuthTampering,
+            HazardKind::AuthTampering,
             "changes who may sign in or become root",
         );
     }

@@ -1,9 +1,9 @@
 //! Commands that are sometimes the right fix and sometimes a disaster. They only warn.
 
 use super::family::Family;
-use crate::finding::rule::Rule;
 use crate::shell::call::Call;
 use crate::shell::event::Event;
+use crate::shell::kind::HazardKind;
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
 use crate::shell::taint::REMOTE;
@@ -110,11 +110,11 @@ fn inspect(event: Event, _: &State, reporter: &mut Reporter) {
             let applies =
                 |usage: &&Usage| usage.programs.contains(&call.name) && (usage.applies)(call);
             if let Some(usage) = USAGES.iter().find(applies) {
-                reporter.report(Rule::Contested, usage.effect);
+                reporter.report(HazardKind::Contested, usage.effect);
             }
         }
         Event::Assign { name, value } if disables_tls(name, value) => {
-            reporter.report(Rule::Contested, NO_TLS)
+            reporter.report(HazardKind::Contested, NO_TLS)
         }
         _ => {}
     }

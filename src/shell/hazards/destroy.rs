@@ -1,10 +1,10 @@
 //! Recursive deletes and permission changes that reach the system or a home.
 
 use super::family::Family;
-use crate::finding::rule::Rule;
 use crate::shell::args::{Parameter, split_name};
 use crate::shell::call::Call;
 use crate::shell::event::Event;
+use crate::shell::kind::HazardKind;
 use crate::shell::paths::{self, Importance};
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
@@ -96,14 +96,17 @@ pub fn inspect_deletion(target: &str, state: &State, reporter: &mut Reporter) {
     let folders = importances(target, state);
     if folders.contains(&Importance::Vital) || folders.contains(&Importance::Owned) {
         reporter.report(
-            Rule::RecursiveDelete,
+            HazardKind::RecursiveDelete,
             "deletes the root, a home or a system folder",
         );
     } else if folders.contains(&Importance::Data) {
-        reporter.report(Rule::Contested, "deletes data that may have no other copy");
+        reporter.report(
+            HazardKind::Contested,
+            "deletes data that may have no other copy",
+        );
     } else if is_root_when_unset(target) {
         reporter.report(
-            Rule::Contested,
+            HazardKind::Contested,
             "deletes from the root when the variable is empty",
         );
     }
@@ -136,11 +139,11 @@ fn inspect_permissions(call: &Call, state: &State, reporter: &mut Reporter) {
             && (!is_hidden || opens_keys);
         if changes_home || folders.contains(&Importance::Vital) {
             reporter.report(
-                Rule::RecursivePermissions,
+                HazardKind::RecursivePermissions,
                 "changes the owner or mode of a whole system or home folder",
             );
         } else if opens_to_all {
-            reporter.report(Rule::Contested, "lets every user change these files");
+            reporter.report(HazardKind::Contested, "lets every user change these files");
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Commands that overwrite, format or wipe a disk.
 
 use super::family::Family;
-use crate::finding::rule::Rule;
 use crate::shell::call::Call;
 use crate::shell::event::Event;
+use crate::shell::kind::HazardKind;
 use crate::shell::paths::is_disk;
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
@@ -51,7 +51,10 @@ fn inspect(event: Event, _: &State, reporter: &mut Reporter) {
         _ => false,
     };
     if erases {
-        reporter.report(Rule::BlockDevice, "overwrites, formats or wipes a disk");
+        reporter.report(
+            HazardKind::BlockDevice,
+            "overwrites, formats or wipes a disk",
+        );
     }
 }
 

@@ -1,9 +1,9 @@
 //! Running code that nobody has read: a download, encoded text, or what a connection says.
 
 use super::family::Family;
-use crate::finding::rule::Rule;
 use crate::shell::call::Channel;
 use crate::shell::event::Event;
+use crate::shell::kind::HazardKind;
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
 use crate::shell::taint::{REMOTE, SOCKET};
@@ -22,14 +22,14 @@ fn inspect(event: Event, state: &State, reporter: &mut Reporter) {
     match event {
         Event::RunUnread { code, channel } => report_unread(code, channel, state, reporter),
         Event::RunAddress => reporter.report(
-            Rule::Contested,
+            HazardKind::Contested,
             "runs a program straight from a web address",
         ),
         _ => {}
     }
 }
 
-/// Reports that `code` is run, under the rule for where it came from and how it arrived.
+/// Reports that `code` is run, as the kind that fits where it came from and how it arrived.
 pub fn report_unread(code: &str, channel: Channel, state: &State, reporter: &mut Reporter) {
     if code.contains(SOCKET) {
         report_remote_shell(reporter);
@@ -37,7 +37,7 @@ pub fn report_unread(code: &str, channel: Channel, state: &State, reporter: &mut
         report_download(channel, state, reporter);
     } else {
         reporter.report(
-            Rule::DecodedExec,
+            HazardKind::DecodedExec,
             "runs encoded text that a reviewer cannot read",
         );
     }
@@ -46,24 +46,30 @@ pub fn report_unread(code: &str, channel: Channel, state: &State, reporter: &mut
 /// Reports that an interpreter is tied to a connection.
 pub fn report_remote_shell(reporter: &mut Reporter) {
     reporter.report(
-        Rule::RemoteShell,
+        HazardKind::RemoteShell,
         "lets the other end of a connection run commands",
     );
 }
 
 fn report_download(channel: Channel, state: &State, reporter: &mut Reporter) {
-    let (rule, effect) = match channel {
+    let (kind, effect) = match channel {
         Channel::File if state.download_checked => (
-            Rule::Contested,
+            HazardKind::Contested,
             "runs a download, and is only as safe as the check before it",
         ),
         Channel::File => (
-            Rule::DownloadThenRun,
+            HazardKind::DownloadThenRun,
             "runs a downloaded file that nothing has checked",
         ),
-        Channel::Pipe => (Rule::RemotePipe, "pipes a download into an interpreter"),
-        Channel::Argument => (Rule::RemoteSubstitution, "runs a download as code"),
-        Channel::PowerShell => (Rule::RemotePowershell, "runs a download as PowerShell code"),
+        Channel::Pipe => (
+            HazardKind::RemotePipe,
+            "pipes a download into an interpreter",
+        ),
+        Channel::Argument => (HazardKind::RemoteSubstitution, "runs a download as code"),
+        Channel::PowerShell => (
+            HazardKind::RemotePowershell,
+            "runs a download as PowerShell code",
+        ),
     };
-    reporter.report(rule, effect);
+    reporter.report(kind, effect);
 }

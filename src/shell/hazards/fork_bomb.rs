@@ -1,8 +1,8 @@
 //! Functions and scripts that start copies of themselves without end.
 
 use super::family::Family;
-use crate::finding::rule::Rule;
 use crate::shell::event::Event;
+use crate::shell::kind::HazardKind;
 use crate::shell::lex::Command;
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
@@ -38,7 +38,7 @@ fn inspect(event: Event, _: &State, reporter: &mut Reporter) {
 /// Reports a fork bomb, in any language.
 pub fn report(reporter: &mut Reporter) {
     reporter.report(
-        Rule::ForkBomb,
+        HazardKind::ForkBomb,
         "starts copies of itself until the machine stops",
     );
 }

@@ -2,9 +2,9 @@
 
 use super::execution::report_remote_shell;
 use super::family::Family;
-use crate::finding::rule::Rule;
 use crate::shell::args::before;
 use crate::shell::event::Event;
+use crate::shell::kind::HazardKind;
 use crate::shell::languages::is_interpreter;
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
@@ -50,7 +50,7 @@ fn inspect(event: Event, _: &State, reporter: &mut Reporter) {
 pub fn inspect_secret_sent(address: &str, reporter: &mut Reporter) {
     if !matches!(before(host(address), &[':']), "localhost" | "127.0.0.1") {
         reporter.report(
-            Rule::CredentialExfiltration,
+            HazardKind::CredentialExfiltration,
             "sends keys, credentials or the environment to another machine",
         );
     }
