@@ -9,6 +9,7 @@ mod prompt;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use lexer::lex;
 pub use syntax::{Command, FILE_HOLE, HOLE, LITERAL_DOLLAR, Mode, Redirect, Script, Word};

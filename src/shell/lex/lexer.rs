@@ -1,12 +1,10 @@
-//! The grammar: scripts, commands, redirections and words, each of which can hold the others.
+//! The grammar of scripts, commands and redirections.
 
-use super::cursor::{Cursor, NO_BREAK_SPACE, NO_BREAK_SPACE_START};
+use super::cursor::Cursor;
 use super::heredoc::LineIndex;
-use super::heuristics::{backtick_closes, is_windows_path, placeholder_length, quoted_text};
+use super::heuristics::placeholder_length;
 use super::prompt::prompt_length;
-use super::syntax::{
-    Command, FILE_HOLE, HOLE, LITERAL_DOLLAR, Lexed, Mode, Pipeline, Redirect, Script, Word,
-};
+use super::syntax::{Command, HOLE, LITERAL_DOLLAR, Lexed, Mode, Pipeline, Redirect, Script, Word};
 use crate::base::source;
 
 /// How deep brackets may nest, which bounds the stack.
@@ -43,14 +41,14 @@ struct Delimiter {
 }
 
 /// A recursive descent. A `closer` argument is the bracket that ends the enclosing script.
-struct Lexer<'a> {
-    cursor: Cursor<'a>,
-    mode: Mode,
+pub struct Lexer<'a> {
+    pub cursor: Cursor<'a>,
+    pub mode: Mode,
     /// How many brackets are open.
     nesting: usize,
     too_deep: Option<usize>,
     /// Whether this is inside `["sh", "-c", "…"]`, where commas and brackets separate words.
-    in_array: bool,
+    pub in_array: bool,
     heredocs: Vec<Word>,
     delimiters: Vec<Delimiter>,
     /// Built at the first heredoc.
@@ -108,7 +106,7 @@ impl Lexer<'_> {
     }
 
     /// Reads `opener`, which is next, and the script up to `closer`.
-    fn bracketed(&mut self, opener: &str, closer: u8) -> Script {
+    pub fn bracketed(&mut self, opener: &str, closer: u8) -> Script {
         self.cursor.at += opener.len();
         if self.nesting == MAX_NESTING {
             self.too_deep.get_or_insert(self.cursor.at);
@@ -290,131 +288,4 @@ impl Lexer<'_> {
         self.cursor.at = source::next_line(text, end);
         Some(body)
     }
-
-    /// Reads a word, which is empty if none is next.
-    fn word(&mut self, closer: Option<u8>) -> Word {
-        let start = self.cursor.at;
-        let mut word = Word::default();
-        let mut open_braces = 0_usize;
-        loop {
-            self.cursor.copy_until(&mut word, is_special);
-            let Some(byte) = self.cursor.peek() else {
-                break;
-            };
-            let second = self.cursor.peek_second();
-            let rest = self.cursor.rest();
-            match byte {
-                b' ' | b'\t' | b'\r' | b'\n' | b';' | b'|' | b'&' | b')' => break,
-                NO_BREAK_SPACE_START if rest.starts_with(NO_BREAK_SPACE) => break,
-                b',' | b']' if self.in_array => break,
-                b'`' | b'}' if closer == Some(byte) && open_braces == 0 => break,
-                b'<' | b'>' if second == Some(b'(') => {
-                    self.substitution(&mut word, &rest[..2], b')', FILE_HOLE)
-                }
-                b'<' | b'>' => {
-                    let Some(length) = placeholder_length(rest) else {
-                        break;
-                    };
-                    word.text.push('_');
-                    self.cursor.at += length;
-                }
-                b'(' if !word.text.is_empty()
-                    && (rest.starts_with("()") || rest.starts_with("( )")) =>
-                {
-                    break;
-                }
-                b'(' => self.substitution(&mut word, "(", b')', HOLE),
-                b'$' if second == Some(b'(') => self.substitution(&mut word, "$(", b')', HOLE),
-                b'$' if second == Some(b'\'') => self.cursor.at += 1,
-                b'`' if rest[1..].contains('`') => self.substitution(&mut word, "`", b'`', HOLE),
-                b'\'' | b'"' => self.quotation(&mut word, byte),
-                b'\\' => self.backslash(&mut word),
-                b'{' => {
-                    open_braces += 1;
-                    self.cursor.copy_char(&mut word);
-                }
-                b'}' => {
-                    open_braces = open_braces.saturating_sub(1);
-                    self.cursor.copy_char(&mut word);
-                }
-                _ => self.cursor.copy_char(&mut word),
-            }
-        }
-        word.span = start..self.cursor.at;
-        word
-    }
-
-    /// Reads a backslash outside quotes, which separates folders, continues the line or escapes.
-    fn backslash(&mut self, word: &mut Word) {
-        if is_windows_path(&word.text) || self.cursor.rest().starts_with(r"\\.\") {
-            self.cursor.copy_char(word);
-        } else if !self.cursor.eat_continuation() {
-            self.cursor.copy_escaped(word);
-        }
-    }
-
-    /// Reads a bracketed script, and leaves `hole` for it in `word`.
-    fn substitution(&mut self, word: &mut Word, opener: &str, closer: u8, hole: char) {
-        word.substitutions.push(self.bracketed(opener, closer));
-        word.text.push(hole);
-    }
-
-    /// Reads what the quotation mark at the cursor starts, or only the mark if it starts nothing.
-    fn quotation(&mut self, word: &mut Word, mark: u8) {
-        let Some(inside) = quoted_text(&self.cursor, mark, self.mode) else {
-            self.cursor.copy_char(word);
-            return;
-        };
-        word.quoted = true;
-        self.cursor.at += 1;
-        if mark == b'"' {
-            self.interpolated(word, Some(mark));
-        } else {
-            word.text.push_str(&inside.replace('$', LITERAL_DOLLAR));
-            self.cursor.at += inside.len() + 1;
-        }
-    }
-
-    /// Reads the inside of double quotes or of a heredoc, where substitutions still run.
-    fn interpolated(&mut self, word: &mut Word, closer: Option<u8>) {
-        loop {
-            self.cursor
-                .copy_until(word, |byte| matches!(byte, b'"' | b'$' | b'`' | b'\\'));
-            let Some(byte) = self.cursor.peek() else {
-                return;
-            };
-            if Some(byte) == closer {
-                self.cursor.at += 1;
-                return;
-            }
-            match (byte, self.cursor.peek_second()) {
-                (b'$', Some(b'(')) => self.substitution(word, "$(", b')', HOLE),
-                (b'`', _) if backtick_closes(&self.cursor) => {
-                    self.substitution(word, "`", b'`', HOLE)
-                }
-                (b'\\', Some(b'\n')) => self.cursor.at += 2,
-                (b'\\', Some(b'"' | b'\\' | b'$' | b'`')) if !is_windows_path(&word.text) => {
-                    self.cursor.copy_escaped(word)
-                }
-                _ => self.cursor.copy_char(word),
-            }
-        }
-    }
-}
-
-/// Whether `byte` may mean something in a word. Runs of other bytes are copied whole, and a table
-/// is the fastest way to find their ends.
-fn is_special(byte: u8) -> bool {
-    static SPECIAL: [bool; 256] = {
-        let signs = b" \t\r\n;|&(){}<>$`'\"\\,]";
-        let mut table = [false; 256];
-        let mut index = 0;
-        while index < signs.len() {
-            table[signs[index] as usize] = true;
-            index += 1;
-        }
-        table[NO_BREAK_SPACE_START as usize] = true;
-        table
-    };
-    SPECIAL[usize::from(byte)]
 }
