@@ -20,7 +20,7 @@ fn masked(findings: &[Finding]) -> String {
         .iter()
         .filter(|finding| finding.rule == Rule::Secret)
     {
-        secret::star_out(&mut text, finding.span.clone());
+        secret::mask_span(&mut text, finding.span.clone());
     }
     text
 }

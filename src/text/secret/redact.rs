@@ -4,109 +4,130 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::shapes::looks_random;
-use super::{ascii, find};
+use super::heuristics::looks_random;
+use super::pattern::compile;
+use super::scan::find;
 
+/// The word that stands where something was removed.
 pub const REDACTED: &str = "REDACTED";
 
-/// Removes credentials, e-mail addresses and home folders.
-///
-/// Nobody has read a report before it becomes public, so this errs toward removing too much.
-pub fn redact(text: &str) -> String {
-    static LOGIN: LazyLock<Regex> = LazyLock::new(|| ascii(r"://[^\s/]+@"));
-    static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| ascii(r"[A-Za-z0-9+]{20,}"));
+/// What an error says about a credential, in the place where its value could be.
+const DIAGNOSES: &[&str] = &[
+    "required",
+    "missing",
+    "invalid",
+    "empty",
+    "null",
+    "none",
+    "undefined",
+    "true",
+    "false",
+];
 
-    let mut text = LOGIN
-        .replace_all(&without_secrets(text), "://")
-        .into_owned();
-    for pattern in NAMED_VALUES.iter() {
-        let value = |found: &Captures| {
-            let says_why = [
-                "required",
-                "missing",
-                "invalid",
-                "empty",
-                "null",
-                "none",
-                "undefined",
-                "true",
-                "false",
-            ]
-            .iter()
-            .any(|word| {
-                found[0][found[1].len()..]
-                    .trim_end_matches(['.', ')'])
-                    .eq_ignore_ascii_case(word)
-            });
-            if says_why {
-                found[0].to_owned()
-            } else {
-                format!("{}{REDACTED}", &found[1])
-            }
-        };
-        text = pattern.replace_all(&text, value).into_owned();
-    }
-    // Whatever its name or maker, a credential is random, and nothing random helps to recognise an error.
-    let unless_random = |word: &Captures| {
-        if looks_random(&word[0]) {
-            REDACTED.to_owned()
-        } else {
-            word[0].to_owned()
-        }
-    };
-    without_secrets(&anonymise(&LONG_WORD.replace_all(&text, unless_random)))
-}
+/// The endings that make `logo@2x.png` a file and not an address.
+const FILE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "svg", "js", "tgz"];
+
+static LOGIN: LazyLock<Regex> = LazyLock::new(|| compile(r"://[^\s/]+@"));
+
+static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| compile(r"[A-Za-z0-9+]{20,}"));
 
 /// In each, the group is what announces a credential, and the rest of the match is the credential.
 static NAMED_VALUES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
     const NAME: &str = r"(?:password|passwd|passphrase|pwd|(?-i:_PASS)|db_pass|secret|token|credentials?|(?:api|access|private|secret)[_ -]?key)";
     const VALUE: &str = r#"(?:\\*"[^"\n]+"|'[^'\n]+'|[^\s"'`&,;]+)"#;
     [
+        // A header.
         r"(?i)((?:authorization|cookie)\s*[:=]\s*(?:(?:bearer|basic|token|digest) +)?)[^\s]{8,}".to_owned(),
+        // A bearer token outside a header.
         r"(?i)(\bbearer +)[\w.~+/=-]*[0-9][\w.~+/=-]{6,}".to_owned(),
+        // An assignment, a JSON field or a flag.
         format!(r#"(?i)({NAME}(?:\\*["']? *= *|\\*["'] *: *)|--{NAME} +|\b(?:password|passwd|pwd): *){VALUE}"#),
+        // A sentence, where a digit tells a credential from the next word.
         format!(r#"(?i)({NAME}(?::| is| was| provided:?)? +["'`]?)(?:[^\s"'`]{{5,}}[0-9][^\s"'`,;]*|[^\s"'`]*[0-9][^\s"'`,;]{{7,}})"#),
+        // A link's parameter.
         r"(?i)([?&#](?:key|sig|[\w-]*signature|auth|code|jwt|sid|session[\w-]*)=)[^\s&#]+".to_owned(),
+        // A login, as curl takes it.
         r"((?:^|\s)(?:-u|--user) +)[^\s:]+:[^\s]+".to_owned(),
+        // A password joined to its `-p`.
         r"(\b(?:mysql|mariadb)[a-z]*(?: -[^\s]+(?: [^\s-][^\s]*)?){0,6}? -p|\bsshpass -p *)[^\s]+".to_owned(),
     ]
-    .map(|pattern| ascii(&pattern))
+    .map(|pattern| compile(&pattern))
 });
 
-/// Removes only e-mail addresses and home folders.
-pub fn anonymise(text: &str) -> String {
-    static HOME: LazyLock<Regex> = LazyLock::new(|| {
-        ascii(concat!(
-            r#"(^|[^\w.~-]|file://)(?:(?:/var)?/(?:home|Users)/[^\s/"'`]+|(?i:/mnt/[a-z]/users/[^\s/"'`]+"#,
-            r#"|%2F(?:home|Users)%2F[\w.-]+|[a-z]:[\\/]+Users[\\/]+(?:[^\\/\n"'`:]{1,40}([\\/])|[^\s\\/"'`]+)))"#
-        ))
-    });
-    static EMAIL: LazyLock<Regex> =
-        LazyLock::new(|| ascii(r"([\p{L}\w.+-]+)(?:@|%40)(?:[\p{L}0-9-]+\.)+([A-Za-z]{2,})"));
+/// The groups are what comes before a home folder, and the separator after one on Windows.
+static HOME: LazyLock<Regex> = LazyLock::new(|| {
+    compile(concat!(
+        r#"(^|[^\w.~-]|file://)(?:(?:/var)?/(?:home|Users)/[^\s/"'`]+|(?i:/mnt/[a-z]/users/[^\s/"'`]+"#,
+        r#"|%2F(?:home|Users)%2F[\w.-]+|[a-z]:[\\/]+Users[\\/]+(?:[^\\/\n"'`:]{1,40}([\\/])|[^\s\\/"'`]+)))"#
+    ))
+});
 
-    // `git@host` is a login that everybody shares, and `logo@2x.png` is a file.
-    let address = |found: &Captures| {
-        let is_public = &found[1] == "git"
-            || ["png", "jpg", "jpeg", "webp", "svg", "js", "tgz"].contains(&&found[2]);
-        if is_public {
-            found[0].to_owned()
-        } else {
-            REDACTED.to_owned()
-        }
-    };
-    EMAIL
-        .replace_all(&HOME.replace_all(text, "$1~$2"), address)
-        .into_owned()
+static EMAIL: LazyLock<Regex> = LazyLock::new(|| {
+    compile(r"(?<user>[\p{L}\w.+-]+)(?:@|%40)(?:[\p{L}0-9-]+\.)+(?<ending>[A-Za-z]{2,})")
+});
+
+/// The text without credentials, e-mail addresses and home folders.
+///
+/// Nobody has read a report before it becomes public, so this errs toward removing too much.
+pub fn redact(text: &str) -> String {
+    let text = redact_secrets(text);
+    let mut text = LOGIN.replace_all(&text, "://").into_owned();
+    for pattern in NAMED_VALUES.iter() {
+        text = pattern.replace_all(&text, redact_value).into_owned();
+    }
+    let text = LONG_WORD.replace_all(&text, redact_if_random);
+    // What is left can join up into a secret.
+    redact_secrets(&anonymise(&text))
 }
 
-fn without_secrets(text: &str) -> String {
-    let (mut kept, mut from) = (String::with_capacity(text.len()), 0);
+/// The text without e-mail addresses and home folders.
+pub fn anonymise(text: &str) -> String {
+    let text = HOME.replace_all(text, "$1~$2");
+    EMAIL.replace_all(&text, redact_address).into_owned()
+}
+
+fn redact_secrets(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut from = 0;
     for secret in find(text) {
         kept.push_str(&text[from..secret.span.start]);
         kept.push_str(REDACTED);
         from = secret.span.end;
     }
     kept + &text[from..]
+}
+
+fn redact_value(found: &Captures) -> String {
+    let name = &found[1];
+    let value = found[0][name.len()..].trim_end_matches(['.', ')']);
+    if DIAGNOSES
+        .iter()
+        .any(|word| value.eq_ignore_ascii_case(word))
+    {
+        found[0].to_owned()
+    } else {
+        format!("{name}{REDACTED}")
+    }
+}
+
+/// Whoever made it, a credential is random, and nothing random helps to recognise an error.
+fn redact_if_random(found: &Captures) -> String {
+    let word = &found[0];
+    if looks_random(word) {
+        REDACTED.to_owned()
+    } else {
+        word.to_owned()
+    }
+}
+
+fn redact_address(found: &Captures) -> String {
+    let is_shared_login = &found["user"] == "git";
+    let is_file = FILE_EXTENSIONS.contains(&&found["ending"]);
+    if is_shared_login || is_file {
+        found[0].to_owned()
+    } else {
+        REDACTED.to_owned()
+    }
 }
 
 #[cfg(test)]
