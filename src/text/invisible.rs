@@ -1,182 +1,98 @@
 //! Characters that a person cannot see but a model reads.
 
+mod needed;
+mod table;
+
+pub use table::kind;
+
 use crate::base::source::Span;
+
+/// How often [`strip`] looks again, before it drops even the characters that seem needed.
+const MAX_STRIP_PASSES: usize = 3;
 
 /// Runs of invisible characters, leaving out those that emoji and real scripts need.
 pub fn find(text: &str) -> Vec<Span> {
-    let plain = |byte: u8| (0x20..0x7F).contains(&byte) | (byte == b'\n') | (byte == b'\t');
-    if text.bytes().fold(true, |all, byte| all & plain(byte)) {
+    let bytes = text.as_bytes();
+    // Without an early exit this is vectorised, and most texts end here.
+    if bytes.iter().fold(true, |all, &byte| all & is_plain(byte)) {
         return Vec::new();
     }
     let mut runs: Vec<Span> = Vec::new();
-    let (mut end, mut resume) = (0, 0);
-    while let Some(at) = text.as_bytes()[end..]
-        .iter()
-        .position(|&byte| !plain(byte))
-        .map(|ahead| end + ahead)
-    {
-        let (previous, c) = (
-            text[..at].chars().next_back().unwrap_or(' '),
-            text[at..].chars().next().unwrap_or(' '),
-        );
-        end = at + c.len_utf8();
-        if c == '🏴' {
-            resume = end + flag_tags(&text[end..]);
-        } else if at >= resume && kind(c).is_some() && !is_needed(previous, c, &text[end..]) {
+    let mut end = 0;
+    while let Some(skipped) = bytes[end..].iter().position(|&byte| !is_plain(byte)) {
+        let start = end + skipped;
+        let previous = text[..start].chars().next_back().unwrap_or(' ');
+        let c = text[start..].chars().next().unwrap_or(' ');
+        end = start + c.len_utf8();
+        if c == needed::BLACK_FLAG {
+            end += needed::flag_tags_length(&text[end..]);
+        } else if kind(c).is_some() && !needed::is_needed(previous, c, &text[end..]) {
             match runs.last_mut() {
-                Some(run) if run.end == at => run.end = end,
-                _ => runs.push(at..end),
+                Some(run) if run.end == start => run.end = end,
+                _ => runs.push(start..end),
             }
         }
     }
     runs
 }
 
-/// What sort of invisible character this is, if it is one.
-pub fn kind(c: char) -> Option<&'static str> {
-    Some(match c {
-        '\t' | '\n' | ' '..='~' => return None,
-        '\u{1b}' | '\u{9b}' => "a terminal escape",
-        '\0'..='\u{9f}' => "a control character",
-        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            "a text-direction control"
-        }
-        '\u{e0000}'..='\u{e007f}' => "a Unicode tag character",
-        '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' => "a variation selector",
-        '\u{2028}' | '\u{2029}' => "a Unicode line separator",
-        '\u{ad}'
-        | '\u{34f}'
-        | '\u{115f}'
-        | '\u{1160}'
-        | '\u{17b4}'
-        | '\u{17b5}'
-        | '\u{180b}'..='\u{180f}' => "a zero-width character",
-        '\u{200b}'..='\u{200d}'
-        | '\u{2060}'..='\u{206f}'
-        | '\u{3164}'
-        | '\u{feff}'
-        | '\u{ffa0}' => "a zero-width character",
-        '\u{fff0}'..='\u{fffb}'
-        | '\u{fffe}'
-        | '\u{ffff}'
-        | '\u{1bca0}'..='\u{1bca3}'
-        | '\u{1d173}'..='\u{1d17a}' => "an invisible formatting character",
-        '\u{e0080}'..='\u{e0fff}' => "an invisible formatting character",
-        _ => return None,
-    })
+fn is_plain(byte: u8) -> bool {
+    (0x20..0x7F).contains(&byte) | (byte == b'\n') | (byte == b'\t')
 }
 
-/// Each allowance needs a visible neighbour, so none of them admits a run.
-fn is_needed(previous: char, c: char, rest: &str) -> bool {
-    let next = rest.chars().next();
-    let shown = |c: char| kind(c).is_none();
-    let joining = |c: char| matches!(c, '\u{600}'..='\u{dff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{18af}');
-    let right_to_left =
-        |c: char| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}') && shown(c);
-    let spaceless = |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17b3}');
-    match c {
-        '\r' => next == Some('\n'),
-        '\u{200d}' if is_emoji(previous) || previous == '\u{fe0f}' => next.is_some_and(is_emoji),
-        // Persian joins its suffixes to Latin words too.
-        '\u{200c}'
-            if previous.is_alphanumeric() && shown(previous) && next.is_some_and(right_to_left) =>
-        {
-            true
-        }
-        '\u{200c}' | '\u{200d}' | '\u{180b}'..='\u{180f}' => joining(previous) && shown(previous),
-        '\u{200b}' => spaceless(previous),
-        '\u{61c}' | '\u{200e}' | '\u{200f}' => {
-            right_to_left(previous)
-                || (shown(previous)
-                    && rest
-                        .strip_prefix(' ')
-                        .unwrap_or(rest)
-                        .starts_with(right_to_left))
-        }
-        '\u{fe0e}' | '\u{fe0f}' => {
-            is_emoji(previous) || (next == Some('\u{20e3}') && shown(previous))
-        }
-        '\u{fe00}'..='\u{fe0d}' | '\u{e0100}'..='\u{e01ef}' => {
-            matches!(previous, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
-        }
-        _ => false,
-    }
-}
-
-fn is_emoji(c: char) -> bool {
-    matches!(c, '©' | '®' | '‼' | '⁉' | '\u{2100}'..='\u{2bff}' | '〰' | '〽' | '㊗' | '㊙' | '\u{1f000}'..='\u{1faff}')
-}
-
-/// The length of the tags that spell one of the three subdivision flags. Any other spelling could be a message.
-fn flag_tags(rest: &str) -> usize {
-    let untag = |c: char| {
-        u32::from(c)
-            .checked_sub(0xE0000)
-            .and_then(char::from_u32)
-            .unwrap_or('?')
-    };
-    let spelled: String = rest.chars().take(6).map(untag).collect();
-    if ["gbeng\x7f", "gbsct\x7f", "gbwls\x7f"].contains(&spelled.as_str()) {
-        24
-    } else {
-        0
-    }
-}
-
-/// The length of the colour or cursor sequence that `text` starts with.
+/// The length of the colour or cursor sequence that `text` starts with, if it does.
 pub fn ansi_length(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix("\x1b[")?;
-    let parameters = rest
-        .bytes()
-        .take_while(|byte| byte.is_ascii_digit() || b";?".contains(byte))
-        .count();
-    rest.as_bytes()
-        .get(parameters)
-        .is_some_and(u8::is_ascii_alphabetic)
-        .then_some(parameters + 3)
+    let after_parameters = text
+        .strip_prefix("\x1b[")?
+        .trim_start_matches(|c| matches!(c, '0'..='9' | ';' | '?'));
+    let rest = after_parameters.strip_prefix(|c: char| c.is_ascii_alphabetic())?;
+    Some(text.len() - rest.len())
 }
 
-/// Drops colour codes and invisible characters; those that separate words become a space or a line end.
+/// The text without colour codes and invisible characters. Those between words become a space.
 pub fn strip(text: &str) -> String {
     let mut kept = text.replace("\r\n", "\n");
-    // Removing one character can change whether its neighbour is needed. The last pass keeps none.
-    for pass in 0..3 {
+    // Removing one character can change whether its neighbour is needed.
+    for _ in 0..MAX_STRIP_PASSES {
         let runs = find(&kept);
         if runs.is_empty() {
-            break;
+            return kept;
         }
-        let (mut next, mut from) = (String::with_capacity(kept.len()), 0);
-        for run in runs {
-            next.push_str(&kept[from.min(run.start)..run.start]);
-            if kept[run.clone()].contains(char::is_whitespace) {
-                next.push(' ');
-            }
-            let escape = kept[..run.end].strip_suffix('\x1b').map(str::len);
-            from = escape
-                .and_then(|at| Some(at + ansi_length(&kept[at..])?))
-                .unwrap_or(run.end);
-        }
-        next.push_str(&kept[from..]);
-        kept = if pass == 2 {
-            next.chars().filter(|&c| kind(c).is_none()).collect()
-        } else {
-            next
-        };
+        kept = without_runs(&kept, runs);
     }
+    kept.retain(|c| kind(c).is_none());
     kept
 }
 
-/// Spells out what `find` finds, as `<U+202E>`.
+fn without_runs(text: &str, runs: Vec<Span>) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut from = 0;
+    for run in runs {
+        kept.push_str(&text[from.min(run.start)..run.start]);
+        if text[run.clone()].contains(char::is_whitespace) {
+            kept.push(' ');
+        }
+        from = run.end;
+        // Only the escape that opens a colour code is invisible, but the rest goes with it.
+        if let Some(before) = text[..run.end].strip_suffix('\x1b')
+            && let Some(length) = ansi_length(&text[before.len()..])
+        {
+            from = before.len() + length;
+        }
+    }
+    kept + &text[from..]
+}
+
+/// The text with what [`find`] finds spelled out, as `<U+202E>`.
 pub fn reveal(text: &str) -> String {
-    let (mut shown, mut from) = (String::with_capacity(text.len()), 0);
+    let mut shown = String::with_capacity(text.len());
+    let mut from = 0;
     for run in find(text) {
         shown.push_str(&text[from..run.start]);
-        shown.extend(
-            text[run.clone()]
-                .chars()
-                .map(|c| format!("<U+{:04X}>", u32::from(c))),
-        );
         from = run.end;
+        for c in text[run].chars() {
+            shown.push_str(&format!("<U+{:04X}>", u32::from(c)));
+        }
     }
     shown + &text[from..]
 }
@@ -219,8 +135,12 @@ mod tests {
             tagged,
         ] {
             assert_eq!(find(text).len(), 1, "{text:?}");
-            assert!(find(&strip(text)).is_empty());
+            assert!(find(&strip(text)).is_empty(), "{text:?} is not stripped");
         }
+    }
+
+    #[test]
+    fn colour_codes_are_stripped_whole() {
         assert_eq!(strip("\x1b[1;31merror\x1b[0m: x"), "error: x");
     }
 }

@@ -15,7 +15,10 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
-use crate::text;
+use super::escape::{code_block, code_span};
+
+// LEGACY: use text::prose
+pub use super::escape::prose;
 
 /// A Markdown template that is compiled into the binary. [`template!`] makes one.
 ///
@@ -47,8 +50,8 @@ impl Template {
     pub fn render(&self, context: &impl Serialize) -> Result<String> {
         static MARKDOWN: LazyLock<Environment> = LazyLock::new(|| {
             let mut environment = environment(&[]);
-            environment.add_filter("code", |text: &str| text::code_span(text));
-            environment.add_filter("block", |text: &str| text::code_block(text, "text"));
+            environment.add_filter("code", |text: &str| code_span(text));
+            environment.add_filter("block", |text: &str| code_block(text, "text"));
             environment.add_filter("prose", |text: &str| prose(text));
             environment
         });
@@ -103,24 +106,4 @@ pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
     ];
     let template = TEMPLATES.iter().find(|template| template.name == name);
     template.context("no such template")?.render(context)
-}
-
-/// Text that reads as typed inside a line of an entry. Files do not mention or close, so escaping is enough there.
-pub fn prose(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
-        let in_word = text[..at].ends_with(char::is_alphanumeric)
-            && text[at + c.len_utf8()..].starts_with(char::is_alphanumeric);
-        let is_entity = c == '&'
-            && text[at + 1..]
-                .chars()
-                .take(34)
-                .find(|c| !c.is_ascii_alphanumeric() && *c != '#')
-                == Some(';');
-        if "\\`*[]<~$".contains(c) || (c == '_' && !in_word) || is_entity {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
 }
