@@ -1,6 +1,7 @@
 //! The rules, and the one table that gives each its id, default severity and properties.
 //!
 //! To add a rule, add its row here and its section to `docs/rules.md`, which `explain` prints.
+//! The tests below say what that section lacks.
 
 use std::fmt;
 
@@ -213,6 +214,50 @@ mod tests {
         for rule in Rule::ALL {
             if rule.is_fixed() || rule.is_dangerous_shell() {
                 assert!(rule.withholds_entry(), "{rule} must withhold the entry");
+            }
+        }
+    }
+
+    #[test]
+    fn the_manual_has_a_section_for_every_rule() {
+        for rule in Rule::ALL {
+            let has_section = !rule.explanation().is_empty();
+            assert!(has_section, "add a section `### {rule}` to docs/rules.md");
+        }
+    }
+
+    #[test]
+    fn the_manual_has_no_other_sections_and_keeps_the_order() {
+        let headings: Vec<&str> = MANUAL
+            .lines()
+            .filter_map(|line| line.strip_prefix("### "))
+            .collect();
+        let ids: Vec<&str> = Rule::ALL.iter().map(|rule| rule.id()).collect();
+        assert_eq!(headings, ids, "docs/rules.md must follow the table");
+    }
+
+    #[test]
+    fn a_section_opens_with_the_severity() {
+        for rule in Rule::ALL {
+            let opening = match rule.severity() {
+                Severity::Error => "**Error.**",
+                Severity::Warning => "**Warning.**",
+            };
+            assert!(
+                rule.explanation().starts_with(opening),
+                "open `### {rule}` in docs/rules.md with `{opening}`"
+            );
+        }
+    }
+
+    #[test]
+    fn a_section_has_an_example_before_and_after() {
+        for rule in Rule::ALL {
+            for label in ["Before:", "After:"] {
+                assert!(
+                    rule.explanation().contains(label),
+                    "give `### {rule}` in docs/rules.md an example under `{label}`"
+                );
             }
         }
     }
