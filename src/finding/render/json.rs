@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::finding::Finding;
+use crate::finding::problem::Finding;
 use crate::finding::rule::{Rule, Severity};
 use crate::text::secret;
 
@@ -28,7 +28,7 @@ pub struct Record<'a> {
 impl<'a> From<&'a Finding> for Record<'a> {
     fn from(finding: &'a Finding) -> Self {
         let start = finding.position();
-        let end = finding.source.position(finding.span.end);
+        let end = finding.end_position();
         Self {
             rule: finding.rule,
             severity: finding.severity,

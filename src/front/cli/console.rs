@@ -60,7 +60,7 @@ impl Console {
     }
 
     /// Any JSON. What could act on a terminal or a runner is written as escapes, which leaves the value the same.
-    pub fn document(self, value: &Value) -> Result<()> {
+    pub fn document(self, value: &impl serde::Serialize) -> Result<()> {
         let json = serde_json::to_string_pretty(value)?.replace("##[", "#\\u0023[");
         let (mut escaped, mut from) = (String::with_capacity(json.len() + 1), 0);
         for run in invisible::find(&json) {

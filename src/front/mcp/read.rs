@@ -240,7 +240,7 @@ pub(super) fn check(shelf: &Shelf, arguments: &Value) -> Result<Value> {
     let findings = crate::check::Change::new(registry.clone(), head.snapshot().clone())
         .verdict(options)
         .findings;
-    let shown: Vec<_> = render::github::errors_first(&findings)
+    let shown: Vec<_> = crate::finding::errors_first(&findings)
         .take(MAX_FINDINGS)
         .cloned()
         .collect();
