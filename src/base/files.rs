@@ -4,112 +4,43 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::base::encoding::{self, Decoded};
 use crate::base::limits::Limit;
 
-/// `None` when there is more than the limit allows.
-pub fn read_within(reader: impl Read, limit: Limit) -> io::Result<Option<Vec<u8>>> {
-    // Room for a typical entry, so that one read takes it all without asking for its size.
-    let mut bytes = Vec::with_capacity(8192);
-    reader
-        .take(limit.bytes as u64 + 1)
-        .read_to_end(&mut bytes)?;
-    bytes.shrink_to_fit();
-    Ok((bytes.len() <= limit.bytes).then_some(bytes))
-}
+/// Enough for a typical entry, so that one read takes it all without asking for its size.
+const INITIAL_CAPACITY: usize = 8192;
 
-/// A file's text, whatever encoding it was saved in.
-pub fn read_text(path: &Path, limit: Limit) -> Result<Decoded> {
-    let name = path.display();
-    let bytes = File::open(path)
-        .and_then(|file| read_within(file, limit))
-        .with_context(|| format!("cannot read {name}"))?
-        .ok_or_else(|| anyhow!("{name} is larger than {limit}; split or shorten it"))?;
-    Ok(encoding::decode_document(bytes))
-}
-
-/// Writes beside the target and renames, so an interrupted write leaves the old file whole.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let folder = path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // The leading dot keeps a leftover from a killed process out of the registry.
-        let mut file = tempfile::Builder::new()
-            .prefix(".pitfall-")
-            .make_in(folder, |name| File::create_new(name))?;
-        if let Ok(old) = fs::metadata(path) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path)
-            .map(drop)
-            .map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("cannot write {} (it is unchanged)", path.display()))
-}
-
-/// Refuses a path under `root` that passes through a symbolic link, which could lead anywhere.
-pub fn refuse_links(root: &Path, relative: &str) -> Result<()> {
-    for part in Path::new(relative)
-        .ancestors()
-        .filter(|part| !part.as_os_str().is_empty())
-    {
-        anyhow::ensure!(
-            !root.join(part).is_symlink(),
-            "{} is a symbolic link, and links are never followed; replace it with the real file or folder",
-            part.display()
-        );
-    }
-    Ok(())
-}
-
-/// What stands at a path, in a folder or in a Git tree.
+/// The outcome of reading a file within a limit, from a folder or from Git.
 #[derive(Clone, Debug)]
 pub enum Content {
+    /// All that the file holds.
     Bytes(Vec<u8>),
+    /// The file is over the limit.
     TooLarge,
-    Symlink,
-    /// A pipe, a device or a submodule.
+    /// GitHub has no blob for the id, as with a submodule.
     Special,
 }
 
 impl Content {
-    /// `None` when nothing is there.
+    /// Reads the regular file at `path`. `None` if nothing is there, or a link or anything else.
     pub fn read(path: &Path, limit: Limit) -> Result<Option<Self>> {
         match fs::symlink_metadata(path) {
-            Ok(metadata) => Self::read_known(path, metadata.file_type(), limit).map(Some),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Ok(None)
-            }
-            Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+            Ok(metadata) if metadata.is_file() => Self::read_regular(path, limit).map(Some),
+            Ok(_) => Ok(None),
+            Err(error) if is_absent(&error) => Ok(None),
+            Err(error) => Err(error).with_context(|| cannot_read(path)),
         }
     }
 
-    pub fn read_known(path: &Path, kind: fs::FileType, limit: Limit) -> Result<Self> {
-        if !kind.is_file() {
-            return Ok(if kind.is_symlink() {
-                Self::Symlink
-            } else {
-                Self::Special
-            });
-        }
-        let bytes = File::open(path).and_then(|file| read_within(file, limit));
-        Ok(bytes
-            .with_context(|| format!("cannot read {}", path.display()))?
-            .map_or(Self::TooLarge, Self::Bytes))
+    /// Reads what is already known to be a regular file, which saves asking.
+    pub fn read_regular(path: &Path, limit: Limit) -> Result<Self> {
+        let bytes = read_path_within(path, limit)?;
+        Ok(bytes.map_or(Self::TooLarge, Self::Bytes))
     }
 
+    /// These bytes, if the limit allows them.
     pub fn within(bytes: impl Into<Vec<u8>>, limit: Limit) -> Self {
         let bytes = bytes.into();
         if bytes.len() > limit.bytes {
@@ -118,4 +49,82 @@ impl Content {
             Self::Bytes(bytes)
         }
     }
+}
+
+/// All that the reader gives. `None` when that is more than the limit allows.
+pub fn read_within(reader: impl Read, limit: Limit) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::with_capacity(INITIAL_CAPACITY);
+    reader
+        .take(limit.bytes as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() > limit.bytes {
+        return Ok(None);
+    }
+    bytes.shrink_to_fit();
+    Ok(Some(bytes))
+}
+
+/// A file's text, whatever encoding it was saved in. Being over the limit is an error.
+pub fn read_text(path: &Path, limit: Limit) -> Result<Decoded> {
+    let name = path.display();
+    let Some(bytes) = read_path_within(path, limit)? else {
+        bail!("{name} is larger than {limit}; split or shorten it");
+    };
+    Ok(encoding::decode_document(bytes))
+}
+
+fn read_path_within(path: &Path, limit: Limit) -> Result<Option<Vec<u8>>> {
+    File::open(path)
+        .and_then(|file| read_within(file, limit))
+        .with_context(|| cannot_read(path))
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
+}
+
+/// Writes a file, making its folders if need be. An interrupted write leaves the old file whole.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_and_rename(path, bytes)
+        .with_context(|| format!("cannot write {} (it is unchanged)", path.display()))
+}
+
+fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    };
+    fs::create_dir_all(folder)?;
+    // The leading dot keeps a leftover from a killed process out of the registry.
+    let mut file = tempfile::Builder::new()
+        .prefix(".pitfall-")
+        .make_in(folder, |name| File::create_new(name))?;
+    if let Ok(old) = fs::metadata(path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Refuses a path under `root` that passes through a symbolic link, which could lead anywhere.
+pub fn refuse_links(root: &Path, relative: &str) -> Result<()> {
+    let ancestors = Path::new(relative).ancestors();
+    for part in ancestors.filter(|part| !part.as_os_str().is_empty()) {
+        ensure!(
+            !root.join(part).is_symlink(),
+            "{} is a symbolic link, and links are never followed; \
+             replace it with the real file or folder",
+            part.display()
+        );
+    }
+    Ok(())
 }

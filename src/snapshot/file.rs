@@ -105,7 +105,7 @@ impl File {
             (Content::TooLarge, Some(path)) => Body::Entry(Arc::new(Entry::too_large(path))),
             (Content::Bytes(bytes), None) => Body::Policy(bytes),
             (Content::TooLarge, None) => Body::OversizedPolicy,
-            (Content::Symlink | Content::Special, _) => {
+            (Content::Special, _) => {
                 mode = Mode::Special;
                 Body::Unread
             }

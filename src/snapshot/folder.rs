@@ -95,7 +95,7 @@ fn read_file(place: &Path, path: String, kind: FileType) -> Result<Arc<File>> {
     };
     let mut file = File::unread(path, mode);
     if let Some(limit) = file.pending_limit() {
-        file = file.with_content(Content::read_known(place, kind, limit)?);
+        file = file.with_content(Content::read_regular(place, limit)?);
     }
     Ok(Arc::new(file))
 }
