@@ -1,23 +1,44 @@
 //! Calendar days: today, the one spelling that entries use, and the others that people type.
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 pub use jiff::civil::Date;
+use jiff::tz::TimeZone;
 
-/// In UTC. `PITFALL_TODAY` fixes it, for builds and checks that must repeat.
+const MONTHS: &[&str] = &[
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+const SEPARATORS: &[char] = &['/', '.', '-', ' ', ',', '年', '月', '日'];
+const ORDINAL_ENDINGS: &[&str] = &["st", "nd", "rd", "th"];
+
+/// Today's date in UTC. `PITFALL_TODAY` sets it, for builds and checks that must repeat.
 pub fn today() -> Result<Date> {
     match std::env::var("PITFALL_TODAY") {
         Ok(text) => parse(&text).context("PITFALL_TODAY must be a date such as 2026-03-04"),
-        Err(_) => Ok(jiff::tz::TimeZone::UTC
-            .to_datetime(jiff::Timestamp::now())
-            .date()),
+        Err(_) => Ok(TimeZone::UTC.to_datetime(Timestamp::now()).date()),
     }
 }
 
-/// Only `YYYY-MM-DD`.
+/// The date that is written as `YYYY-MM-DD`. `None` for any other spelling.
 pub fn parse(text: &str) -> Option<Date> {
-    (text.len() == 10 && text.as_bytes()[4] == b'-').then(|| text.parse().ok())?
+    if text.len() != "YYYY-MM-DD".len() || text.as_bytes()[4] != b'-' {
+        return None;
+    }
+    text.parse().ok()
 }
 
+/// The number of days from `earlier` to `later`. It is negative if they are the other way round.
 pub fn days_between(earlier: Date, later: Date) -> i64 {
     later.duration_since(earlier).as_hours() / 24
 }
@@ -29,51 +50,21 @@ pub fn is_future(day: Date, today: Date) -> bool {
 
 /// Every day that the text could mean. `03/04/2026` has two.
 pub fn readings(text: &str) -> Vec<Date> {
-    const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ];
     if let Ok(date) = text.trim().trim_end_matches('Z').parse::<Date>() {
         return vec![date];
     }
-    let lower = text.to_lowercase();
-    let parts: Vec<&str> = lower
-        .split(['/', '.', '-', ' ', ',', '年', '月', '日'])
+    let text = text.to_lowercase();
+    let parts: Vec<&str> = text
+        .split(SEPARATORS)
         .filter(|part| !part.is_empty())
         .collect();
-    let named = |part: &str| {
-        MONTHS
-            .iter()
-            .position(|month| part.len() >= 3 && month.starts_with(part))
-            .map(|index| index as i8 + 1)
-    };
-    let number = |part: &str| {
-        ["st", "nd", "rd", "th", ""]
-            .iter()
-            .find_map(|end| part.strip_suffix(end)?.parse::<i8>().ok())
-    };
-    let date = |year: &str, month: &str, day: &str| {
-        Date::new(
-            year.parse().ok().filter(|_| year.len() == 4)?,
-            named(month).or(number(month))?,
-            number(day)?,
-        )
-        .ok()
-    };
-    let [a, b, c] = parts[..] else {
+    let [first, second, third] = parts[..] else {
         return Vec::new();
     };
-    let mut dates: Vec<Date> = [date(a, b, c), date(c, b, a), date(c, a, b)]
+    let year_first = from_parts(first, second, third);
+    let day_first = from_parts(third, second, first);
+    let month_first = from_parts(third, first, second);
+    let mut dates: Vec<Date> = [year_first, day_first, month_first]
         .into_iter()
         .flatten()
         .collect();
@@ -81,12 +72,37 @@ pub fn readings(text: &str) -> Vec<Date> {
     dates
 }
 
+fn from_parts(year: &str, month: &str, day: &str) -> Option<Date> {
+    if year.len() != 4 {
+        return None;
+    }
+    let month = month_by_name(month).or_else(|| ordinal(month))?;
+    Date::new(year.parse().ok()?, month, ordinal(day)?).ok()
+}
+
+/// The number of the month whose name starts with these three or more letters.
+fn month_by_name(name: &str) -> Option<i8> {
+    if name.len() < 3 {
+        return None;
+    }
+    let index = MONTHS.iter().position(|month| month.starts_with(name))?;
+    i8::try_from(index + 1).ok()
+}
+
+/// The number in `14` or `14th`.
+fn ordinal(text: &str) -> Option<i8> {
+    let digits = ORDINAL_ENDINGS
+        .iter()
+        .find_map(|end| text.strip_suffix(end));
+    digits.unwrap_or(text).parse().ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn only_some_spellings_are_certain() {
+    fn a_certain_spelling_has_one_reading() {
         let day = jiff::civil::date(2026, 3, 14);
         for text in [
             "2026/3/14",
@@ -100,14 +116,17 @@ mod tests {
         ] {
             assert_eq!(readings(text), [day], "{text}");
         }
+    }
+
+    #[test]
+    fn an_ambiguous_spelling_has_two_readings() {
         assert_eq!(readings("03/04/2026").len(), 2);
-        assert_eq!(
-            [
-                readings("2026-02-30"),
-                readings("3/4/26"),
-                readings("yesterday")
-            ],
-            [[], [], []]
-        );
+    }
+
+    #[test]
+    fn what_names_no_certain_day_has_no_reading() {
+        for text in ["2026-02-30", "3/4/26", "yesterday"] {
+            assert_eq!(readings(text), [], "{text}");
+        }
     }
 }

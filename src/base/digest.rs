@@ -1,25 +1,27 @@
-//! SHA-256 in hex, over bytes or over canonical JSON.
+//! SHA-256, over bytes or over canonical JSON.
 
 use std::fmt::Write;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+/// The SHA-256 of the data.
 pub fn bytes(data: impl AsRef<[u8]>) -> [u8; 32] {
     Sha256::digest(data.as_ref()).into()
 }
 
+/// The SHA-256 of the data, in lower-case hex.
 pub fn hex(data: impl AsRef<[u8]>) -> String {
-    bytes(data)
-        .iter()
-        .fold(String::with_capacity(64), |mut hex, byte| {
-            let _ = write!(hex, "{byte:02x}");
-            hex
-        })
+    let mut hex = String::with_capacity(64);
+    for byte in bytes(data) {
+        write!(hex, "{byte:02x}").expect("writing to a string cannot fail");
+    }
+    hex
 }
 
-/// Over the RFC 8785 form.
+/// The SHA-256 of the value's canonical JSON (RFC 8785), in lower-case hex.
 pub fn of_json(value: &Value) -> String {
-    hex(serde_json_canonicalizer::to_vec(value)
-        .expect("a JSON value has string keys and finite numbers"))
+    let json = serde_json_canonicalizer::to_vec(value)
+        .expect("a JSON value has string keys and finite numbers");
+    hex(json)
 }

@@ -2,45 +2,51 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Limit {
-    name: &'static str,
-    pub bytes: usize,
-}
-
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
 
-pub const ENTRY: Limit = Limit {
-    name: "entry",
-    bytes: MIB,
-};
-pub const FRONTMATTER: Limit = Limit {
-    name: "frontmatter",
-    bytes: 64 * KIB,
-};
-pub const REPORT: Limit = Limit {
-    name: "report",
-    bytes: MIB,
-};
-pub const DOCUMENT: Limit = Limit {
-    name: "document",
-    bytes: 16 * MIB,
-};
-pub const QUERY: Limit = Limit {
-    name: "query",
-    bytes: 256 * KIB,
-};
+/// The size of an entry's file.
+pub const ENTRY: Limit = Limit::new("entry", MIB);
+
+/// The size of an entry's frontmatter.
+pub const FRONTMATTER: Limit = Limit::new("frontmatter", 64 * KIB);
+
+/// The size of a report.
+pub const REPORT: Limit = Limit::new("report", MIB);
+
+/// The size of any other file, such as the configuration or an event's payload.
+pub const DOCUMENT: Limit = Limit::new("document", 16 * MIB);
+
+/// The size of the text that is searched for.
+pub const QUERY: Limit = Limit::new("query", 256 * KIB);
+
+/// How deeply YAML may nest.
 pub const YAML_DEPTH: usize = 16;
+
+/// How deeply Markdown may nest.
 pub const MARKDOWN_DEPTH: usize = 100;
+
+/// The largest size of one kind of input. It displays as `the entry limit of 1 MiB`.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    name: &'static str,
+    /// The largest size that is allowed.
+    pub bytes: usize,
+}
+
+impl Limit {
+    const fn new(name: &'static str, bytes: usize) -> Self {
+        Self { name, bytes }
+    }
+}
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (amount, unit) = if self.bytes >= MIB {
-            (self.bytes / MIB, "MiB")
+        let Self { name, bytes } = *self;
+        if bytes >= MIB {
+            write!(f, "the {name} limit of {} MiB", bytes / MIB)
         } else {
-            (self.bytes / KIB, "KiB")
-        };
-        write!(f, "the {} limit of {amount} {unit}", self.name)
+            write!(f, "the {name} limit of {} KiB", bytes / KIB)
+        }
     }
 }

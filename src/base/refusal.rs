@@ -1,7 +1,8 @@
-//! An error that is the request's fault, not the tool's. It exits 1, and the bot tells it to whoever asked.
+//! An error that is the request's fault, not the tool's.
 
 use std::fmt;
 
+/// Why a request is turned down. The command exits 1, and the bot tells whoever asked.
 #[derive(Debug)]
 pub struct Refusal(pub String);
 
@@ -13,6 +14,7 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
+/// Returns a [`Refusal`] from the enclosing function, worded as by `format!`.
 macro_rules! refuse {
     ($($words:tt)*) => {
         return Err($crate::base::refusal::Refusal(format!($($words)*)).into())
