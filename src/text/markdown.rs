@@ -10,4 +10,3 @@ mod walk;
 pub use html::is_visible_element;
 pub use outline::{Outline, Unseen};
 pub use parse::{DIALECT, outline};
-pub use passage::Passage;

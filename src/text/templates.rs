@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use super::escape::{code_block, code_span};
 
-// LEGACY: use text::prose
+// The filter is also called directly, for text that no template holds.
 pub use super::escape::prose;
 
 /// A Markdown template that is compiled into the binary. [`template!`] makes one.
