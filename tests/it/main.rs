@@ -13,6 +13,7 @@ mod ingest;
 mod layers;
 mod lifecycle;
 mod mcp;
+mod merge_gate;
 mod network;
 mod openapi;
 mod publish;

@@ -4,10 +4,15 @@ use serde_json::json;
 
 use crate::support::fake_github::{Fault, GitHub};
 use crate::support::hub::REPO;
-use crate::support::{Sandbox, finish, outcomes, report, text, without_commits};
+use crate::support::{Ran, Sandbox, finish, outcomes, report, text, without_commits};
 
 fn start() -> GitHub {
     GitHub::start(Sandbox::with(&[""]))
+}
+
+fn run_ingest(github: &GitHub, input: impl ToString) -> Ran {
+    let args = ["ingest", "-", "--repo", REPO];
+    github.clone.feed(&args, input.to_string())
 }
 
 #[track_caller]
@@ -258,32 +263,40 @@ fn one_failure_does_not_stop_a_batch_and_a_dry_run_only_reads() {
 #[test]
 fn an_app_signs_in_and_renews_its_token() {
     let mut github = start();
-    github.clone.set("PITFALL_APP_ID", "12345");
-    github
-        .clone
-        .set("PITFALL_APP_KEY_FILE", &github.clone.outside("app.pem"));
-    github.clone.write("../app.pem", "no key");
-    github
-        .clone
-        .feed(&["ingest", "-", "--repo", REPO], report("a").to_string())
-        .exits(2)
-        .says("not an RSA private key");
-    // Made for this test, and stored without its armour so that scanners pass over it.
-    github.clone.write(
-        "../app.pem",
-        format!(
-            "-----BEGIN RSA {0}-----\n{1}-----END RSA {0}-----\n",
-            "PRIVATE KEY",
-            include_str!("../fixtures/app-key.base64")
-        ),
-    );
+    github.use_app();
     github.meddle(|call, hub| {
-        hub.grants += usize::from(call == "POST /pulls" && hub.grants == 1);
+        if call == "POST /pulls" && hub.grants == 1 {
+            hub.grants += 1;
+        }
         None
     });
     assert_eq!(outcomes(&github.ingest(report("a"))), ["drafted"]);
     let hub = github.hub();
-    assert_eq!((&*hub.issues[0].user, hub.grants), ("app[bot]", 3));
+    assert_eq!(hub.issue(1).user, "app[bot]");
+    assert_eq!(hub.grants, 3, "the revoked token is replaced once");
+}
+
+#[test]
+fn an_app_s_key_file_must_hold_a_key() {
+    let mut github = start();
+    github.use_app();
+    github.clone.write("../app.pem", "no key");
+    run_ingest(&github, report("a"))
+        .exits(2)
+        .says("not an RSA private key");
+}
+
+#[test]
+fn an_app_whose_signature_github_does_not_accept_is_told_to_check_its_key() {
+    let mut github = start();
+    github.use_app();
+    // A byte in the middle of the modulus.
+    github.hub().app_key[100] ^= 1;
+    run_ingest(&github, report("a"))
+        .exits(2)
+        .says("could not be decoded")
+        .says("check PITFALL_APP_ID and its key");
+    assert_eq!(github.hub().grants, 0);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! A scratch registry, and the binary run inside it with a clean environment.
 
+mod app;
 pub mod fake_github;
 pub mod hub;
 mod routes;
+mod server;
 pub mod web;
 
 use std::io::Write;

@@ -8,7 +8,7 @@ use super::entries::{CONFIRMED, STALE};
 use super::fixture::Release;
 use super::reports::{CERTIFICATE, CURSOR, INSTALLER, MIGRATION, UPLOAD};
 use crate::serve::Server;
-use crate::support::fake_github::{Fault, GitHub, REQUEST_LOG};
+use crate::support::fake_github::{Fault, GitHub};
 use crate::support::hub::REPO;
 use crate::support::web::request;
 use crate::support::{PROJECT, Sandbox, entry, finish, id, outcomes, text};
@@ -316,14 +316,10 @@ fn a_merge_uses_the_configured_method() {
         );
         github.review(pull);
         github.say(pull, "/pitfall merge");
-        let head = github.hub().head(pull).to_string();
-        let log = std::fs::read(REQUEST_LOG).unwrap();
-        let log = String::from_utf8_lossy(&log);
-        let merge = log
-            .lines()
-            .rfind(|line| line.contains("merge_method") && line.contains(&head));
+        let requests = github.requests();
+        let merge = requests.iter().find(|request| request.method == "PUT");
         assert!(
-            merge.is_some_and(|line| line.contains("\"rebase\"")),
+            merge.is_some_and(|merge| merge.body["merge_method"] == "rebase"),
             "{release}: the request was {merge:?}"
         );
     }

@@ -1,46 +1,18 @@
 //! A stateful GitHub on loopback, laid out as GitHub Enterprise, that can be made to fail.
 
-use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use axum::response::{IntoResponse, Response};
+use git2::Oid;
 use serde_json::{Value, json};
 
 use super::hub::{Hub, Issue, REPO};
-use super::routes::Call;
+pub use super::routes::Request;
+pub use super::server::Fault;
+use super::server::{self, Traffic};
 use super::web::Host;
-use super::{Ran, Sandbox, finish};
+use super::{Ran, Sandbox, app, finish};
 
-/// Every request of every test is appended here, for the test that holds them to GitHub's own description.
-pub const REQUEST_LOG: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/github-requests.jsonl");
-
-#[derive(Clone, Default)]
-pub struct Fault {
-    pub status: u16,
-    pub message: &'static str,
-    pub headers: Vec<(&'static str, String)>,
-    /// The request is carried out before the failure is reported.
-    pub after: bool,
-}
-
-impl Fault {
-    pub fn new(status: u16, message: &'static str) -> Self {
-        Self {
-            status,
-            message,
-            ..Self::default()
-        }
-    }
-}
-
-/// Hears of each request as `METHOD /route`, and may change the state or give a fault.
-type Meddler = Box<dyn FnMut(&str, &mut Hub) -> Option<Fault> + Send>;
-
-struct Traffic {
-    calls: Vec<String>,
-    meddler: Meddler,
-}
-
+/// A running fake GitHub, with a checkout whose environment points the binary at it.
 pub struct GitHub {
     /// The checkout that the binary runs in.
     pub clone: Sandbox,
@@ -52,26 +24,12 @@ pub struct GitHub {
 impl GitHub {
     /// Commits the sandbox, and makes that the repository's main branch.
     pub fn start(mut clone: Sandbox) -> Self {
-        let (main, git) = (
-            clone.commit().parse().unwrap(),
-            git2::Repository::init_bare(clone.outside("remote.git")).unwrap(),
-        );
+        let main = clone.commit().parse().unwrap();
+        let git = git2::Repository::init_bare(clone.outside("remote.git")).unwrap();
         copy_objects(&clone.git(), &git);
         let hub = Arc::new(Mutex::new(Hub::new(git, main)));
-        let traffic = Arc::new(Mutex::new(Traffic {
-            calls: Vec::new(),
-            meddler: Box::new(|_, _| None),
-        }));
-        let state = (hub.clone(), traffic.clone());
-        let handler = async move |head: http::request::Parts, body: String| {
-            respond(
-                &mut state.0.lock().unwrap(),
-                &mut state.1.lock().unwrap(),
-                &head,
-                &body,
-            )
-        };
-        let host = Host::start(axum::Router::new().fallback(handler));
+        let traffic = Arc::default();
+        let host = serve(Arc::clone(&hub), Arc::clone(&traffic));
         clone.set("GITHUB_API_URL", &format!("http://{}/api/v3", host.address));
         clone.set("GITHUB_SERVER_URL", "https://github.example");
         clone.set("GITHUB_TOKEN", "bot-token");
@@ -83,50 +41,72 @@ impl GitHub {
         }
     }
 
+    /// GitHub's state. No request is answered while it is held.
     pub fn hub(&self) -> MutexGuard<'_, Hub> {
         // Holding it twice in one expression should fail the test, not hang it.
         super::eventually(|| self.hub.try_lock().is_ok());
         self.hub.lock().unwrap()
     }
 
-    /// The requests since this was last asked.
+    /// Gives the binary the App's id and key, which it prefers to a token.
+    pub fn use_app(&mut self) {
+        self.clone.write("../app.pem", app::private_key_pem());
+        let key_file = self.clone.outside("app.pem");
+        self.clone.set("PITFALL_APP_ID", app::APP_ID);
+        self.clone.set("PITFALL_APP_KEY_FILE", &key_file);
+    }
+
+    /// The requests since this or [`Self::calls`] was last asked.
+    pub fn requests(&self) -> Vec<Request> {
+        std::mem::take(&mut self.traffic.lock().unwrap().requests)
+    }
+
+    /// [`Self::requests`], each as `METHOD /route`.
     pub fn calls(&self) -> Vec<String> {
-        std::mem::take(&mut self.traffic.lock().unwrap().calls)
+        self.requests().iter().map(server::summary).collect()
     }
 
+    /// Shows each request, as `METHOD /route`, to a function that may change the state or give a fault.
     pub fn meddle(&self, meddler: impl FnMut(&str, &mut Hub) -> Option<Fault> + Send + 'static) {
-        self.traffic.lock().unwrap().meddler = Box::new(meddler);
+        self.traffic.lock().unwrap().meddler = Some(Box::new(meddler));
     }
 
+    /// Fails the next `times` requests that start with `route`.
     pub fn fail(&self, route: &'static str, mut times: usize, fault: Fault) {
         self.meddle(move |call, _| {
-            (call.starts_with(route) && times > 0)
-                .then(|| times -= 1)
-                .map(|()| fault.clone())
+            if times == 0 || !call.starts_with(route) {
+                return None;
+            }
+            times -= 1;
+            Some(fault.clone())
         });
     }
 
+    /// Ends all failing and meddling.
     pub fn heal(&self) {
-        self.meddle(|_, _| None);
+        self.traffic.lock().unwrap().meddler = None;
     }
 
     /// Brings the checkout up to date, as a workflow's first step does.
     pub fn check_out(&self) {
-        let (local, hub) = (self.clone.git(), self.hub());
-        copy_objects(&hub.git, &local);
-        local
-            .reset(
-                &local.find_object(hub.main(), None).unwrap(),
-                git2::ResetType::Hard,
-                None,
-            )
-            .unwrap();
+        let main = self.hub().main();
+        self.reset_to(main);
     }
 
+    /// Fetches everything, and moves the checkout's current branch and its files to a commit.
+    pub fn reset_to(&self, commit: Oid) {
+        let local = self.clone.git();
+        copy_objects(&self.hub().git, &local);
+        let commit = local.find_object(commit, None).unwrap();
+        local.reset(&commit, git2::ResetType::Hard, None).unwrap();
+    }
+
+    /// The results of `ingest --repo`.
     pub fn ingest(&self, input: impl ToString) -> Vec<Value> {
         self.clone.ingest(input, &["--repo", REPO])
     }
 
+    /// Runs the bot on an event, in an up-to-date checkout.
     pub fn event(&self, name: &str, mut payload: Value, args: &[&str]) -> Ran {
         payload["repository"] = json!({"full_name": REPO, "default_branch": "main"});
         std::fs::write(self.clone.outside("event.json"), payload.to_string()).unwrap();
@@ -149,6 +129,7 @@ impl GitHub {
         number
     }
 
+    /// Runs the bot on an `issues` event.
     pub fn issue_event(&self, number: usize, action: &str) -> Ran {
         let issue = self.hub().issue_json(number);
         self.event("issues", json!({"action": action, "issue": issue}), &[])
@@ -157,146 +138,69 @@ impl GitHub {
     /// Posts a comment, and gives its event without delivering it.
     pub fn comment(&self, number: usize, user: &str, body: &str) -> Value {
         let mut hub = self.hub();
-        json!({"action": "created", "comment": hub.comment(number, user, body), "issue": hub.issue_json(number)})
+        let comment = hub.comment(number, user, body);
+        json!({"action": "created", "comment": comment, "issue": hub.issue_json(number)})
     }
 
-    /// Delivers a comment's event, and gives the bot's reply without its marker.
+    /// Delivers a comment's event, and gives the bot's reply without its marker, or nothing.
     pub fn deliver(&self, event: &Value) -> String {
         let number = event["issue"]["number"].as_u64().unwrap() as usize;
         let before = self.hub().said(number, "reply").len();
         self.event("issue_comment", event.clone(), &[]).exits(0);
-        self.hub()
-            .said(number, "reply")
-            .get(before)
-            .map_or(String::new(), |reply| {
-                reply.split_once('\n').unwrap().1.trim().to_owned()
-            })
+        let replies = self.hub().said(number, "reply");
+        let Some(reply) = replies.get(before) else {
+            return String::new();
+        };
+        let (_marker, text) = reply.split_once('\n').unwrap();
+        text.trim().to_owned()
     }
 
+    /// Comments as a maintainer, and gives the bot's reply.
     pub fn say(&self, number: usize, body: &str) -> String {
         self.deliver(&self.comment(number, "maintainer", body))
     }
 
-    /// The event of a finished check, and the review comment after it.
-    pub fn review(&self, number: usize) -> String {
+    /// Runs the bot on the end of a pull request's check. As for a fork, the event names only the head.
+    pub fn finish_check(&self, number: usize) -> Ran {
         let pull = self.hub().pull_json(number);
-        let run = json!({"event": "pull_request", "head_sha": pull["head"]["sha"], "head_branch": pull["head"]["ref"], "head_repository": pull["head"]["repo"], "pull_requests": []});
-        self.event(
-            "workflow_run",
-            json!({"action": "completed", "workflow_run": run}),
-            &[],
-        )
-        .exits(0);
-        let reviews = self.hub().said(number, "review");
-        assert_eq!(reviews.len(), 1);
-        reviews[0].clone()
+        let run = json!({
+            "event": "pull_request",
+            "head_sha": pull["head"]["sha"],
+            "head_branch": pull["head"]["ref"],
+            "head_repository": pull["head"]["repo"],
+            "pull_requests": [],
+        });
+        let payload = json!({"action": "completed", "workflow_run": run});
+        self.event("workflow_run", payload, &[])
     }
+
+    /// Ends a pull request's check, and gives the review comment after it.
+    #[track_caller]
+    pub fn review(&self, number: usize) -> String {
+        self.finish_check(number).exits(0);
+        let mut reviews = self.hub().said(number, "review");
+        assert_eq!(reviews.len(), 1, "the reviews of #{number}: {reviews:?}");
+        reviews.remove(0)
+    }
+}
+
+fn serve(hub: Arc<Mutex<Hub>>, traffic: Arc<Mutex<Traffic>>) -> Host {
+    let handler = async move |head: http::request::Parts, body: String| {
+        let mut hub = hub.lock().unwrap();
+        server::respond(&mut hub, &mut traffic.lock().unwrap(), &head, &body)
+    };
+    Host::start(axum::Router::new().fallback(handler))
 }
 
 fn copy_objects(from: &git2::Repository, to: &git2::Repository) {
-    let (from, to) = (from.odb().unwrap(), to.odb().unwrap());
-    from.foreach(|&id| {
-        to.exists(id)
-            || from
-                .read(id)
-                .and_then(|object| to.write(object.kind(), object.data()))
-                .is_ok()
-    })
-    .unwrap();
-}
-
-fn respond(
-    hub: &mut Hub,
-    traffic: &mut Traffic,
-    head: &http::request::Parts,
-    body: &str,
-) -> Response {
-    let path = match head.uri.path() {
-        "/api/graphql" => "/graphql",
-        path => path
-            .strip_prefix("/api/v3")
-            .filter(|path| *path != "/graphql")
-            .unwrap_or("/nowhere"),
-    };
-    let query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes())
-        .into_owned()
-        .collect();
-    let token = head
-        .headers
-        .get("authorization")
-        .and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "))
-        .unwrap_or_default();
-    let call = Call {
-        method: head.method.as_str(),
-        path,
-        query,
-        body: &serde_json::from_str(body).unwrap_or_default(),
-        token,
-    };
-    let logged =
-        json!({"method": call.method, "path": path, "query": call.query, "body": call.body});
-    std::fs::OpenOptions::new()
-        .append(true)
-        .create(true)
-        .open(REQUEST_LOG)
-        .unwrap()
-        .write_all(format!("{logged}\n").as_bytes())
-        .unwrap();
-
-    let summary = format!(
-        "{} {}",
-        call.method,
-        path.replace(&format!("/repos/{REPO}"), "")
-    );
-    let fault = (traffic.meddler)(&summary, hub);
-    traffic.calls.push(summary);
-    let answer = fault
-        .as_ref()
-        .is_none_or(|fault| fault.after)
-        .then(|| hub.answer(&call))
-        .flatten();
-    let (status, mut json) = fault
-        .as_ref()
-        .map(|fault| (fault.status, json!({"message": fault.message})))
-        .or(answer)
-        .unwrap_or((404, json!({"message": "Not Found"})));
-    let mut headers = fault.map(|fault| fault.headers).unwrap_or_default();
-    if let Some(items) = json.as_array_mut() {
-        let number = |name: &str, default: usize| {
-            call.query
-                .get(name)
-                .map_or(default, |number| number.parse().unwrap())
-        };
-        let (size, page) = (number("per_page", 30), number("page", 1));
-        if items.len() > size * page {
-            let query = head
-                .uri
-                .query()
-                .unwrap_or_default()
-                .split("&page=")
-                .next()
-                .unwrap();
-            headers.push((
-                "link",
-                format!(
-                    "<http://{}{}?{query}&page={}>; rel=\"next\"",
-                    head.headers["host"].to_str().unwrap(),
-                    head.uri.path(),
-                    page + 1
-                ),
-            ));
+    let from = from.odb().unwrap();
+    let to = to.odb().unwrap();
+    let copy = |id: &Oid| {
+        if !to.exists(*id) {
+            let object = from.read(*id).unwrap();
+            to.write(object.kind(), object.data()).unwrap();
         }
-        *items = items
-            .iter()
-            .skip(size * (page - 1))
-            .take(size)
-            .cloned()
-            .collect();
-    }
-    (
-        http::StatusCode::from_u16(status).unwrap(),
-        axum::response::AppendHeaders(headers),
-        axum::Json(json),
-    )
-        .into_response()
+        true
+    };
+    from.foreach(copy).unwrap();
 }

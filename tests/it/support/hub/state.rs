@@ -1,0 +1,118 @@
+//! What the fake GitHub stores.
+
+use std::collections::BTreeMap;
+
+use git2::{Oid, Repository};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+use crate::support::app;
+
+/// The registry's repository.
+pub const REPO: &str = "acme/registry";
+/// A stranger's fork of it.
+pub const FORK: &str = "outsider/registry";
+/// The login behind a workflow's token.
+pub const BOT: &str = "github-actions[bot]";
+
+/// An issue, or the part of a pull request that it shares with one.
+#[derive(Clone, Default)]
+pub struct Issue {
+    pub title: String,
+    pub body: String,
+    pub user: String,
+    pub closed: bool,
+    pub labels: Vec<String>,
+    pub pull: Option<Pull>,
+}
+
+/// What a pull request has that an issue lacks.
+#[derive(Clone)]
+pub struct Pull {
+    /// The repository that holds `branch`.
+    pub repo: String,
+    pub branch: String,
+    /// The branch of [`REPO`] that it would be merged into.
+    pub base: String,
+    pub draft: bool,
+    /// The commit that merged it.
+    pub merge: Option<Oid>,
+}
+
+impl Default for Pull {
+    fn default() -> Self {
+        Self {
+            repo: REPO.into(),
+            branch: String::new(),
+            base: "main".into(),
+            draft: false,
+            merge: None,
+        }
+    }
+}
+
+/// Everything that the fake GitHub knows. Tests read it, and change it as people would.
+pub struct Hub {
+    /// Every repository's objects. Forks share theirs, as on GitHub.
+    pub git: Repository,
+    /// Each branch's tip, by repository and name.
+    pub branches: BTreeMap<(String, String), Oid>,
+    /// Issue N is at N - 1.
+    pub issues: Vec<Issue>,
+    /// Each with its issue's number.
+    pub comments: Vec<(usize, Value)>,
+    /// Commit, state and description.
+    pub statuses: Vec<(String, String, String)>,
+    /// The types of the `repository_dispatch` events that were sent.
+    pub dispatches: Vec<String>,
+    /// Whether a recursive listing is cut short, as that of a huge tree is.
+    pub truncates_trees: bool,
+    /// The App tokens given out. Only the last is good.
+    pub grants: usize,
+    /// The public key that the App's JWTs are checked with.
+    pub app_key: Vec<u8>,
+    /// A commit that reaches main just before the next merge, which is refused for that reason.
+    pub racing_commit: Option<Oid>,
+    clock: Timestamp,
+}
+
+impl Hub {
+    /// A GitHub with one repository, whose only branch is at `main`.
+    pub fn new(git: Repository, main: Oid) -> Self {
+        Self {
+            git,
+            branches: [((REPO.into(), "main".into()), main)].into(),
+            issues: vec![],
+            comments: vec![],
+            statuses: vec![],
+            dispatches: vec![],
+            truncates_trees: false,
+            grants: 0,
+            app_key: app::public_key(),
+            racing_commit: None,
+            // Far enough back that the sweep takes a command for one that was missed.
+            clock: Timestamp::now() - SignedDuration::from_hours(3),
+        }
+    }
+
+    /// GitHub's time, which moves on by a second whenever it is read.
+    pub fn tick(&mut self) -> Timestamp {
+        self.clock += SignedDuration::from_secs(1);
+        self.clock
+    }
+
+    /// The commit that a branch is at.
+    pub fn tip(&self, repo: &str, branch: &str) -> Option<Oid> {
+        self.branches.get(&(repo.into(), branch.into())).copied()
+    }
+
+    /// Makes a branch, or moves one anywhere.
+    pub fn set_tip(&mut self, repo: &str, branch: &str, commit: Oid) {
+        self.branches.insert((repo.into(), branch.into()), commit);
+    }
+
+    /// The commit that the default branch is at.
+    pub fn main(&self) -> Oid {
+        self.tip(REPO, "main").unwrap()
+    }
+}

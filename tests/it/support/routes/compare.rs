@@ -1,0 +1,72 @@
+//! The route that compares two commits, with GitHub's blind spots: no modes, and a silent limit.
+
+use git2::{Delta, DiffDelta, DiffOptions, Oid, Sort};
+use serde_json::{Value, json};
+
+use super::exchange::Reply;
+use super::git::{pointer, resolve};
+use crate::support::hub::Hub;
+
+/// GitHub lists this many files, and does not say that there are more.
+const MAX_FILES: usize = 300;
+
+/// Answers for a range of the form `BASE...HEAD`.
+pub(super) fn answer(hub: &Hub, repo: &str, range: &str) -> Option<Reply> {
+    let (base, head) = range.split_once("...")?;
+    let base = resolve(hub, repo, base)?;
+    let head = resolve(hub, repo, head)?;
+    let merge_base = hub.git.merge_base(base, head).ok()?;
+    Some(Reply::ok(json!({
+        "merge_base_commit": commit_json(hub, merge_base),
+        "commits": commits_between(hub, base, head),
+        "files": changed_files(hub, merge_base, head),
+    })))
+}
+
+/// The commits that `head` has and `base` lacks, oldest first.
+fn commits_between(hub: &Hub, base: Oid, head: Oid) -> Value {
+    let mut walk = hub.git.revwalk().unwrap();
+    walk.set_sorting(Sort::TOPOLOGICAL | Sort::REVERSE).unwrap();
+    walk.push(head).unwrap();
+    walk.hide(base).unwrap();
+    walk.map(|id| commit_json(hub, id.unwrap())).collect()
+}
+
+fn commit_json(hub: &Hub, id: Oid) -> Value {
+    json!({
+        "sha": id.to_string(),
+        "commit": {"message": hub.message_of(id), "tree": pointer(hub.tree_of(id))},
+    })
+}
+
+fn changed_files(hub: &Hub, old: Oid, new: Oid) -> Value {
+    let old = hub.git.find_tree(hub.tree_of(old)).unwrap();
+    let new = hub.git.find_tree(hub.tree_of(new)).unwrap();
+    let mut options = DiffOptions::new();
+    options.include_typechange(true);
+    let mut diff = hub
+        .git
+        .diff_tree_to_tree(Some(&old), Some(&new), Some(&mut options))
+        .unwrap();
+    diff.find_similar(None).unwrap();
+    diff.deltas().take(MAX_FILES).map(file_json).collect()
+}
+
+fn file_json(delta: DiffDelta) -> Value {
+    let (status, blob) = match delta.status() {
+        Delta::Added => ("added", delta.new_file()),
+        Delta::Deleted => ("removed", delta.old_file()),
+        Delta::Renamed => ("renamed", delta.new_file()),
+        Delta::Typechange => ("changed", delta.new_file()),
+        _ => ("modified", delta.new_file()),
+    };
+    let mut file = json!({
+        "filename": delta.new_file().path(),
+        "status": status,
+        "sha": blob.id().to_string(),
+    });
+    if delta.status() == Delta::Renamed {
+        file["previous_filename"] = json!(delta.old_file().path());
+    }
+    file
+}

@@ -1,0 +1,114 @@
+//! The routes under `/pulls`.
+
+use serde_json::json;
+
+use super::exchange::{Reply, Request};
+use super::issues;
+use crate::support::hub::{FORK, Hub, Issue, Pull, REPO};
+
+pub(super) fn answer(
+    hub: &mut Hub,
+    request: &Request,
+    user: &str,
+    route: &[&str],
+) -> Option<Reply> {
+    match (request.method.as_str(), route) {
+        ("GET", []) => Some(list(hub, request)),
+        ("POST", []) => Some(create(hub, request, user)),
+        ("GET", [number]) => Some(Reply::ok(hub.pull_json(find(hub, number)?))),
+        ("PATCH", [number]) => {
+            let number = find(hub, number)?;
+            issues::update(hub.issue_mut(number), request);
+            Some(Reply::ok(hub.pull_json(number)))
+        }
+        ("PUT", [number, "merge"]) => Some(merge(hub, request, find(hub, number)?)),
+        _ => None,
+    }
+}
+
+/// The number in a path, if it is a pull request's.
+fn find(hub: &Hub, number: &str) -> Option<usize> {
+    let number = issues::find(hub, number)?;
+    hub.issue(number).pull.is_some().then_some(number)
+}
+
+/// A pull request's branch as `OWNER:BRANCH`.
+fn head_label(pull: &Pull) -> String {
+    let (owner, _) = pull.repo.split_once('/').unwrap();
+    format!("{owner}:{}", pull.branch)
+}
+
+/// The newest comes first, as on GitHub.
+fn list(hub: &Hub, request: &Request) -> Reply {
+    let numbers = (1..=hub.issues.len()).rev();
+    let listed = numbers.filter(|number| is_listed(hub.issue(*number), request));
+    Reply::ok(listed.map(|number| hub.pull_json(number)).collect())
+}
+
+fn is_listed(issue: &Issue, request: &Request) -> bool {
+    let Some(pull) = &issue.pull else {
+        return false;
+    };
+    let allows = |name, value: &str| request.query.get(name).is_none_or(|asked| asked == value);
+    let has_state = !issue.closed || request.query["state"] == "all";
+    has_state && allows("head", &head_label(pull)) && allows("base", &pull.base)
+}
+
+fn create(hub: &mut Hub, request: &Request, user: &str) -> Reply {
+    let (repo, branch) = match request.text("head").split_once(':') {
+        Some((_, branch)) => (FORK, branch),
+        None => (REPO, request.text("head")),
+    };
+    let pull = Pull {
+        repo: repo.into(),
+        branch: branch.into(),
+        base: request.text("base").into(),
+        draft: request.body["draft"] == true,
+        merge: None,
+    };
+    if hub.tip(repo, branch).is_none() || hub.tip(REPO, &pull.base).is_none() {
+        return Reply::refusal(422, "Validation Failed");
+    }
+    if is_open_already(hub, &pull) {
+        let message = format!("A pull request already exists for {}.", head_label(&pull));
+        let body = json!({"message": "Validation Failed", "errors": [{"message": message}]});
+        return Reply { status: 422, body };
+    }
+    let number = hub.open(Issue {
+        title: request.text("title").into(),
+        body: request.text("body").into(),
+        user: user.into(),
+        pull: Some(pull),
+        ..Issue::default()
+    });
+    Reply::created(hub.pull_json(number))
+}
+
+/// A branch can have one open pull request for each base.
+fn is_open_already(hub: &Hub, new: &Pull) -> bool {
+    hub.issues
+        .iter()
+        .filter(|issue| !issue.closed)
+        .filter_map(|issue| issue.pull.as_ref())
+        .any(|open| head_label(open) == head_label(new) && open.base == new.base)
+}
+
+fn merge(hub: &mut Hub, request: &Request, number: usize) -> Reply {
+    if request.oid("sha") != Some(hub.head(number)) {
+        return Reply::refusal(409, "Head branch was modified");
+    }
+    if hub.pull(number).draft || hub.issue(number).closed {
+        return Reply::refusal(405, "Pull Request is not mergeable");
+    }
+    if let Some(commit) = hub.racing_commit.take() {
+        hub.set_tip(REPO, "main", commit);
+        let message = "Base branch was modified. Review and try the merge again.";
+        return Reply::refusal(405, message);
+    }
+    let title = request.text("commit_title");
+    let message = format!("{title}\n\n{}", request.text("commit_message"));
+    match hub.merge(number, &message) {
+        Some(id) => Reply::ok(json!({"sha": id.to_string(), "merged": true})),
+        None => Reply::refusal(405, "Pull Request has merge conflicts"),
+    }
+}
