@@ -2,7 +2,7 @@
 
 use crate::support::fake_github::{Fault, GitHub};
 use crate::support::hub::{BOT, Edit, FORK, REPO};
-use crate::support::{Sandbox, entry, id};
+use crate::support::{Sandbox, assert_says, entry, id};
 
 const FIRST: &str = "pitfalls/git/trap-1.md";
 const SECOND: &str = "pitfalls/git/trap-2.md";
@@ -31,11 +31,6 @@ fn assert_status(github: &GitHub, pull: usize, state: &str) {
     let hub = github.hub();
     let review = hub.said(pull, "review").concat();
     assert_eq!(hub.status(pull).as_deref(), Some(state), "{review}");
-}
-
-#[track_caller]
-fn assert_says(text: &str, words: &str) {
-    assert!(text.contains(words), "no {words:?} in:\n{text}");
 }
 
 /// Comments `/pitfall merge`, holds that main stays where it is, and gives the reply.

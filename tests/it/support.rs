@@ -13,11 +13,14 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+/// The date that the binary takes for today.
 pub const TODAY: &str = "2026-06-01";
+/// The root of this project's source.
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
-/// In two parts, so that no scanner takes this file for a leak.
+/// Text that looks like a GitHub token. It is in two parts, so that no scanner takes this file for a leak.
 pub const TOKEN: &str = concat!("ghp_", "Zk3Qp9Lm2Xv7Rt5Bn8Wc4Yd6Hs1Jf0GaUe7K");
 
+/// The id of the entry with this number.
 pub fn id(number: usize) -> String {
     format!("{number:08}-5d4a-4b6f-9a7c-1e2d3c4b5a60")
 }
@@ -49,6 +52,7 @@ pub fn entry(number: usize, changes: &str) -> String {
     format!("---\n{lines}---\n")
 }
 
+/// One of the JSON files in `examples/`.
 pub fn example(name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(format!("{PROJECT}/examples/{name}.json")).unwrap())
         .unwrap()
@@ -68,11 +72,13 @@ pub fn provided(variable: &str) -> PathBuf {
         .into()
 }
 
+/// A temporary folder with a registry in it, and the variables that the binary gets there.
 pub struct Sandbox {
     folder: tempfile::TempDir,
     pub variables: Vec<(String, String)>,
 }
 
+/// A finished run of the binary.
 #[derive(Debug)]
 pub struct Ran {
     pub code: i32,
@@ -81,16 +87,19 @@ pub struct Ran {
 }
 
 impl Ran {
+    /// Its output, as JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"))
     }
 
+    /// Holds that it exited with this code.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "{}{}", self.out, self.err);
         self
     }
 
+    /// Holds that it printed these words, on either stream.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         assert!(
@@ -104,6 +113,7 @@ impl Ran {
 }
 
 impl Sandbox {
+    /// A registry with no entries.
     pub fn new() -> Self {
         let sandbox = Self {
             folder: tempfile::tempdir().unwrap(),
@@ -113,16 +123,16 @@ impl Sandbox {
         sandbox
     }
 
-    /// With `pitfalls/git/trap-N.md` for each of `changes`, numbered from 1.
+    /// A registry with `pitfalls/git/trap-N.md` for each of `changes`, numbered from 1.
     pub fn with(changes: &[&str]) -> Self {
         let sandbox = Self::new();
-        changes
-            .iter()
-            .zip(1..)
-            .for_each(|(change, number)| sandbox.put(number, change));
+        for (index, change) in changes.iter().enumerate() {
+            sandbox.put(index + 1, change);
+        }
         sandbox
     }
 
+    /// The registry's folder, which the binary runs in.
     pub fn root(&self) -> PathBuf {
         self.folder.path().join("registry")
     }
@@ -132,12 +142,14 @@ impl Sandbox {
         self.folder.path().join(name).to_str().unwrap().to_owned()
     }
 
+    /// Writes a file under the root, making its folders.
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
         let path = self.root().join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
 
+    /// Writes `pitfalls/git/trap-N.md` as [`entry`] gives it.
     pub fn put(&self, number: usize, changes: &str) {
         self.write(
             &format!("pitfalls/git/trap-{number}.md"),
@@ -145,18 +157,22 @@ impl Sandbox {
         );
     }
 
+    /// The text of a file under the root.
     pub fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.root().join(path)).unwrap()
     }
 
+    /// Deletes a file under the root.
     pub fn remove(&self, path: &str) {
         std::fs::remove_file(self.root().join(path)).unwrap();
     }
 
+    /// Sets an environment variable for every later run.
     pub fn set(&mut self, name: &str, value: &str) {
         self.variables.push((name.into(), value.into()));
     }
 
+    /// The registry's Git repository, which is made on first use.
     pub fn git(&self) -> git2::Repository {
         git2::Repository::init_opts(
             self.root(),
@@ -165,6 +181,7 @@ impl Sandbox {
         .unwrap()
     }
 
+    /// Commits every file, and gives the commit's id.
     pub fn commit(&self) -> String {
         let repository = self.git();
         let mut index = repository.index().unwrap();
@@ -173,10 +190,8 @@ impl Sandbox {
             .unwrap();
         index.update_all(["*"], None).unwrap();
         index.write().unwrap();
-        let (tree, author) = (
-            repository.find_tree(index.write_tree().unwrap()).unwrap(),
-            hub::author(),
-        );
+        let tree = repository.find_tree(index.write_tree().unwrap()).unwrap();
+        let author = hub::author();
         let parent = repository
             .head()
             .ok()
@@ -194,10 +209,13 @@ impl Sandbox {
             .to_string()
     }
 
+    /// The binary, ready to be started in the registry.
     pub fn command(&self, args: &[&str]) -> Command {
         self.prepare(Command::new(env!("CARGO_BIN_EXE_pitfall")), args)
     }
 
+    /// Gives a command the sandbox's folder and environment.
+    ///
     /// The API's address is always set, so that no test can reach the real one.
     pub fn prepare(&self, mut command: Command, args: &[&str]) -> Command {
         command
@@ -219,10 +237,12 @@ impl Sandbox {
         command
     }
 
+    /// Runs the binary with no input.
     pub fn run(&self, args: &[&str]) -> Ran {
         self.feed(args, "")
     }
 
+    /// Runs the binary with this input.
     pub fn feed(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
         finish(self.command(args), input.as_ref())
     }
@@ -232,27 +252,15 @@ impl Sandbox {
         let output = self
             .run(&[&["check", "--format", "json"], args].concat())
             .json();
-        let line = |found: &Value| {
-            let file = Path::new(text(&found["path"]))
-                .file_name()
-                .unwrap()
-                .to_str()
-                .unwrap();
-            format!(
-                "{} {} {file}:{}",
-                text(&found["severity"]),
-                text(&found["rule"]),
-                found["line"]
-            )
-        };
         output["findings"]
             .as_array()
             .unwrap()
             .iter()
-            .map(line)
+            .map(finding_line)
             .collect()
     }
 
+    /// The results of `ingest` for this input.
     pub fn ingest(&self, input: impl ToString, args: &[&str]) -> Vec<Value> {
         self.feed(
             &[&["ingest", "-", "--format", "json"], args].concat(),
@@ -265,6 +273,14 @@ impl Sandbox {
     }
 }
 
+fn finding_line(finding: &Value) -> String {
+    let severity = text(&finding["severity"]);
+    let rule = text(&finding["rule"]);
+    let file = Path::new(text(&finding["path"])).file_name().unwrap();
+    format!("{severity} {rule} {}:{}", file.display(), finding["line"])
+}
+
+/// Starts a command, gives it its input, and waits for it.
 pub fn finish(mut command: Command, input: &[u8]) -> Ran {
     let mut child = command.spawn().unwrap();
     // The binary may refuse and exit before it has read everything.
@@ -278,6 +294,7 @@ pub fn finish(mut command: Command, input: &[u8]) -> Ran {
     }
 }
 
+/// A JSON value that must be a string.
 #[track_caller]
 pub fn text(value: &Value) -> &str {
     value
@@ -285,11 +302,18 @@ pub fn text(value: &Value) -> &str {
         .unwrap_or_else(|| panic!("{value} is not text"))
 }
 
+/// The `outcome` of each of `ingest`'s results.
 pub fn outcomes(results: &[Value]) -> Vec<&str> {
     results
         .iter()
         .map(|result| text(&result["outcome"]))
         .collect()
+}
+
+/// Holds that a text has these words in it.
+#[track_caller]
+pub fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "no {words:?} in:\n{text}");
 }
 
 /// Waits for another process. The bound only keeps a failure from hanging.
@@ -304,7 +328,7 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
     panic!("it never happened");
 }
 
-/// Commit ids differ from run to run.
+/// A text with `COMMIT` for each commit's id, since those differ from run to run.
 pub fn without_commits(text: &str) -> String {
     let long = regex::Regex::new(r"\b[0-9a-f]{40}\b")
         .unwrap()

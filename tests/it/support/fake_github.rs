@@ -66,6 +66,24 @@ impl GitHub {
         self.requests().iter().map(server::summary).collect()
     }
 
+    /// Those of [`Self::calls`] that change something.
+    pub fn writes(&self) -> Vec<String> {
+        let is_query = |request: &Request| {
+            let query = request.body["query"].as_str();
+            query.is_some_and(|query| query.starts_with("query"))
+        };
+        let mut requests = self.requests();
+        requests.retain(|request| request.method != "GET" && !is_query(request));
+        requests.iter().map(server::summary).collect()
+    }
+
+    /// How many of [`Self::calls`] read a file's contents.
+    pub fn downloads(&self) -> usize {
+        let mut calls = self.calls();
+        calls.retain(|call| call.starts_with("GET /git/blobs/"));
+        calls.len()
+    }
+
     /// Shows each request, as `METHOD /route`, to a function that may change the state or give a fault.
     pub fn meddle(&self, meddler: impl FnMut(&str, &mut Hub) -> Option<Fault> + Send + 'static) {
         self.traffic.lock().unwrap().meddler = Some(Box::new(meddler));

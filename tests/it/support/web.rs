@@ -5,13 +5,14 @@ use std::net::{SocketAddr, TcpStream};
 
 use serde_json::Value;
 
-/// Stops when dropped.
+/// A server on loopback, which stops when dropped.
 pub struct Host {
     pub address: SocketAddr,
     _runtime: tokio::runtime::Runtime,
 }
 
 impl Host {
+    /// Serves a router on a free port.
     pub fn start(router: axum::Router) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
@@ -40,6 +41,7 @@ impl Host {
     }
 }
 
+/// A response, with its body as JSON if it is that.
 #[derive(Debug)]
 pub struct Answer {
     pub status: u16,
@@ -48,7 +50,7 @@ pub struct Answer {
     pub body: Value,
 }
 
-/// `None` when no whole answer came.
+/// Sends one request, given as `METHOD /path`. `None` when no whole answer came.
 pub fn request(address: SocketAddr, line: &str, headers: &[&str], body: &str) -> Option<Answer> {
     let length = if headers.iter().any(|header| {
         header.starts_with("Transfer-Encoding") || header.starts_with("Content-Length")
