@@ -11,6 +11,7 @@ use super::request::Request;
 use super::write::{Write, Written};
 use crate::base::object_id::CommitSha;
 use crate::receipt::journal::Evidence;
+use crate::registry::policy::config::MergeMethod;
 
 /// How often a merge is tried again while GitHub's record of the head catches up.
 const MAX_LAG_RETRIES: u32 = 3;
@@ -19,8 +20,7 @@ const MAX_LAG_RETRIES: u32 = 3;
 pub struct Merge<'a> {
     /// The pull request, which is merged only if its head is still at `pull.head.sha`.
     pub pull: &'a Pull,
-    /// The `bot.merge_method` setting.
-    pub method: &'a str,
+    pub method: MergeMethod,
     pub title: &'a str,
     pub message: &'a str,
 }
@@ -41,7 +41,7 @@ pub enum MergeOutcome {
 #[derive(Serialize)]
 struct MergeBody<'a> {
     sha: &'a CommitSha,
-    merge_method: &'a str,
+    merge_method: MergeMethod,
     commit_title: &'a str,
     commit_message: &'a str,
 }

@@ -392,7 +392,7 @@ impl<'a> Turn<'a> {
         let (client, pull, method) = (
             &remote.client,
             &review.pull,
-            &remote.registry.policy.config.bot.merge_method,
+            remote.registry.policy.config.bot.merge_method,
         );
         client
             .journal()

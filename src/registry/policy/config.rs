@@ -1,36 +1,77 @@
-//! `.github/pitfall.yml`. Every setting has a default.
+//! A registry's settings, from `.github/pitfall.yml`. Every setting has a default.
+//!
+//! To add a setting, add it here, to `schemas/config.schema.json`, to `templates/init/pitfall.yml`
+//! and to `docs/configuration.md`.
+
+mod lenient;
+mod validate;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use serde::Deserialize;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
-use crate::base::embed;
-use crate::base::source::Source;
-use crate::entry::yaml;
-use crate::finding::Finding;
+use crate::base::source::{self, Source};
 use crate::finding::rule::Rule;
-use crate::registry::policy::schema::{Embedded, Schema};
-use crate::text::{self, quote};
+// LEGACY: use snapshot::layout::CONFIG_PATHS
+pub use crate::snapshot::layout::CONFIG_PATHS as PATHS;
 
-pub const PATHS: [&str; 2] = [".github/pitfall.yml", ".github/pitfall.yaml"];
-
-static SCHEMA: Embedded = Embedded::new(|| Schema::embedded(embed!("schemas/config.schema.json")));
-
+/// All of a registry's settings.
 #[derive(Debug, Default, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct Config {
+    /// The level of each rule that does not keep its own, by the rule's id.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub rules: BTreeMap<String, Level>,
+    /// The ids of entries that may be deleted.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub takedowns: Vec<String>,
+    /// When an entry is stale.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub stale: Stale,
+    /// Which reports become drafts.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub intake: Intake,
+    /// The labels of pull requests and issues.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub labels: Labels,
+    /// What the bot allows, and how it merges.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub bot: Bot,
+    /// How GitHub is called.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub github: GitHub,
+    /// What the endpoint accepts.
+    #[serde(deserialize_with = "lenient::or_default")]
     pub serve: Serve,
 }
 
+impl Config {
+    /// Reads the text of the configuration file at `path`.
+    ///
+    /// The text is validated first, by the parser that reads entries, because that one can point
+    /// at a mistake and refuses aliases and repeated keys.
+    pub fn parse(path: &str, text: String) -> Result<Self> {
+        let source = Arc::new(Source::new(path, text));
+        let root = validate::valid_tree(&source)?;
+        if root.pairs().is_empty() {
+            return Ok(Self::default());
+        }
+        // Directives and document markers are left out, since YAML 1.1 is stricter about them.
+        let settings = &source.text[source::line_start(&source.text, root.span.start)..];
+        serde_yaml::from_str(&lenient::for_yaml_1_1(settings))
+            .with_context(|| format!("{path}: a number is out of range"))
+    }
+
+    /// The level that is set for a rule, if any.
+    pub fn level(&self, rule: Rule) -> Option<Level> {
+        self.rules.get(rule.id()).copied()
+    }
+}
+
+/// How a rule's findings are reported.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -39,6 +80,7 @@ pub enum Level {
     Error,
 }
 
+/// A person's permission in the repository. A greater role may do all that a lesser one may.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -49,138 +91,226 @@ pub enum Role {
     Admin,
 }
 
-/// A section of the file, with each setting's default beside its type.
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Anyone => "anyone",
+            Self::Triage => "triage",
+            Self::Write => "write",
+            Self::Maintain => "maintain",
+            Self::Admin => "admin",
+        })
+    }
+}
+
+/// A way to merge a pull request. It serialises as GitHub's API spells it.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum MergeMethod {
+    Squash,
+    Merge,
+    Rebase,
+}
+
+/// Declares a section of the file, with each setting's default beside its type.
 macro_rules! section {
-    ($name:ident { $($field:ident: $kind:ty = $default:expr),* $(,)? }) => {
+    (
+        $(#[$about:meta])*
+        $name:ident { $($(#[$attribute:meta])* $setting:ident: $kind:ty = $default:expr,)* }
+    ) => {
+        $(#[$about])*
         #[derive(Clone, Debug, Deserialize, PartialEq)]
         #[serde(default)]
-        pub struct $name { $(pub $field: $kind,)* }
+        pub struct $name {
+            $($(#[$attribute])* pub $setting: $kind,)*
+        }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: $default,)* }
+                Self { $($setting: $default,)* }
             }
         }
     };
 }
 
-fn words(list: &str) -> Vec<String> {
-    list.split(' ').map(str::to_owned).collect()
+section! {
+    /// The `stale` section: when an entry needs another look.
+    Stale {
+        /// The days without a confirmation after which an entry is stale.
+        days: u32 = 180,
+        /// The number of refutations that make an entry stale.
+        refutations: usize = 2,
+    }
 }
 
-section!(Stale {
-    days: u32 = 180,
-    refutations: usize = 2
-});
+section! {
+    /// The `intake` section: which reports become drafts, and where those go.
+    Intake {
+        /// The attributions of the failures that are worth a draft.
+        attributions: Vec<String> = strings(&[
+            "external_interface_failure",
+            "website_compatibility_failure",
+            "repository_failure",
+            "unknown",
+        ]),
+        /// The least confidence that a report may claim, from 0 to 1.
+        min_confidence: f64 = 0.5,
+        /// The only origins to take reports about. An empty list accepts all.
+        origins: Vec<String> = Vec::new(),
+        /// The most new drafts in one run, or in an hour over MCP.
+        max_new_drafts: usize = 20,
+        /// The number of open drafts at which the bot and the endpoint make reports wait.
+        max_open_drafts: usize = 50,
+        /// The category for each host, which covers its subdomains.
+        categories: BTreeMap<String, String> = BTreeMap::new(),
+        /// The category for a report that names no existing one. Unset, it is the site's name.
+        #[serde(deserialize_with = "lenient::some_text")]
+        default_category: Option<String> = None,
+    }
+}
 
-section!(Intake {
-    attributions: Vec<String> = words("external_interface_failure website_compatibility_failure repository_failure unknown"),
-    min_confidence: f64 = 0.5,
-    origins: Vec<String> = Vec::new(),
-    max_new_drafts: usize = 20,
-    max_open_drafts: usize = 50,
-    categories: BTreeMap<String, String> = BTreeMap::new(),
-    default_category: Option<String> = None,
-});
+section! {
+    /// The `labels` section: the names of the labels that the tool sets.
+    Labels {
+        /// The label of a pull request that was drafted from a report.
+        draft: String = "pitfall-draft".into(),
+        /// The label of a pull request with an entry that sets `fix_unsafe`.
+        r#unsafe: String = "fix-unsafe".into(),
+        /// The label of the issue that lists stale entries.
+        stale: String = "pitfall-stale".into(),
+    }
+}
 
-section!(Labels {
-    draft: String = "pitfall-draft".into(),
-    r#unsafe: String = "fix-unsafe".into(),
-    stale: String = "pitfall-stale".into(),
-});
+section! {
+    /// The `bot` section: who may give commands, and how the bot merges.
+    Bot {
+        /// The least role for each command that does not keep its own, by the command's name.
+        commands: BTreeMap<String, Role> = BTreeMap::new(),
+        /// Whether an entry that sets `fix_unsafe` needs `/pitfall ack-unsafe`.
+        #[serde(deserialize_with = "lenient::boolean")]
+        require_unsafe_ack: bool = false,
+        /// How `/pitfall merge` merges.
+        merge_method: MergeMethod = MergeMethod::Squash,
+    }
+}
 
-section!(Bot {
-    commands: BTreeMap<String, Role> = BTreeMap::new(),
-    require_unsafe_ack: bool = false,
-    merge_method: String = "squash".into(),
-});
+section! {
+    /// The `github` section: how the API is called.
+    GitHub {
+        /// Whether pull requests are opened as drafts, which not every plan has.
+        #[serde(deserialize_with = "lenient::boolean")]
+        draft_pull_requests: bool = true,
+        /// The pause between writes, and the first wait before a retry.
+        write_pause_ms: u64 = 1000,
+        /// The time that one request may take.
+        timeout_seconds: u64 = 30,
+        /// The longest wait for a rate limit to pass.
+        max_wait_seconds: u64 = 180,
+    }
+}
 
-section!(GitHub {
-    draft_pull_requests: bool = true,
-    write_pause_ms: u64 = 1000,
-    timeout_seconds: u64 = 30,
-    max_wait_seconds: u64 = 180,
-});
+section! {
+    /// The `serve` section: what the HTTP endpoint accepts.
+    Serve {
+        /// The size of the largest report.
+        max_payload_bytes: usize = 32 * 1024,
+        /// The most reports that one client may send in a minute.
+        reports_per_minute: u32 = 20,
+        /// The Breadcrumb event types to accept.
+        events: Vec<String> = strings(&[
+            "task_failed",
+            "task_degraded",
+            "task_succeeded_with_friction",
+        ]),
+    }
+}
 
-section!(Serve {
-    max_payload_bytes: usize = 32 * 1024,
-    reports_per_minute: u32 = 20,
-    events: Vec<String> = words("task_failed task_degraded task_succeeded_with_friction"),
-});
+fn strings(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.to_owned()).collect()
+}
 
-impl Config {
-    /// Our own parser goes first: it has positions, and it refuses aliases and repeated keys.
-    pub fn parse(path: &str, text: String) -> Result<Self> {
-        let source = Arc::new(Source::new(path, text));
-        let mut problems = Vec::new();
-        let root = yaml::parse(&source, 0..source.text.len(), &mut problems);
-        let mut value = SCHEMA.read(&root, &mut |_, _| {});
-        // A heading with everything under it commented out says nothing.
-        if let Some(sections) = value.as_object_mut() {
-            sections.retain(|_, section| !section.is_null());
-        }
-        if problems.is_empty() && !value.is_null() {
-            let mut report = |span, message: &str, help: &str| {
-                problems.push(Finding::new(Rule::Policy, &source, span, message, help))
-            };
-            for violation in SCHEMA.violations(&value) {
-                let is_newer = violation.path == ["version"];
-                let help = if is_newer {
-                    "this pitfall reads version 1; a later one needs a newer pitfall"
-                } else {
-                    &violation.help
-                };
-                report(violation.span(&root), &violation.message, help);
-            }
-            for field in root
-                .get("rules")
-                .map(yaml::Node::fields)
-                .unwrap_or_default()
-            {
-                let name = quote(&field.key);
-                match Rule::from_id(&field.key) {
-                    Some(rule) if rule.is_fixed() => report(
-                        field.key_span.clone(),
-                        &format!("{name} is always an error"),
-                        "remove this line",
-                    ),
-                    Some(_) => {}
-                    None => {
-                        let meant =
-                            text::closest(&field.key, Rule::ALL.iter().map(|rule| rule.id()));
-                        let help = meant.map_or("`pitfall explain` lists the rules".into(), |id| {
-                            format!("did you mean `{id}`?")
-                        });
-                        report(
-                            field.key_span.clone(),
-                            &format!("there is no rule {name}"),
-                            &help,
-                        );
-                    }
-                }
-            }
-        }
-        if !problems.is_empty() {
-            bail!(
-                "{}",
-                problems
-                    .iter()
-                    .take(10)
-                    .map(Finding::sentence)
-                    .collect::<Vec<_>>()
-                    .join("\n")
-            );
-        }
-        if value.is_null() {
-            return Ok(Self::default());
-        }
-        // Through serde_yaml's own tree, so that scalars keep the types that the schema gave them.
-        serde_yaml::to_value(&value)
-            .and_then(serde_yaml::from_value)
-            .with_context(|| format!("{path}: a number is out of range"))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::embed;
+    use crate::finding::rule::Severity;
+
+    fn parse(text: &str) -> Config {
+        Config::parse("pitfall.yml", text.to_owned()).unwrap()
     }
 
-    pub fn level(&self, rule: Rule) -> Option<Level> {
-        self.rules.get(rule.id()).copied()
+    #[test]
+    fn the_commented_settings_that_init_writes_are_the_defaults() {
+        let template = embed!("templates/init/pitfall.yml");
+        let (_, settings) = template.split_once("version: 1").unwrap();
+        let mut config = parse(&settings.replace("\n# ", "\n"));
+
+        // By default no level is set, so the example has to repeat its rule's own.
+        let example = std::mem::take(&mut config.rules);
+        let expected = BTreeMap::from([("shell-contested".to_owned(), Level::Warning)]);
+        assert_eq!(example, expected);
+        let rule = Rule::from_id("shell-contested").unwrap();
+        assert_eq!(rule.severity(), Severity::Warning);
+
+        assert_eq!(config, Config::default());
+    }
+
+    #[test]
+    fn a_file_or_a_heading_with_nothing_under_it_sets_nothing() {
+        for text in [
+            "",
+            "# only a comment\n",
+            "---\n",
+            "null\n",
+            "version:\nrules:\ntakedowns:\nstale:\n",
+            "rules: ~\ntakedowns: null\nbot: ~\n",
+        ] {
+            assert_eq!(parse(text), Config::default(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_bare_value_has_the_type_that_the_schema_gives_it() {
+        let config = parse(
+            "rules: {placeholder: off}\n\
+             labels: {draft: 4.10, stale: no}\n\
+             intake: {default_category: null, min_confidence: 1}\n\
+             bot: {require_unsafe_ack: yes}\n\
+             github: {draft_pull_requests: Off}\n",
+        );
+        assert_eq!(config.rules["placeholder"], Level::Off);
+        assert_eq!(config.labels.draft, "4.10");
+        assert_eq!(config.labels.stale, "no");
+        assert_eq!(config.intake.default_category.as_deref(), Some("null"));
+        assert_eq!(config.intake.min_confidence, 1.0);
+        assert!(config.bot.require_unsafe_ack, "`yes` is true");
+        assert!(!config.github.draft_pull_requests, "`Off` is false");
+    }
+
+    #[test]
+    fn text_that_only_yaml_1_2_allows_is_read() {
+        for text in [
+            "stale:\n\t# a comment\n\t\n  days:\t9\n",
+            "# a comment\n...\nstale: {days: 9}\n...\n",
+            "%YAML 1.2\n---\nstale: {days: 9}\n",
+            "stale: {days: 9}\nintake: {origins: [https://example.com:8443/?a]}\n",
+        ] {
+            assert_eq!(parse(text).stale.days, 9, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_comment_cannot_hide_a_setting() {
+        for separator in ['\u{85}', '\u{2028}', '\u{2029}'] {
+            let text = format!("# note{separator}stale: {{days: 0}}\n");
+            assert_eq!(parse(&text), Config::default(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_number_too_large_for_its_setting_is_refused() {
+        let text = "stale: {days: 99999999999}".to_owned();
+        let error = Config::parse("pitfall.yml", text).unwrap_err();
+        assert_eq!(error.to_string(), "pitfall.yml: a number is out of range");
     }
 }
