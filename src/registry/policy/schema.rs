@@ -1,21 +1,32 @@
-//! JSON Schemas: compiled offline with formats on, giving YAML scalars their types.
+//! JSON Schemas, which validate a document and give the scalars of YAML their types.
 
+mod base;
+mod subschema;
+mod typing;
 mod violation;
+mod wording;
 
 use std::sync::LazyLock;
 
 use anyhow::{Result, anyhow};
+pub use base::ENTRY;
+use jsonschema::ValidationError;
+use jsonschema::error::ValidationErrorKind;
 use serde_json::Value;
+use subschema::Subschema;
+pub use typing::Misreading;
 pub use violation::{Breach, Violation};
 
-use crate::base::embed;
-use crate::entry::yaml::{self, Kind, Node, Style};
-use crate::text;
+use crate::entry::yaml::Node;
+// LEGACY: use snapshot::layout::SCHEMA_PATH
+pub use crate::snapshot::layout::SCHEMA_PATH as ENTRY_PATH;
+use crate::text::quote;
 
-pub const ENTRY_PATH: &str = "schemas/pitfall.schema.json";
-pub const ENTRY: &str = embed!("schemas/pitfall.schema.json");
+const MAX_VIOLATIONS_IN_A_SENTENCE: usize = 3;
 
+/// A compiled JSON Schema. It checks formats, and never fetches anything.
 pub struct Schema {
+    /// The schema as it was written.
     pub document: Value,
     validator: jsonschema::Validator,
 }
@@ -24,212 +35,120 @@ pub struct Schema {
 pub type Embedded = LazyLock<Schema>;
 
 impl Schema {
+    /// Compiles the text of a schema.
     pub fn compile(json: &str) -> Result<Self> {
         let document: Value =
             serde_json::from_str(json).map_err(|error| anyhow!("it is not valid JSON: {error}"))?;
-        let validator = jsonschema::options().should_validate_formats(true).offline().build(&document).map_err(|error| match error.kind() {
-            jsonschema::error::ValidationErrorKind::Referencing(_) => {
-                anyhow!("a `$ref` or `$schema` points outside the file, and nothing is fetched; copy that part into `$defs`")
-            }
-            _ => anyhow!("the value at {} is not valid in a JSON Schema", text::quote(error.instance_path().as_str())),
-        })?;
+        let validator = jsonschema::options()
+            .should_validate_formats(true)
+            .offline()
+            .build(&document)
+            .map_err(|error| explain_invalid_schema(&error))?;
         Ok(Self {
             document,
             validator,
         })
     }
 
+    /// Compiles a schema that ships in the binary, and so is known to be valid.
     pub fn embedded(json: &str) -> Self {
         Self::compile(json).expect("the embedded schemas are compiled by the tests")
     }
 
+    /// Each way in which the value breaks the schema.
     pub fn violations(&self, value: &Value) -> Vec<Violation> {
+        // This is much faster than collecting errors, and most values are valid.
         if self.validator.is_valid(value) {
-            Vec::new()
-        } else {
-            violation::describe(self, value)
+            return Vec::new();
         }
+        let errors = self.validator.iter_errors(value);
+        let violations = errors.flat_map(|error| wording::describe(self.root(), &error));
+        violation::one_for_each_mistake(violations.collect())
     }
 
-    /// The first few violations as one sentence, for documents that are accepted or refused whole.
+    /// Fails with the first few violations as one sentence, for a document that is accepted or
+    /// refused whole.
     pub fn require(&self, value: &Value) -> Result<(), String> {
         let violations = self.violations(value);
+        if violations.is_empty() {
+            return Ok(());
+        }
         let mut parts: Vec<_> = violations
             .iter()
-            .take(3)
-            .map(|v| format!("{} ({})", v.message, v.help))
+            .take(MAX_VIOLATIONS_IN_A_SENTENCE)
+            .map(|violation| format!("{} ({})", violation.message, violation.help))
             .collect();
-        if violations.len() > parts.len() {
-            parts.push(format!("and {} more", violations.len() - parts.len()));
+        let left_out = violations.len() - parts.len();
+        if left_out > 0 {
+            parts.push(format!("and {left_out} more"));
         }
-        if parts.is_empty() {
-            Ok(())
-        } else {
-            Err(parts.join("; "))
-        }
+        Err(parts.join("; "))
     }
 
-    /// Whether the schema describes this top-level field.
+    /// Whether the schema describes this top-level key.
     pub fn has(&self, key: &str) -> bool {
-        self.property(&self.document, key).is_some()
+        self.root().property(key).is_some()
     }
 
-    /// The declared type of a top-level field.
+    /// The JSON type that the schema declares for a top-level key, if it declares just one.
     pub fn type_of(&self, key: &str) -> Option<&str> {
-        self.keyword(self.property(&self.document, key)?, "type")?
-            .as_str()
+        self.root().property(key)?.keyword("type")?.as_str()
     }
 
+    /// The top-level keys that the schema describes.
     pub fn fields(&self) -> Vec<&str> {
-        self.names(&self.document)
+        self.root().property_names()
     }
 
-    /// The node as JSON. `misread` hears of each bare scalar that other YAML readers would type differently.
+    /// The node as JSON, with the types that the schema asks for.
+    ///
+    /// `misread` is called for each bare scalar that other YAML readers would give another type.
     pub fn read(&self, node: &Node, misread: &mut impl FnMut(&Node, Misreading)) -> Value {
-        self.typed(node, Some(&self.document), misread)
+        typing::to_json(node, Some(self.root()), misread)
     }
 
-    fn typed(
-        &self,
-        node: &Node,
-        schema: Option<&Value>,
-        misread: &mut impl FnMut(&Node, Misreading),
-    ) -> Value {
-        match &node.kind {
-            Kind::Broken => Value::Null,
-            Kind::Scalar(text, Style::Plain) => {
-                self.scalar(text, schema, &mut |how| misread(node, how))
-            }
-            Kind::Scalar(text, _) => Value::from(&**text),
-            Kind::List(items) => {
-                let schema = schema.and_then(|schema| self.keyword(schema, "items"));
-                items
-                    .iter()
-                    .map(|item| self.typed(item, schema, misread))
-                    .collect()
-            }
-            Kind::Map(fields) => {
-                let mut map = serde_json::Map::with_capacity(fields.len());
-                for field in fields {
-                    // Most values are text whatever the schema says, and looking it up takes time.
-                    let is_text = |text| {
-                        field.value.style() != Some(Style::Plain)
-                            || yaml::other_reading(text).is_none()
-                    };
-                    let schema = schema
-                        .filter(|_| !field.value.text().is_some_and(is_text))
-                        .and_then(|schema| {
-                            self.property(schema, &field.key)
-                                .or_else(|| self.keyword(schema, "additionalProperties"))
-                        });
-                    map.entry(&*field.key)
-                        .or_insert_with(|| self.typed(&field.value, schema, misread));
-                }
-                Value::Object(map)
-            }
-        }
-    }
-
-    fn scalar(
-        &self,
-        text: &str,
-        schema: Option<&Value>,
-        misread: &mut impl FnMut(Misreading),
-    ) -> Value {
-        let Some(other) = yaml::other_reading(text) else {
-            return text.into();
-        };
-        let keyword = |name| schema.and_then(|schema| self.keyword(schema, name));
-        let allows = |name: &str| match keyword("type") {
-            Some(Value::Array(types)) => types.iter().any(|kind| kind == name),
-            Some(kind) => kind == name,
-            None => !keyword("enum")
-                .and_then(Value::as_array)
-                .is_some_and(|options| options.iter().any(|o| o == text)),
-        };
-        let number = text.parse::<serde_json::Number>().ok();
-        match (yaml::boolean(text), number) {
-            _ if text.is_empty()
-                || (yaml::is_null(text)
-                    && (allows("null") || !allows("string"))
-                    && keyword("enum").is_none()) =>
-            {
-                Value::Null
-            }
-            (Some(value), _) if allows("boolean") => {
-                if !text.eq_ignore_ascii_case(&value.to_string()) {
-                    misread(Misreading::OldBoolean(value));
-                }
-                value.into()
-            }
-            (_, Some(number)) if allows("number") || allows("integer") => number.into(),
-            _ => {
-                if allows("string") && keyword("format").is_none() {
-                    misread(Misreading::Text(other));
-                }
-                text.into()
-            }
-        }
-    }
-
-    /// The schemas that apply along with this one: itself, its `$ref`, and the branches of its combinators.
-    fn search<'a, T>(
-        &'a self,
-        schema: &'a Value,
-        fuel: &mut u8,
-        pick: &mut impl FnMut(&'a Value) -> Option<T>,
-    ) -> Option<T> {
-        *fuel = fuel.checked_sub(1)?;
-        pick(schema).or_else(|| {
-            let target = schema["$ref"]
-                .as_str()
-                .and_then(|path| self.document.pointer(path.strip_prefix('#')?));
-            let branches = ["allOf", "anyOf", "oneOf"]
-                .into_iter()
-                .filter_map(|key| schema[key].as_array())
-                .flatten();
-            target
-                .into_iter()
-                .chain(branches)
-                .find_map(|other| self.search(other, fuel, pick))
-        })
-    }
-
-    fn keyword<'a>(&'a self, schema: &'a Value, name: &str) -> Option<&'a Value> {
-        self.search(schema, &mut 32, &mut |schema| schema.get(name))
-    }
-
-    fn property<'a>(&'a self, schema: &'a Value, key: &str) -> Option<&'a Value> {
-        self.search(schema, &mut 32, &mut |schema| {
-            schema.get("properties")?.get(key)
-        })
-    }
-
-    fn names<'a>(&'a self, schema: &'a Value) -> Vec<&'a str> {
-        let mut names = Vec::new();
-        self.search(schema, &mut 32, &mut |schema| {
-            names.extend(
-                schema["properties"]
-                    .as_object()
-                    .into_iter()
-                    .flat_map(|all| all.keys().map(String::as_str)),
-            );
-            None::<()>
-        });
-        names
-    }
-
-    fn at(&self, path: &[String]) -> Option<&Value> {
-        path.iter().try_fold(&self.document, |schema, step| {
-            self.property(schema, step)
-                .or_else(|| self.keyword(schema, "items"))
-        })
+    fn root(&self) -> Subschema<'_> {
+        Subschema::root(&self.document)
     }
 }
 
-pub enum Misreading {
-    /// Text by the schema, and this to others.
-    Text(&'static str),
-    /// `yes`, `off` and the like, which YAML 1.2 reads as text.
-    OldBoolean(bool),
+fn explain_invalid_schema(error: &ValidationError) -> anyhow::Error {
+    if matches!(error.kind(), ValidationErrorKind::Referencing(_)) {
+        return anyhow!(
+            "a `$ref` or `$schema` points outside the file, and nothing is fetched; \
+             copy that part into `$defs`"
+        );
+    }
+    let place = quote(error.instance_path().as_str());
+    anyhow!("the value at {place} is not valid in a JSON Schema")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn breaches(schema: &Schema, value: Value) -> Vec<Breach> {
+        let all = schema.violations(&value).into_iter();
+        all.map(|violation| violation.breach)
+            .filter(|breach| !matches!(breach, Breach::Missing(_)))
+            .collect()
+    }
+
+    #[test]
+    fn the_base_schema_asks_for_ids_and_slugs() {
+        let schema = Schema::embedded(ENTRY);
+        assert_eq!(breaches(&schema, json!({"id": "7"})), [Breach::NotId]);
+        for entry in [json!({"category": "C I"}), json!({"tags": ["C I"]})] {
+            assert_eq!(breaches(&schema, entry), [Breach::NotSlug]);
+        }
+    }
+
+    #[test]
+    fn a_field_with_a_pattern_of_its_own_is_not_told_to_follow_the_base_schema() {
+        let own = json!({"properties": {"id": {"pattern": "^P-[0-9]+$"}}});
+        let schema = Schema::compile(&own.to_string()).unwrap();
+        assert_eq!(breaches(&schema, json!({"id": "7"})), [Breach::Other]);
+    }
 }
