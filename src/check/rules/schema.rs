@@ -40,8 +40,8 @@ pub(super) fn check(subject: &mut Subject) {
 fn ambiguous_value(subject: &Subject, node: &Node, misreading: Misreading) -> Option<Finding> {
     let text = node.text().unwrap_or_default();
     let (other_type, replacement) = match misreading {
-        Misreading::Text(other_type) => (other_type, write::quoted(text)),
-        Misreading::OldBoolean(value) => ("text", value.to_string()),
+        Misreading::Text(other_type) => (other_type.to_string(), write::quoted(text)),
+        Misreading::OldBoolean(value) => ("text".to_owned(), value.to_string()),
     };
     let finding = subject.finding(
         Rule::YamlAmbiguous,

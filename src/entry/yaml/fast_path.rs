@@ -1,82 +1,127 @@
-//! A short cut for the YAML that nearly every entry is written in: one-line values, and lists of them.
+//! A second, faster parser for the small part of YAML that nearly every entry is written in.
 //!
-//! The full parser costs a quarter of a check. This gives up on anything else, so it never has to report an error, and
-//! `invariants` holds it to the full parser's answer.
+//! ```yaml
+//! key: a bare value on one line
+//! other: "a quoted value without escapes"
+//! list:
+//!   - values of those two kinds
+//! ```
+//!
+//! It exists only for speed: the full parser would take a quarter of the time of `check`. It gives
+//! up on anything else, including comments and blank lines, so it never reports an error. When it
+//! gives a tree, that must be the full parser's, spans included. The property tests and the fuzzer
+//! check this with `compare_parsers`.
 
-use super::syntax::key_length;
-use super::{Kind, Node, Pair, Style};
+use std::iter::Peekable;
+
+use super::line::key_length;
+use super::node::{Kind, Node, Pair, Style};
 use crate::base::source::{self, Span};
 
+/// The longest key that is read here, well within YAML's own limit.
+const MAX_KEY_LENGTH: usize = 100;
+
+/// The tree of `range` of the file, or `None` if it takes the full parser to read it.
 pub(super) fn tree(file: &str, range: Span) -> Option<Node> {
-    if !is_printable(&file[range.clone()]) {
+    let text = &file[range.clone()];
+    if !is_printable(text) {
         return None;
     }
-    let mut lines = source::lines(&file[range.clone()])
-        .map(|(at, line)| (range.start + at, line))
+    let mut lines = source::lines(text)
+        .map(|(offset, line)| (range.start + offset, line))
         .peekable();
-    let (mut fields, mut items) = (Vec::with_capacity(16), Vec::new());
+    let mut pairs = Vec::with_capacity(16);
+    let mut item_buffer = Vec::new();
     while let Some((at, line)) = lines.next() {
-        let key =
-            &line[..key_length(line).filter(|&length| length <= 100 && !line.starts_with('-'))?];
-        let value = match &line[key.len() + 1..] {
-            "" => {
-                let first = lines.peek()?.1;
-                let dash = &first[..first
-                    .find("- ")
-                    .filter(|&at| first[..at].bytes().all(|byte| byte == b' '))?
-                    + 2];
-                // The full parser starts a list that is not indented at its first item.
-                let start = lines.peek()?.0 + if dash == "- " { 2 } else { dash.len() - 2 };
-                while let Some((at, line)) = lines.next_if(|(_, line)| line.starts_with(dash)) {
-                    items.push(scalar(&line[dash.len()..], at + dash.len())?);
-                }
-                Node {
-                    span: start..items.last()?.span.end,
-                    kind: Kind::List(items.drain(..).collect()),
-                }
-            }
-            rest => scalar(rest.strip_prefix(' ')?, at + key.len() + 2)?,
+        let key = key_of(line)?;
+        let value = match &line[key.len() + ":".len()..] {
+            "" => list(&mut lines, &mut item_buffer)?,
+            rest => scalar(rest.strip_prefix(' ')?, at + key.len() + ": ".len())?,
         };
-        fields.push(Pair {
+        pairs.push(Pair {
             key: key.into(),
             key_span: at..at + key.len(),
             value,
         });
     }
     Some(Node {
-        span: range.start..fields.last()?.value.span.end,
-        kind: Kind::Map(fields.into()),
+        span: range.start..pairs.last()?.value.span.end,
+        kind: Kind::Map(pairs.into()),
     })
 }
 
+/// Whether the text has no control character, and no white space but spaces and line feeds.
 fn is_printable(text: &str) -> bool {
+    // Without an early exit, the compiler can test many bytes at once.
     let has_control = text.bytes().fold(false, |found, byte| {
         found | (byte < b' ' && byte != b'\n') | (byte == 0x7f)
     });
-    let is_ordinary =
-        |c: char| c.is_ascii() || (!c.is_control() && !c.is_whitespace() && c < '\u{fdd0}');
     !has_control && (text.is_ascii() || text.chars().all(is_ordinary))
 }
 
-fn scalar(written: &str, at: usize) -> Option<Node> {
-    let (text, style) = match written.strip_prefix('"') {
-        Some(rest) => {
-            let is_literal = |text: &&str| memchr::memchr2(b'"', b'\\', text.as_bytes()).is_none();
-            (
-                rest.strip_suffix('"').filter(is_literal)?,
-                Style::DoubleQuoted,
-            )
-        }
-        None => {
-            let is_bare = written.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && !written.ends_with([' ', ':'])
-                && !written.contains('#')
-                && !written.contains(": ");
-            (is_bare.then_some(written)?, Style::Plain)
-        }
-    };
+/// Whether a character means nothing to YAML. Non-characters and the BOM lie from U+FDD0 up.
+fn is_ordinary(c: char) -> bool {
+    c.is_ascii() || (!c.is_control() && !c.is_whitespace() && c < '\u{fdd0}')
+}
+
+fn key_of(line: &str) -> Option<&str> {
+    let key = &line[..key_length(line)?];
+    (key.len() <= MAX_KEY_LENGTH && !key.starts_with('-')).then_some(key)
+}
+
+/// Takes the lines of one list. `buffer` is empty, and is shared between lists to save allocations.
+fn list<'a>(
+    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
+    buffer: &mut Vec<Node>,
+) -> Option<Node> {
+    let &(first_at, first) = lines.peek()?;
+    let indent = first.len() - first.trim_start_matches(' ').len();
+    if !first[indent..].starts_with("- ") {
+        return None;
+    }
+    let prefix = &first[..indent + "- ".len()];
+    while let Some((at, line)) = lines.next_if(|(_, line)| line.starts_with(prefix)) {
+        buffer.push(scalar(&line[prefix.len()..], at + prefix.len())?);
+    }
+    // The full parser starts a list at its first dash, or at its first item if it is not indented.
+    let start = first_at + if indent == 0 { prefix.len() } else { indent };
     Some(Node {
-        span: at..at + written.len(),
-        kind: Kind::Scalar(text.into(), style),
+        span: start..buffer.last()?.span.end,
+        kind: Kind::List(buffer.drain(..).collect()),
     })
+}
+
+fn scalar(written: &str, at: usize) -> Option<Node> {
+    let kind = if is_simple_bare(written) {
+        Kind::Scalar(written.into(), Style::Plain)
+    } else {
+        Kind::Scalar(inside_quotes(written)?.into(), Style::DoubleQuoted)
+    };
+    let span = at..at + written.len();
+    Some(Node { span, kind })
+}
+
+fn is_simple_bare(written: &str) -> bool {
+    written.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && !written.ends_with([' ', ':'])
+        && !written.contains('#')
+        && !written.contains(": ")
+}
+
+/// The text between double quotes, if it has no escape.
+fn inside_quotes(written: &str) -> Option<&str> {
+    let text = written.strip_prefix('"')?.strip_suffix('"')?;
+    let is_literal = memchr::memchr2(b'"', b'\\', text.as_bytes()).is_none();
+    is_literal.then_some(text)
+}
+
+/// Panics if the fast path reads the text otherwise than the full parser. Returns whether it read it.
+#[cfg(any(test, fuzzing))]
+pub fn compare_parsers(text: &str) -> bool {
+    let Some(fast) = tree(text, 0..text.len()) else {
+        return false;
+    };
+    let full = super::full_parser::tree(text, 0..text.len()).ok();
+    assert_eq!(Some(fast), full, "the parsers disagree on {text:?}");
+    true
 }

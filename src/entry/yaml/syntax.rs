@@ -1,295 +1,252 @@
-//! Syntax errors in a contributor's words, with the quoting that mends them where that is certain.
+//! Syntax errors in a contributor's words, with a fix where only one is possible.
+
+mod site;
 
 use std::sync::Arc;
 
-use granit_parser::ErrorKind;
+use site::Site;
 
-use super::{parse, write};
+use super::full_parser::{Cause, SyntaxError};
+use super::line::is_drive;
+use super::write;
 use crate::base::limits;
-use crate::base::source::{self, Source, Span};
+use crate::base::source::{Source, Span};
+use crate::entry::field::Field;
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
 use crate::text::invisible;
 
-/// Why a document could not be read, and the offset where that showed.
-pub(super) enum Fault {
-    Parser(usize, ErrorKind),
-    AliasOrTag(usize),
-    SecondDocument(usize),
-    ComplexKey(usize),
-    TooDeep(usize),
+/// The mistakes that can be recognised. The first that fits a site explains it.
+const MISTAKES: &[fn(&Site) -> Option<Finding>] = &[
+    too_deep,
+    wrong_bullet,
+    alias_or_tag,
+    second_document,
+    control_character,
+    wrong_indent_character,
+    conflict_marker,
+    invalid_escape,
+    half_a_character,
+    unclosed_quote,
+    neither_pair_nor_item,
+    punctuation_after_quote,
+    text_after_block_sign,
+    markdown_link,
+    quote_inside_quotes,
+    unclosed_bracket,
+    text_after_quote,
+    reserved_first_character,
+    colon_in_value,
+];
+
+const QUOTES: [char; 2] = ['"', '\''];
+const CONFLICT_MARKERS: &[&str] = &["<<<<<<<", "=======", ">>>>>>>"];
+const RESERVED_FIRST_CHARACTERS: &str = "`@%[]{}|>,?";
+
+/// The fields whose key, in the middle of a value, suggests that a line break was lost.
+const OFTEN_RUN_ON: &[Field] = &[
+    Field::Updated,
+    Field::Created,
+    Field::Fix,
+    Field::RootCause,
+    Field::Category,
+];
+
+/// The finding for the error that parsing `part` of the file gave.
+pub(super) fn explain(source: &Arc<Source>, part: Span, error: &SyntaxError) -> Finding {
+    let site = Site::new(source, part, error);
+    let recognised = MISTAKES.iter().find_map(|mistake| mistake(&site));
+    recognised.unwrap_or_else(|| misaligned(&site))
 }
 
-/// The length of `key` in a line that starts `key:`.
-pub fn key_length(line: &str) -> Option<usize> {
-    let length = line
-        .bytes()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
-        .count();
-    let rest = line[length..].strip_prefix(':')?;
-    (length > 0 && (rest.is_empty() || rest.starts_with([' ', '\t']))).then_some(length)
+fn too_deep(site: &Site) -> Option<Finding> {
+    if site.cause != Cause::TooDeep {
+        return None;
+    }
+    let limit = limits::YAML_DEPTH;
+    let message = format!("this nests deeper than the YAML depth limit of {limit}");
+    Some(site.finding_of(Rule::Limit, &site.value, &message, "flatten it"))
 }
 
-/// `part` is the stretch of the file that failed to parse.
-pub(super) fn explain(source: &Arc<Source>, part: Span, fault: &Fault) -> Finding {
-    use ErrorKind::*;
-    let file = source.text.as_str();
-    let (Fault::Parser(at, _)
-    | Fault::AliasOrTag(at)
-    | Fault::SecondDocument(at)
-    | Fault::ComplexKey(at)
-    | Fault::TooDeep(at)) = *fault;
-    let mut at = at.min(part.start + file[part.clone()].trim_end().len());
-    // A parser notices a line without a key only on the line after it.
-    if matches!(fault, Fault::Parser(_, SimpleKeyExpected)) {
-        let stray = source::lines(&file[part.clone()])
-            .skip(1)
-            .find(|(_, line)| line.starts_with(|c| !" \t#-".contains(c)));
-        at = stray.map_or(at, |(offset, _)| part.start + offset);
+fn wrong_bullet(site: &Site) -> Option<Finding> {
+    let message = "YAML does not know this kind of bullet";
+    let help = "start each item with `- `";
+    let fits = site.line.text.trim_start().starts_with(['*', '+', '•']);
+    fits.then(|| site.finding(message, help))
+}
+
+fn alias_or_tag(site: &Site) -> Option<Finding> {
+    let message = "YAML reads a leading `&`, `*` or `!` as an anchor, alias or tag, \
+                   and those are not allowed";
+    let help = "if this is text, put it in quotes; otherwise write the value out in full";
+    (site.cause == Cause::AliasOrTag).then(|| site.finding(message, help))
+}
+
+fn second_document(site: &Site) -> Option<Finding> {
+    let message = "a second YAML document starts here";
+    let help = "remove the `...` or `---` line above";
+    (site.cause == Cause::SecondDocument).then(|| site.finding(message, help))
+}
+
+fn control_character(site: &Site) -> Option<Finding> {
+    let line = &site.line;
+    if !line.text.contains(|c: char| c.is_control() && c != '\t') {
+        return None;
     }
-    let line = source::line_start(file, at).max(part.start)..source::line_end(file, at);
-    let indent = &file[line.start..line.end - file[line.clone()].trim_start().len()];
-    let value = value_in(file, line.clone());
-    let written = &file[value.clone()];
-    let finding = |message: &str, help: &str| {
-        Finding::new(Rule::YamlSyntax, source, value.clone(), message, help)
+    let finding = site.finding(
+        "this line holds a colour code or another control character",
+        "delete it, or paste the text again without colours",
+    );
+    Some(site.with_fix(finding, line, invisible::strip(line.text)))
+}
+
+fn wrong_indent_character(site: &Site) -> Option<Finding> {
+    let indent = &site.indent;
+    let message = if indent.text.contains('\t') {
+        "this line is indented with a tab"
+    } else if indent.text.contains(|c| c != ' ') {
+        "this line is indented with a no-break space"
+    } else {
+        return None;
     };
-    let quoted = |message: &str, text: &str| {
-        let finding = finding(
-            message,
-            "put the whole value in quotes, so that YAML takes it as written",
-        );
-        // A comment, or another field on the same line, would be taken in with it.
-        let takes_in_more = [
-            " # ",
-            " updated: ",
-            " created: ",
-            " fix: ",
-            " root_cause: ",
-            " category: ",
-        ]
-        .iter()
-        .any(|more| text.contains(more));
-        if takes_in_more {
-            finding
-        } else {
-            mended(finding, part.clone(), value.clone(), write::quoted(text))
-        }
-    };
-    match fault {
-        Fault::TooDeep(_) | Fault::Parser(_, RecursionLimitExceeded) => Finding {
-            rule: Rule::Limit,
-            ..finding(
-                &format!(
-                    "this nests deeper than the YAML depth limit of {}",
-                    limits::YAML_DEPTH
-                ),
-                "flatten it",
-            )
-        },
-        _ if file[line.clone()].trim_start().starts_with(['*', '+', '•']) => finding(
-            "YAML does not know this kind of bullet",
-            "start each item with `- `",
-        ),
-        Fault::AliasOrTag(_)
-        | Fault::Parser(_, UnknownAnchor | MissingAnchorOrAliasName | UndeclaredTagHandle) => {
-            finding(
-                "YAML reads a leading `&`, `*` or `!` as an anchor, alias or tag, and those are not allowed",
-                "if this is text, put it in quotes; otherwise write the value out in full",
-            )
-        }
-        Fault::SecondDocument(_) => finding(
-            "a second YAML document starts here",
-            "remove the `...` or `---` line above",
-        ),
-        _ if file[line.clone()].contains(|c: char| c.is_control() && c != '\t') => {
-            let finding = finding(
-                "this line holds a colour code or another control character",
-                "delete it, or paste the text again without colours",
-            );
-            mended(
-                finding,
-                part.clone(),
-                line.clone(),
-                invisible::strip(&file[line.clone()]),
-            )
-        }
-        _ if indent.contains(|c| c != ' ') => {
-            let culprit = if indent.contains('\t') {
-                "a tab"
-            } else {
-                "a no-break space"
-            };
-            let span = line.start..line.start + indent.len();
-            let finding = Finding {
-                span: span.clone(),
-                ..finding(
-                    &format!("this line is indented with {culprit}"),
-                    "indent with spaces",
-                )
-            };
-            mended(
-                finding,
-                part.clone(),
-                span,
-                indent.replace('\t', "  ").replace(|c| c != ' ', " "),
-            )
-        }
-        _ if ["<<<<<<<", "=======", ">>>>>>>"]
-            .iter()
-            .any(|marker| file[line.clone()].starts_with(marker)) =>
-        {
-            finding(
-                "a merge-conflict marker is not YAML",
-                "keep the lines that should stay, and delete the markers",
-            )
-        }
-        Fault::Parser(_, UnknownQuotedScalarEscape | InvalidQuotedScalarHexEscape) => {
-            let message =
-                "inside double quotes a backslash starts an escape, and this one is not valid";
-            let finding = finding(
-                message,
-                "use single quotes, which keep backslashes as they are",
-            );
-            match written
-                .strip_prefix('"')
-                .and_then(|rest| rest.strip_suffix('"'))
-            {
-                Some(inner)
-                    if !inner.contains('"')
-                        && !inner.contains(r"\\")
-                        && !means_a_line_break(inner) =>
-                {
-                    mended(finding, part.clone(), value.clone(), write::quoted(inner))
-                }
-                _ => finding,
-            }
-        }
-        Fault::Parser(
-            _,
-            InvalidLowSurrogateHexEscape
-            | InvalidLowSurrogate
-            | MissingLowSurrogate
-            | UnpairedLowSurrogate
-            | InvalidUnicodeEscape,
-        ) => finding(
-            "this `\\u` escape is only half of a character",
-            "type the character itself",
-        ),
-        Fault::Parser(
-            _,
-            UnclosedQuotedScalar | InvalidQuotedScalarIndent | DocumentIndicatorInQuotedScalar,
-        ) => finding(
-            "this quote is never closed",
-            "close it, and indent any further lines of the value",
-        ),
-        _ if value.start == line.start + indent.len() && !written.contains(": ") => finding(
-            "this line is neither `key: value` nor a `- ` list item",
-            "put a space after the colon or dash; for a value of several lines, write `key: |` and indent them",
-        ),
-        _ if written.starts_with(['"', '\''])
-            && written
-                .trim_end_matches([',', '.', ';'])
-                .ends_with(['"', '\''])
-            && !written.ends_with(['"', '\'']) =>
-        {
-            finding(
-                "nothing may follow a value's closing quote",
-                "delete the punctuation after it, or move it inside",
-            )
-        }
-        _ if written.starts_with("| ") || written.starts_with("> ") => finding(
-            "after `|` or `>`, the text starts on the next line",
-            "move it there and indent it; if the sign is part of the text, use quotes",
-        ),
-        _ if written.starts_with('[')
-            && written.contains("](")
-            && file[part.clone()].starts_with("links") =>
-        {
-            finding("a Markdown link is not YAML", "write only the address")
-        }
-        _ if written.len() > 1
-            && ['"', '\'']
-                .iter()
-                .any(|&mark| written.starts_with(mark) && written.ends_with(mark)) =>
-        {
-            finding(
-                "a quote inside this value ends it early",
-                "wrap the value in the other kind of quote, or write `\\\"` inside double quotes and `''` inside single ones",
-            )
-        }
-        Fault::Parser(
-            _,
-            UnclosedFlowCollection { .. } | UnexpectedEofFlowSequence | UnexpectedEofFlowMapping,
-        ) => finding(
-            "this bracket is never closed",
-            "close it; if the bracket is part of the text, put the value in quotes",
-        ),
-        _ if written.starts_with(['"', '\'']) => {
-            quoted("this value goes on after its closing quote", written)
-        }
-        _ if written.starts_with(|c| "`@%[]{}|>,?".contains(c)) => quoted(
-            &format!(
-                "a value without quotes cannot start with {}",
-                written.chars().take(1).collect::<String>()
-            ),
-            written,
-        ),
-        _ if written.contains(": ") || written.ends_with(':') => quoted(
-            "YAML reads the colon in this value as the start of another field",
-            written,
-        ),
-        _ => finding(
-            "this line does not line up with the ones around it",
-            "start fields at the left edge, indent the items of a list equally, and quote text that holds `: `",
-        ),
+    let finding = site.finding_of(Rule::YamlSyntax, indent, message, "indent with spaces");
+    let spaces = indent.text.replace('\t', "  ").replace(|c| c != ' ', " ");
+    Some(site.with_fix(finding, indent, spaces))
+}
+
+fn conflict_marker(site: &Site) -> Option<Finding> {
+    let message = "a merge-conflict marker is not YAML";
+    let help = "keep the lines that should stay, and delete the markers";
+    let starts_line = |marker: &&str| site.line.text.starts_with(marker);
+    let fits = CONFLICT_MARKERS.iter().any(starts_line);
+    fits.then(|| site.finding(message, help))
+}
+
+fn invalid_escape(site: &Site) -> Option<Finding> {
+    if site.cause != Cause::InvalidEscape {
+        return None;
     }
+    let finding = site.finding(
+        "inside double quotes a backslash starts an escape, and this one is not valid",
+        "use single quotes, which keep backslashes as they are",
+    );
+    Some(match literal_text(site.value.text) {
+        Some(text) => site.with_fix(finding, &site.value, write::quoted(text)),
+        None => finding,
+    })
+}
+
+/// The text between double quotes, unless some backslash in it looks meant as an escape.
+fn literal_text(value: &str) -> Option<&str> {
+    let text = value.strip_prefix('"')?.strip_suffix('"')?;
+    let has_escape = text.contains('"') || text.contains(r"\\") || means_a_line_break(text);
+    (!has_escape).then_some(text)
 }
 
 /// Whether `\n` stands anywhere but in a Windows path.
 fn means_a_line_break(text: &str) -> bool {
-    text.split(' ').any(|word| {
-        word.split_once(r"\n")
-            .is_some_and(|(before, _)| !before.contains('\\') && !is_drive(before))
-    })
+    text.split(' ')
+        .filter_map(|word| word.split_once(r"\n"))
+        .any(|(before, _)| !before.contains('\\') && !is_drive(before))
 }
 
-/// The start of a Windows path. A label such as `Plan B:` looks the same, so only the usual letters count.
-pub fn is_drive(text: &str) -> bool {
-    matches!(
-        text.trim_start_matches(['`', '\'', '(']).as_bytes(),
-        [b'C'..=b'Z' | b'c' | b'd', b':']
+fn half_a_character(site: &Site) -> Option<Finding> {
+    let message = "this `\\u` escape is only half of a character";
+    let help = "type the character itself";
+    (site.cause == Cause::InvalidCodePoint).then(|| site.finding(message, help))
+}
+
+fn unclosed_quote(site: &Site) -> Option<Finding> {
+    let message = "this quote is never closed";
+    let help = "close it, and indent any further lines of the value";
+    (site.cause == Cause::UnclosedQuote).then(|| site.finding(message, help))
+}
+
+fn neither_pair_nor_item(site: &Site) -> Option<Finding> {
+    let message = "this line is neither `key: value` nor a `- ` list item";
+    let help = "put a space after the colon or dash; \
+                for a value of several lines, write `key: |` and indent them";
+    let is_whole_line = site.value.span.start == site.indent.span.end;
+    let fits = is_whole_line && !site.value.text.contains(": ");
+    fits.then(|| site.finding(message, help))
+}
+
+fn punctuation_after_quote(site: &Site) -> Option<Finding> {
+    let message = "nothing may follow a value's closing quote";
+    let help = "delete the punctuation after it, or move it inside";
+    let value = site.value.text;
+    let fits = value.starts_with(QUOTES)
+        && !value.ends_with(QUOTES)
+        && value.trim_end_matches([',', '.', ';']).ends_with(QUOTES);
+    fits.then(|| site.finding(message, help))
+}
+
+fn text_after_block_sign(site: &Site) -> Option<Finding> {
+    let message = "after `|` or `>`, the text starts on the next line";
+    let help = "move it there and indent it; if the sign is part of the text, use quotes";
+    let fits = site.value.text.starts_with("| ") || site.value.text.starts_with("> ");
+    fits.then(|| site.finding(message, help))
+}
+
+fn markdown_link(site: &Site) -> Option<Finding> {
+    let fits = site.part.text.starts_with(Field::Links.key())
+        && site.value.text.starts_with('[')
+        && site.value.text.contains("](");
+    fits.then(|| site.finding("a Markdown link is not YAML", "write only the address"))
+}
+
+fn quote_inside_quotes(site: &Site) -> Option<Finding> {
+    let message = "a quote inside this value ends it early";
+    let help = "wrap the value in the other kind of quote, \
+                or write `\\\"` inside double quotes and `''` inside single ones";
+    let value = site.value.text;
+    let is_wrapped_in = |quote| value.starts_with(quote) && value.ends_with(quote);
+    let fits = value.len() > 1 && QUOTES.into_iter().any(is_wrapped_in);
+    fits.then(|| site.finding(message, help))
+}
+
+fn unclosed_bracket(site: &Site) -> Option<Finding> {
+    let message = "this bracket is never closed";
+    let help = "close it; if the bracket is part of the text, put the value in quotes";
+    (site.cause == Cause::UnclosedBracket).then(|| site.finding(message, help))
+}
+
+fn text_after_quote(site: &Site) -> Option<Finding> {
+    let fits = site.value.text.starts_with(QUOTES);
+    fits.then(|| needs_quotes(site, "this value goes on after its closing quote"))
+}
+
+fn reserved_first_character(site: &Site) -> Option<Finding> {
+    let first = site.value.text.chars().next()?;
+    if !RESERVED_FIRST_CHARACTERS.contains(first) {
+        return None;
+    }
+    let message = format!("a value without quotes cannot start with {first}");
+    Some(needs_quotes(site, &message))
+}
+
+fn colon_in_value(site: &Site) -> Option<Finding> {
+    let message = "YAML reads the colon in this value as the start of another field";
+    let fits = site.value.text.contains(": ") || site.value.text.ends_with(':');
+    fits.then(|| needs_quotes(site, message))
+}
+
+fn misaligned(site: &Site) -> Finding {
+    site.finding(
+        "this line does not line up with the ones around it",
+        "start fields at the left edge, indent the items of a list equally, \
+         and quote text that holds `: `",
     )
 }
 
-/// What follows `key: ` or `- ` on a line.
-fn value_in(file: &str, line: Span) -> Span {
-    let whole = file[line.clone()].trim_end();
-    let content = whole.trim_start();
-    let value = content
-        .strip_prefix("- ")
-        .or_else(|| key_length(content).map(|key| &content[key + 1..]))
-        .unwrap_or(content);
-    let end = line.start + whole.len();
-    end - value.trim_start().len()..end
-}
-
-/// Offers the replacement only when the parser then gets past this line.
-fn mended(finding: Finding, part: Span, span: Span, replacement: String) -> Finding {
-    let file = &finding.source.text;
-    let trial = format!(
-        "{}{replacement}{}",
-        &file[part.start..span.start],
-        &file[span.end..part.end]
-    );
-    let mended_line = source::next_line(&trial, span.start - part.start);
-    let continues = trial[mended_line..].starts_with([' ', '\t'])
-        && !trial[mended_line..].trim_start().starts_with("- ");
-    let works = parse::tree(&trial, 0..trial.len()).is_ok()
-        || (!continues && parse::tree(&trial, 0..mended_line).is_ok());
-    if works {
-        finding.fixed_by(span, replacement)
-    } else {
-        finding
+/// A finding that asks for quotes. It has no fix if they would take in a comment or another field.
+fn needs_quotes(site: &Site, message: &str) -> Finding {
+    let help = "put the whole value in quotes, so that YAML takes it as written";
+    let finding = site.finding(message, help);
+    let value = site.value.text;
+    let has_key = |field: &Field| value.contains(&format!(" {field}: "));
+    if value.contains(" # ") || OFTEN_RUN_ON.iter().any(has_key) {
+        return finding;
     }
+    site.with_fix(finding, &site.value, write::quoted(value))
 }

@@ -1,131 +1,143 @@
 //! Writing values so that every YAML reader gets the same back.
 
-use std::fmt::Write;
-
 use serde_json::Value;
 
+use super::bare::{OtherReading, other_reading};
+use crate::entry::field::{Field, Holds};
 use crate::text::invisible;
 
-const DATE_KEYS: &[&str] = &["created", "updated", "last_verified", "verified_at"];
+/// How much further each level is indented.
+const INDENT_STEP: usize = 2;
+
+/// The key of the date in a record of [`Field::VerificationPrs`].
+const VERIFIED_AT: &str = "verified_at";
 
 /// `key: value` and its line end, laid out in blocks at `indent`.
 pub fn field(key: &str, value: &Value, indent: usize) -> String {
+    let margin = " ".repeat(indent);
     format!(
-        "{}{}:{}\n",
-        " ".repeat(indent),
-        text(key),
+        "{margin}{}:{}\n",
+        scalar(key),
         after_key(key, value, indent)
     )
 }
 
-/// What follows the colon.
+/// What follows the colon of a key at `indent`, without a line end.
 pub fn after_key(key: &str, value: &Value, indent: usize) -> String {
+    let inner = indent + INDENT_STEP;
     match value {
-        Value::String(date)
-            if DATE_KEYS.contains(&key)
-                && super::other_reading(date) == Some("a date")
-                && date.len() == 10 =>
-        {
-            format!(" {date}")
-        }
-        Value::String(lines) if fits_a_block(lines) => {
-            let mut block = if lines.ends_with('\n') { " |" } else { " |-" }.to_owned();
-            for line in lines.lines() {
-                let _ = write!(
-                    block,
-                    "\n{:1$}{line}",
-                    "",
-                    if line.is_empty() { 0 } else { indent + 2 }
-                );
-            }
-            block
-        }
+        Value::String(text) if holds_date(key) && is_date(text) => format!(" {text}"),
+        Value::String(text) if fits_a_block(text) => block(text, inner),
         Value::Array(items) if !items.is_empty() => items
             .iter()
-            .map(|value| format!("\n{}", item(value, indent + 2)))
+            .map(|value| format!("\n{}", item(value, inner)))
             .collect(),
-        Value::Object(fields) if !fields.is_empty() => {
-            let lines: String = fields
-                .iter()
-                .map(|(key, value)| field(key, value, indent + 2))
-                .collect();
-            format!("\n{}", lines.trim_end_matches('\n'))
+        Value::Object(pairs) if !pairs.is_empty() => {
+            let lines = pairs.iter().map(|(key, value)| field(key, value, inner));
+            format!("\n{}", lines.collect::<String>().trim_end_matches('\n'))
         }
         _ => format!(" {}", inline(value)),
     }
 }
 
-/// `- value`, without a line end.
+/// `- value` at `indent`, without a line end.
 pub fn item(value: &Value, indent: usize) -> String {
-    let rest = if value.is_object() {
-        after_key("", value, indent).trim_start().to_owned()
+    let margin = " ".repeat(indent);
+    if value.is_object() {
+        format!("{margin}- {}", after_key("", value, indent).trim_start())
     } else {
-        inline(value)
-    };
-    format!("{}- {rest}", " ".repeat(indent))
+        format!("{margin}- {}", inline(value))
+    }
 }
 
 /// A value on one line, valid inside `[...]` too.
 pub fn inline(value: &Value) -> String {
     match value {
-        Value::String(value) => text(value),
-        Value::Array(items) => format!(
-            "[{}]",
-            items.iter().map(inline).collect::<Vec<_>>().join(", ")
-        ),
-        Value::Object(fields) => {
-            let fields: Vec<_> = fields
+        Value::String(text) => scalar(text),
+        Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(inline).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Object(pairs) => {
+            let pairs: Vec<_> = pairs
                 .iter()
-                .map(|(key, value)| format!("{}: {}", text(key), inline(value)))
+                .map(|(key, value)| format!("{}: {}", scalar(key), inline(value)))
                 .collect();
-            format!("{{{}}}", fields.join(", "))
+            format!("{{{}}}", pairs.join(", "))
         }
         other => other.to_string(),
     }
 }
 
-/// Single words go bare; anything that reads as a sentence is quoted.
-fn text(value: &str) -> String {
-    let is_word = value.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
-        && value
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte))
-        && !matches!(value, "y" | "Y" | "n" | "N")
-        && super::other_reading(value).is_none();
-    if is_word {
-        value.to_owned()
-    } else {
-        quoted(value)
-    }
-}
-
-pub fn quoted(value: &str) -> String {
-    let needs_escape = |c: char| {
-        c.is_control()
-            || matches!(
-                c,
-                '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-            )
-    };
-    if value.contains(['\\', '"']) && !value.contains(needs_escape) {
-        return format!("'{}'", value.replace('\'', "''"));
+/// The text in quotes: double ones, unless single ones save escaping a backslash or a quote.
+pub fn quoted(text: &str) -> String {
+    if text.contains(['\\', '"']) && !text.contains(needs_escape) {
+        return format!("'{}'", text.replace('\'', "''"));
     }
     let mut quoted = String::from('"');
-    for c in value.chars() {
+    for c in text.chars() {
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
-            '\n' => quoted.push_str("\\n"),
-            _ if needs_escape(c) => drop(write!(quoted, "\\u{:04X}", u32::from(c))),
+            '\n' => quoted += "\\n",
+            _ if needs_escape(c) => quoted += &format!("\\u{:04X}", u32::from(c)),
             _ => quoted.push(c),
         }
     }
     quoted + "\""
 }
 
-fn fits_a_block(value: &str) -> bool {
-    value.trim_end().contains('\n')
-        && !value.starts_with(char::is_whitespace)
-        && !value.ends_with("\n\n")
-        && value.split('\n').all(|line| line.trim_end() == line)
-        && value.chars().all(|c| invisible::kind(c).is_none())
+/// Whether some YAML reader refuses the character, drops it, or takes it for a line break.
+fn needs_escape(c: char) -> bool {
+    match c {
+        '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => true,
+        _ => c.is_control(),
+    }
+}
+
+/// Text on one line: bare if it is a single word that every reader takes for text, or else quoted.
+fn scalar(text: &str) -> String {
+    let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte);
+    let is_word = text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+        && text.bytes().all(is_in_word);
+    // A few readers take even these letters for booleans.
+    let is_ambiguous = matches!(text, "y" | "Y" | "n" | "N") || other_reading(text).is_some();
+    if is_word && !is_ambiguous {
+        text.to_owned()
+    } else {
+        quoted(text)
+    }
+}
+
+fn holds_date(key: &str) -> bool {
+    match Field::from_key(key) {
+        Some(field) => field.holds() == Holds::Date,
+        None => key == VERIFIED_AT,
+    }
+}
+
+fn is_date(text: &str) -> bool {
+    text.len() == "YYYY-MM-DD".len() && other_reading(text) == Some(OtherReading::Date)
+}
+
+/// Whether the text has several lines, and a `|` block would keep and show all of it.
+fn fits_a_block(text: &str) -> bool {
+    text.trim_end().contains('\n')
+        && !text.starts_with(char::is_whitespace)
+        && !text.ends_with("\n\n")
+        && text.split('\n').all(|line| line.trim_end() == line)
+        && text.chars().all(|c| invisible::kind(c).is_none())
+}
+
+/// The text as a `|` block whose lines are at `indent`.
+fn block(text: &str, indent: usize) -> String {
+    let margin = " ".repeat(indent);
+    let mut block = String::from(if text.ends_with('\n') { " |" } else { " |-" });
+    for line in text.lines() {
+        block.push('\n');
+        if !line.is_empty() {
+            block += &margin;
+            block += line;
+        }
+    }
+    block
 }

@@ -3,12 +3,12 @@
 use serde_json::{Map, Number, Value};
 
 use super::subschema::Subschema;
-use crate::entry::yaml::{self, Kind, Node, Pair, Style};
+use crate::entry::yaml::{self, Kind, Node, OtherReading, Pair, Style};
 
 /// How other YAML readers would take a bare scalar, against the schema.
 pub enum Misreading {
     /// It is text by the schema, and this to others.
-    Text(&'static str),
+    Text(OtherReading),
     /// It is a boolean spelt like `yes` or `off`, which YAML 1.2 reads as text.
     OldBoolean(bool),
 }
