@@ -3,9 +3,13 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::{Value, json};
 
-use super::*;
+use super::fixture::entry_path;
+use super::{entries, reports, scanners};
+use crate::entry::edit::Edit;
+use crate::entry::{Entry, Field, yaml};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -16,10 +20,7 @@ const PIECES: &[&str] = &[
     concat!("ghp_", "Zk3Qp9Lm2Xv7Rt5Bn8Wc4Yd6Hs1Jf0GaUe7K"),
 ];
 
-fn text() -> impl Strategy<Value = String> {
-    prop::collection::vec(select(PIECES), 0..14).prop_map(|pieces| pieces.concat())
-}
-
+/// Entries with the tags `git` and `ci`, laid out in ways that an edit has to keep.
 const LAYOUTS: &[&str] = &[
     "---\n# top\ntitle: A title # why\ntags:\n  - git # one\n  - ci\n\nfix: |\n  two\n  lines\n\n# below\ncreated: 2026-03-04\n---\nBody\n",
     "---\r\ntitle: A title\r\ntags: [git, ci] # flow\r\nfix: \"quoted\" # why\r\n  # indented\r\ncreated: 2026-03-04\r\n---\r\nBody",
@@ -27,92 +28,175 @@ const LAYOUTS: &[&str] = &[
     "---\n  title: A title\n  fix:\n  tags: [\n    git,\n    ci,\n  ]\n---\n",
 ];
 
+/// The comments that the layouts have.
+const COMMENTS: &[&str] = &["# top", "# why", "# one", "# below", "# flow", "# indented"];
+
+fn text() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(PIECES), 0..14).prop_map(|pieces| pieces.concat())
+}
+
+fn short_text() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(PIECES), 0..4).prop_map(|pieces| pieces.concat())
+}
+
+/// The same values of a strategy on every run.
+fn samples<S: Strategy>(strategy: S, count: usize) -> impl Iterator<Item = S::Value> {
+    let mut runner = TestRunner::deterministic();
+    (0..count).map(move |_| strategy.new_tree(&mut runner).unwrap().current())
+}
+
+/// An edit to a layout, and the value that its field has afterwards.
+#[derive(Debug)]
+struct EditCase {
+    edit: Edit,
+    result: Value,
+}
+
+impl EditCase {
+    fn set(field: Field, value: Value) -> Self {
+        Self {
+            edit: Edit::set(field, value.clone()),
+            result: value,
+        }
+    }
+}
+
+fn edit_case() -> impl Strategy<Value = EditCase> {
+    (text(), 0..5).prop_map(|(text, choice)| match choice {
+        0 => EditCase::set(Field::Fix, json!(text)),
+        1 => EditCase::set(Field::Agent, json!(text)),
+        2 => EditCase::set(Field::FixCode, json!({"code": text})),
+        3 => EditCase {
+            result: json!(["git", "ci", text]),
+            edit: Edit::add(Field::Tags, text),
+        },
+        _ => EditCase {
+            result: json!(["git"]),
+            edit: Edit::remove(Field::Tags, "ci"),
+        },
+    })
+}
+
+fn edited(layout: &str, edit: Edit) -> String {
+    let entry = Entry::parse(entry_path(), layout);
+    entry.apply(&[edit]).unwrap().source.text.clone()
+}
+
+/// An entry's frontmatter, as an independent YAML reader sees it.
 fn read_by_serde(text: &str) -> Value {
-    serde_yaml::from_str(&text[Entry::parse(super::path(), text).front.yaml]).unwrap()
+    let entry = Entry::parse(entry_path(), text);
+    serde_yaml::from_str(&text[entry.front.yaml]).unwrap()
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
-    fn mending_is_idempotent(title in text(), symptom in text(), tag in text(), body in text()) {
-        entry(format!("---\ntitle: {title}\ntags: [git, {tag}]\nsymptoms:\n  - {symptom}\n  - \"{title}\"\ncreated: 2026/3/4\n---\n{body}").as_bytes());
+    fn fixing_is_idempotent(title in text(), symptom in text(), tag in text(), body in text()) {
+        let file = format!(
+            "---\ntitle: {title}\ntags: [git, {tag}]\n\
+             symptoms:\n  - {symptom}\n  - \"{title}\"\n\
+             created: 2026/3/4\n---\n{body}"
+        );
+        entries::entry(file.as_bytes());
     }
 
     #[test]
-    fn an_edit_changes_only_its_field_for_every_reader(layout in select(LAYOUTS), value in text(), kind in 0..5) {
+    fn an_edit_changes_only_its_field(layout in select(LAYOUTS), case in edit_case()) {
         let mut expected = read_by_serde(layout);
-        let (key, wanted, edit) = match kind {
-            0 => ("fix", json!(value), Edit::set("fix", &*value)),
-            1 => ("agent", json!(value), Edit::set("agent", &*value)),
-            2 => ("fix_code", json!({"code": value}), Edit::set("fix_code", json!({"code": value}))),
-            3 => ("tags", json!(["git", "ci", value]), Edit::Add("tags".into(), json!(value))),
-            _ => ("tags", json!(["git"]), Edit::Remove("tags".into(), "ci".into())),
-        };
-        expected[key] = wanted;
-        let edited = edit::apply(&Entry::parse(super::path(), layout), &[edit]).unwrap();
-        prop_assert_eq!(read_by_serde(&edited), expected);
-        for comment in ["# top", "# why", "# one", "# below", "# flow", "# indented"] {
-            prop_assert!(edited.contains(comment) || !layout.contains(comment), "{} in {}", comment, edited);
+        expected[case.edit.key().unwrap().as_str()] = case.result;
+        prop_assert_eq!(read_by_serde(&edited(layout, case.edit)), expected);
+    }
+
+    #[test]
+    fn an_edit_keeps_comments(layout in select(LAYOUTS), case in edit_case()) {
+        let text = edited(layout, case.edit);
+        for comment in COMMENTS.iter().filter(|&comment| layout.contains(comment)) {
+            prop_assert!(text.contains(comment), "{:?} is lost from {:?}", comment, text);
         }
-        prop_assert_eq!(edited.matches("\r\n").count(), if layout.contains('\r') { edited.matches('\n').count() } else { 0 });
+    }
+
+    #[test]
+    fn an_edit_keeps_the_kind_of_line_end(layout in select(LAYOUTS), case in edit_case()) {
+        let text = edited(layout, case.edit);
+        let expected = if layout.contains('\r') { text.matches('\n').count() } else { 0 };
+        prop_assert_eq!(text.matches("\r\n").count(), expected, "CRLFs in {:?}", text);
     }
 
     #[test]
     fn any_text_can_be_scanned_parsed_and_searched(text in text()) {
-        shell(&text);
-        commands(&text);
-        search_terms(&text);
+        scanners::shell(&text);
+        scanners::commands(&text);
+        scanners::search_terms(&text);
+    }
+}
+
+/// None may be refused: what `check` would object to is masked or left out of the draft.
+#[test]
+fn every_valid_report_gives_a_draft() {
+    for text in samples(text(), 300) {
+        reports::report(&text);
+        if let Err(refusal) = reports::draft_of(&reports::observation_holding(&text)) {
+            panic!("a report that holds {text:?} is refused: {refusal:#}");
+        }
+    }
+}
+
+/// A value that starts as the fast path expects, bare or in quotes.
+fn simple_value() -> impl Strategy<Value = String> {
+    (short_text(), any::<bool>()).prop_map(|(text, is_quoted)| {
+        if is_quoted {
+            format!("\"{text}\"")
+        } else {
+            format!("a{text}")
+        }
+    })
+}
+
+prop_compose! {
+    /// A document of the shape that the fast path reads, at times with an odd last key.
+    fn simple_document()(
+        value in simple_value(),
+        item in simple_value(),
+        indent in select(&["", " ", "  "][..]),
+        key_start in short_text(),
+    ) -> String {
+        let mut document = format!("a: {value}\nb:\n{indent}- x\n{indent}- {item}\n");
+        if key_start.len() < 2 {
+            document += &format!("{key_start}c: 1\n");
+        }
+        document
     }
 }
 
 #[test]
-fn nearly_any_valid_report_gives_a_draft() {
-    let mut runner = proptest::test_runner::TestRunner::deterministic();
-    let drafted = (0..300)
-        .filter(|_| report(&text().new_tree(&mut runner).unwrap().current()))
-        .count();
-    assert!(drafted >= 295, "{drafted} of 300");
+fn the_fast_path_reads_yaml_as_the_full_parser_does() {
+    let mut compared = 0;
+    for document in samples(simple_document(), 10_000) {
+        if yaml::compare_parsers(&document) {
+            compared += 1;
+        }
+    }
+    assert!(compared > 3000, "the fast path read only {compared}");
 }
 
 #[test]
-fn the_short_cut_reads_yaml_as_the_full_parser_does() {
-    let mut runner = proptest::test_runner::TestRunner::deterministic();
-    let short = || prop::collection::vec(select(PIECES), 0..4).prop_map(|pieces| pieces.concat());
-    let value = || {
-        (short(), select(&["a", "\""][..]))
-            .prop_map(|(text, end)| format!("{end}{text}{}", &end[..usize::from(end != "a")]))
-    };
-    let document = (value(), value(), select(&["", " ", "  "][..]), short()).prop_map(
-        |(one, two, indent, key)| {
-            let last = if key.len() < 2 {
-                format!("{key}c: 1\n")
-            } else {
-                String::new()
-            };
-            format!("a: {one}\nb:\n{indent}- x\n{indent}- {two}\n{last}")
-        },
-    );
-    let taken = (0..10_000)
-        .filter(|_| yaml::compare_parsers(&document.new_tree(&mut runner).unwrap().current()))
-        .count();
-    assert!(taken > 3000, "{taken}");
-}
-
-#[test]
-fn inputs_that_fuzzing_found() {
-    shell("s>\u{fdd9}");
-    shell("make &>(tee log)");
+fn a_hazard_next_to_a_redirection_lies_inside_the_text() {
+    scanners::shell("s>\u{fdd9}");
+    scanners::shell("make &>(tee log)");
 }
 
 #[test]
 fn the_shell_lexer_gets_past_any_four_signs() {
     let signs: Vec<char> = "a2 \n;|&(){}<>$`'\"\\[,".chars().collect();
-    for number in 0..signs.len().pow(4) {
-        shell(
-            &(0..4)
-                .map(|place| signs[number / signs.len().pow(place) % signs.len()])
-                .collect::<String>(),
-        );
+    let base = signs.len();
+    for number in 0..base.pow(4) {
+        let sign_at = |place| signs[number / base.pow(place) % base];
+        scanners::shell(&(0..4).map(sign_at).collect::<String>());
     }
 }
