@@ -15,6 +15,8 @@ mod verdict;
 
 pub use change::Change;
 pub use levels::Options;
-pub use rules::{entry, is_reserved, reason_to_withhold, registry};
+#[cfg(any(test, fuzzing))]
+pub use rules::entry;
+pub use rules::{reason_to_withhold, registry};
 pub use selection::Selection;
 pub use verdict::Verdict;

@@ -24,7 +24,7 @@ mod pulls;
 mod repository;
 mod request;
 mod response;
-mod thread;
+
 mod transport;
 mod trees;
 mod users;
@@ -32,18 +32,14 @@ mod write;
 
 pub use client::Client;
 pub use comments::{Comment, Reaction};
-pub use commits::{
-    ChangedFile, Commit, CommitState, CommitStatus, Comparison, FileStatus, NewCommit,
-};
-pub use error::{Error, Reason, record_failure};
+pub use commits::{CommitState, CommitStatus, Comparison, NewCommit};
+pub use error::{Error, record_failure};
 pub use issues::{Issue, IssueState};
 pub use merge::{Merge, MergeOutcome};
-pub use names::{CommentId, InvalidRepoName, IssueNumber, Login, RepoName};
-pub use pulls::{Branch, NewPull, OpenedPull, Pull, PullState};
-pub use repository::Repository;
-pub use thread::Thread;
+pub use names::{CommentId, IssueNumber, Login, RepoName};
+pub use pulls::{NewPull, OpenedPull, Pull, PullState};
+
 pub use trees::FileEdit;
-pub use users::User;
 
 /// The most bytes that we put in the body of an issue, a pull request or a comment.
 ///

@@ -9,7 +9,3 @@ mod strays;
 
 pub use chains::End;
 pub use entries::{EntryIndex, EntryRef, Registry};
-pub use lookup::Category;
-
-// LEGACY: use entry::path
-pub use crate::entry::path::{FOLDER, is_entry_path, is_slug};

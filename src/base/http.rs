@@ -119,11 +119,6 @@ fn origin(address: &Uri) -> String {
     }
 }
 
-// LEGACY: use base::cache::folder
-pub fn cache_folder(name: &str) -> anyhow::Result<std::path::PathBuf> {
-    super::cache::folder(name)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -70,8 +70,3 @@ impl BlobId {
             .map(Self::from)
     }
 }
-
-// LEGACY: use BlobId::of
-pub fn blob_id(bytes: &[u8]) -> Option<String> {
-    BlobId::of(bytes).map(|id| id.0)
-}

@@ -20,8 +20,6 @@ mod supersession;
 mod unfinished;
 mod windows_paths;
 
-pub use location::is_reserved;
-
 use rayon::prelude::*;
 
 use super::levels::{self, Options};

@@ -48,6 +48,7 @@ impl Edit {
     }
 
     /// The key that the edit changes, unless it changes the body.
+    #[cfg(test)]
     pub fn key(&self) -> Option<&Key> {
         match self {
             Self::Set(key, _) | Self::Add(key, _) | Self::Remove(key, _) => Some(key),
@@ -77,11 +78,6 @@ impl Entry {
         }
         Ok(edited)
     }
-}
-
-// LEGACY: use Entry::apply
-pub fn apply(entry: &Entry, edits: &[Edit]) -> Result<String> {
-    Ok(entry.apply(edits)?.source.text.clone())
 }
 
 fn apply_one(entry: &Entry, edit: &Edit) -> Result<Entry> {
@@ -177,7 +173,7 @@ fn ensure_only_change(original: &Entry, edited: &Entry, key: &str, expected: &No
 }
 
 fn frontmatter_without(entry: &Entry, key: &str) -> Node {
-    let fields = entry.front.root.fields().iter();
+    let fields = entry.front.root.pairs().iter();
     let others = fields.filter(|field| &*field.key != key).cloned();
     detached(Kind::Map(others.collect()))
 }
@@ -191,7 +187,7 @@ fn node_of(value: &Value) -> Node {
         }
         Value::Array(items) => list_of(items.iter().map(node_of).collect()),
         Value::Object(object) => {
-            let fields = object.iter().map(|(key, value)| yaml::Field {
+            let fields = object.iter().map(|(key, value)| yaml::Pair {
                 key: key.as_str().into(),
                 key_span: 0..0,
                 value: node_of(value),

@@ -159,13 +159,6 @@ impl Field {
     }
 }
 
-// LEGACY: pass a Field, not a string, to Entry::{node, text, list, date}
-impl AsRef<str> for Field {
-    fn as_ref(&self) -> &str {
-        self.key()
-    }
-}
-
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.key())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::confirmations::{self, Confirmation};
 use super::field::Field;
@@ -32,7 +32,7 @@ pub struct Entry {
 }
 
 /// Enough about an entry to name it and find it again. Its JSON form is a contract.
-#[derive(Clone, Debug, Serialize, PartialEq, Eq)]
+#[derive(Clone, Debug, Deserialize, Serialize, PartialEq, Eq)]
 pub struct Reference {
     pub id: EntryId,
     pub title: String,
@@ -120,8 +120,8 @@ impl Entry {
 /// Any field, for code that goes through the table of fields or points into the file.
 impl Entry {
     /// The field's value in the YAML tree, if the entry has the field.
-    pub fn node(&self, field: impl AsRef<str>) -> Option<&Node> {
-        self.front.root.get(field.as_ref())
+    pub fn node(&self, field: Field) -> Option<&Node> {
+        self.front.root.get(field.key())
     }
 
     /// Whether the entry has the field, whatever its value.
@@ -135,18 +135,18 @@ impl Entry {
     }
 
     /// The field's text. It is empty when the field is absent or is not text.
-    pub fn text(&self, field: impl AsRef<str>) -> &str {
+    pub fn text(&self, field: Field) -> &str {
         self.node(field).and_then(Node::text).unwrap_or_default()
     }
 
     /// The texts in a field that is a list.
-    pub fn list(&self, field: impl AsRef<str>) -> Texts<'_> {
+    pub fn list(&self, field: Field) -> Texts<'_> {
         let items = self.node(field).map(Node::items).unwrap_or_default();
         items.iter().filter_map(Node::text)
     }
 
     /// The field's day, if it is one.
-    pub fn date(&self, field: impl AsRef<str>) -> Option<Date> {
+    pub fn date(&self, field: Field) -> Option<Date> {
         date::parse(self.text(field))
     }
 

@@ -89,15 +89,6 @@ impl From<EntryId> for String {
     }
 }
 
-// LEGACY: use EntryId::as_str
-impl std::ops::Deref for EntryId {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.text
-    }
-}
-
 impl fmt::Display for EntryId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text)

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// The folder that holds the categories, at the top of a registry.
 pub const FOLDER: &str = "pitfalls";
@@ -43,6 +44,13 @@ impl EntryPath {
 }
 
 /// A path is text wherever it is shown or compared.
+impl<'de> Deserialize<'de> for EntryPath {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let path = String::deserialize(deserializer)?;
+        Self::parse(&path).ok_or_else(|| D::Error::custom("this is not the path of an entry"))
+    }
+}
+
 impl std::ops::Deref for EntryPath {
     type Target = str;
 
@@ -87,6 +95,19 @@ pub fn is_ignored(path: &str) -> bool {
 pub fn is_slug(name: &str) -> bool {
     let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
     !name.is_empty() && !name.starts_with('-') && name.bytes().all(is_allowed)
+}
+
+/// Whether this is the name of a device on Windows, which no file or folder can have there.
+pub fn is_reserved(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    )
 }
 
 #[cfg(test)]

@@ -16,6 +16,3 @@ pub use fast_path::compare_parsers;
 pub use line::{is_drive, key_length};
 pub use node::{Kind, Node, Pair, Style};
 pub use parse::parse;
-
-// LEGACY: use Pair
-pub type Field = Pair;

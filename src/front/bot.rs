@@ -1,188 +1,133 @@
-//! One GitHub Actions event, handled to the end. Any number of these may run at once, and any may run twice.
+//! One GitHub Actions event, handled to the end.
+//!
+//! Any number of runs may be at work at once, and any may run twice. So the bot keeps no state of
+//! its own: what it has done is in its branches, and in the markers of its comments.
 
-mod amend;
-mod command;
+mod amendment;
+mod arguments;
+mod commands;
 mod comment;
+mod commented_pull;
+mod connection;
 mod event;
-mod reports;
+mod intake;
+mod issue_report;
+mod links;
+mod queue;
 mod review;
+mod run;
+mod session;
+mod stale_issue;
 mod sweep;
-mod turn;
-
-use std::cell::RefCell;
-use std::path::PathBuf;
-use std::sync::Arc;
+mod syntax;
+mod usage;
 
 use anyhow::Result;
-pub use event::Event;
-use event::Kind;
-use review::Review;
 
-use crate::base::date::Date;
-use crate::check::Options;
-use crate::finding::Finding;
-use crate::git::Git;
+use self::connection::Connection;
+pub use self::event::Event;
+use self::event::{HeadBranch, Kind};
+use self::review::Review;
+pub use self::run::Run;
+use crate::base::object_id::CommitSha;
+use crate::check::{Options, Verdict};
+use crate::git::{self, Git};
+use crate::publish::{Outcome, Thread};
 
-use crate::github::{self, Client, RepoName, Thread};
-use crate::plan::marker::Marker;
-use crate::publish::remote::Remote;
-use crate::receipt::journal::Journal;
-use crate::registry::policy::Policy;
-
-#[cfg(any(test, fuzzing))]
-pub fn count_commands(comment: &str) -> usize {
-    command::parse(comment).len()
-}
-
-pub struct Bot {
-    /// A checkout of the default branch, or for a check, of what would be merged.
-    pub root: PathBuf,
-    pub today: Date,
-    pub dry_run: bool,
-    pub journal: Journal,
-    /// What was done, or would be.
-    pub log: RefCell<Vec<String>>,
-}
-
+/// What came of an event, as far as the run's exit code and output go.
 pub enum Handled {
+    /// The checkout was checked.
     Checked {
-        findings: Vec<Finding>,
+        verdict: Verdict,
         entries: usize,
     },
     Done,
-    /// A report that came by dispatch was invalid, and the run's result is the only way to tell its sender.
+    /// A dispatched report was invalid, and the run's result is the only way to tell its sender.
     Refused,
 }
 
-impl Bot {
-    pub fn handle(&self, event: &Event) -> Result<Handled> {
-        let connect = || -> Result<Connection> {
-            let policy = Arc::new(Policy::from_folder(&self.root)?);
-            let client =
-                Client::connect(event.repo()?, &policy.config.github, self.journal.clone())?;
-            Ok(Connection {
-                bot: self,
-                client,
-                policy,
-                default_branch: event.default_branch.clone(),
-            })
-        };
-        match &event.kind {
-            Kind::Check { base, head, draft } => return self.check(base, head, *draft),
-            Kind::Checked {
-                from,
-                branch,
-                commit,
-            } => connect()?.review_run(from, branch, commit)?,
-            Kind::Comment {
-                number,
-                is_pull,
-                comment,
-            } => match command::parse(comment.text()) {
-                commands if commands.is_empty() => self.note("The comment holds no command."),
-                commands => connect()?.obey(*number, *is_pull, comment, commands)?,
-            },
-            Kind::Issue(issue) if reports::in_issue(issue).is_none() => {
-                self.note("The issue holds no report.")
+/// Does whatever the event calls for.
+pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
+    // Events that need nothing from GitHub must work without a token.
+    let connect = || Connection::open(run, event);
+    match &event.kind {
+        Kind::Check {
+            base,
+            head,
+            is_draft,
+        } => return check_checkout(run, base, head, *is_draft),
+        Kind::CheckFinished(head) => review_pulls_of(&connect()?, head)?,
+        Kind::Comment(posted) => match syntax::parse(posted.comment.text()).as_slice() {
+            [] => run.note("The comment holds no command."),
+            lines => comment::answer(&connect()?, posted, lines)?,
+        },
+        Kind::Issue(issue) => match issue_report::find(issue) {
+            None => run.note("The issue holds no report."),
+            Some(json) => intake::Intake::open(&connect()?)?.answer_issue(issue, &json)?,
+        },
+        Kind::Dispatch(json) => {
+            let deliveries = intake::take_dispatch(&connect()?, json)?;
+            if deliveries
+                .iter()
+                .any(|delivery| delivery.outcome == Outcome::Invalid)
+            {
+                return Ok(Handled::Refused);
             }
-            Kind::Issue(issue) => {
-                let connection = connect()?;
-                connection.answer_issue(&mut connection.publisher()?, issue)?;
-            }
-            Kind::Dispatch(text) => return connect()?.take_dispatch(text),
-            Kind::Sweep => connect()?.sweep()?,
-            Kind::Other(why) => self.note(why),
         }
-        Ok(Handled::Done)
+        Kind::Sweep => sweep::sweep(&connect()?)?,
+        Kind::Ignored(why) => run.note(why),
     }
-
-    /// Needs no token, so it works for a fork.
-    fn check(&self, base: &str, head: &str, draft: bool) -> Result<Handled> {
-        let git = Git::open(&self.root)?;
-        // The checkout is GitHub's trial merge, whose first parent can be newer than the event's base.
-        let is_trial_merge = git
-            .resolve("HEAD^2")
-            .is_ok_and(|second| git.resolve(head).is_ok_and(|head| head == second));
-        let change =
-            crate::git::change_since(&self.root, if is_trial_merge { "HEAD^1" } else { base })?;
-        Ok(Handled::Checked {
-            findings: change
-                .verdict(Options {
-                    today: self.today,
-                    draft,
-                })
-                .findings,
-            entries: change.head().len(),
-        })
-    }
-
-    fn note(&self, line: impl Into<String>) {
-        self.log.borrow_mut().push(line.into());
-    }
-
-    /// Every write goes through here, which is all that a dry run needs. `None` when it was one.
-    fn act<T, E: Into<anyhow::Error>>(
-        &self,
-        what: &str,
-        write: impl FnOnce() -> Result<T, E>,
-    ) -> Result<Option<T>> {
-        if self.dry_run {
-            self.note(format!("Would {what}"));
-            return Ok(None);
-        }
-        let result = write().map_err(Into::into)?;
-        self.note(format!("Did {what}"));
-        Ok(Some(result))
-    }
-
-    /// For a label, a reaction and the like, whose failure changes no answer.
-    fn try_to(&self, what: &str, write: impl FnOnce() -> Result<(), github::Error>) {
-        if let Err(error) = self.act(what, write) {
-            self.note(format!("Warning: {error}"));
-        }
-    }
-
-    fn keep_comment(&self, thread: &mut Thread, marker: &Marker, text: &str) -> Result<()> {
-        self.act(
-            &format!("keep the {} comment:\n{text}", marker.kind),
-            || thread.keep(marker, text),
-        )
-        .map(drop)
-    }
+    Ok(Handled::Done)
 }
 
-/// The bot, with a token for the event's repository.
-struct Connection<'a> {
-    bot: &'a Bot,
-    client: Client,
-    policy: Arc<Policy>,
-    default_branch: Option<String>,
+/// Checks a pull request in its own checkout. That needs no token, so it works for a fork.
+fn check_checkout(run: &Run, base: &CommitSha, head: &CommitSha, draft: bool) -> Result<Handled> {
+    // The checkout is GitHub's trial merge, whose first parent can be newer than the event's base.
+    let is_trial_merge = Git::open(&run.root)?
+        .resolve("HEAD^2")
+        .is_ok_and(|second| second == *head);
+    let base = if is_trial_merge {
+        "HEAD^1"
+    } else {
+        base.as_str()
+    };
+    let change = git::change_since(&run.root, base)?;
+    let verdict = change.verdict(Options {
+        today: run.today,
+        draft,
+    });
+    Ok(Handled::Checked {
+        verdict,
+        entries: change.head().len(),
+    })
 }
 
-impl Connection<'_> {
-    fn remote(&self) -> Result<Remote> {
-        Remote::open(
-            self.client.clone(),
-            &self.bot.root,
-            self.policy.clone(),
-            self.default_branch.as_deref(),
-        )
+/// Reviews every open pull request at the commit that a check has just finished for.
+///
+/// They are found by their head and checked afresh, since that run was under its author's control.
+fn review_pulls_of(connection: &Connection, head: &HeadBranch) -> Result<()> {
+    let mut pulls = connection.client.open_pulls_for(&head.repo, &head.branch)?;
+    pulls.retain(|pull| pull.head.sha == head.commit);
+    if pulls.is_empty() {
+        connection
+            .run
+            .note("No open pull request is at that commit any more.");
+        return Ok(());
     }
+    let remote = connection.remote()?;
+    // The status comes first, so that no number of other pull requests can keep it from being posted.
+    pulls.sort_by_key(|pull| pull.base.name != remote.branch);
+    for pull in pulls {
+        let mut thread = Thread::load(&connection.client, pull.number)?;
+        let mut review = Review::load(connection.run, remote.clone(), pull)?;
+        review.replan()?;
+        review.publish(&mut thread)?;
+    }
+    Ok(())
+}
 
-    /// The pull request is found by its head, since nothing that the finished run left can be trusted.
-    fn review_run(&self, from: &RepoName, branch: &str, commit: &str) -> Result<()> {
-        let Some(pull) = self
-            .client
-            .pull_for(from, branch)?
-            .filter(|pull| pull.is_open() && pull.head.sha.as_str() == commit)
-        else {
-            self.bot
-                .note("No open pull request is at that commit any more.");
-            return Ok(());
-        };
-        let (remote, mut thread) = (self.remote()?, Thread::load(&self.client, pull.number)?);
-        let mut review = Review::load(self.bot, &remote, pull)?;
-        review.replan(&remote)?;
-        review.publish(&remote, &mut thread)
-    }
+/// The number of commands that a comment holds, for the property tests and the fuzz targets.
+#[cfg(any(test, fuzzing))]
+pub fn count_commands(comment: &str) -> usize {
+    syntax::parse(comment).len()
 }

@@ -10,7 +10,7 @@ use super::error::Error;
 use super::request::{Request, escape, escape_ref};
 use super::trees::FileEdit;
 use super::write::Written;
-use crate::base::object_id::{BlobId, CommitSha, TreeId};
+use crate::base::object_id::{CommitSha, TreeId};
 use crate::receipt::journal::Evidence;
 use crate::text;
 
@@ -35,8 +35,6 @@ pub struct Comparison {
     /// The last commit that both have in common.
     pub merge_base: CommitSha,
     pub commits: Vec<Commit>,
-    /// The changed files, without their modes. GitHub stops at 300 without saying so.
-    pub files: Vec<ChangedFile>,
 }
 
 /// A commit in a comparison.
@@ -44,29 +42,6 @@ pub struct Commit {
     pub sha: CommitSha,
     pub message: String,
     pub tree: TreeId,
-}
-
-/// A file in a comparison.
-#[derive(Deserialize)]
-pub struct ChangedFile {
-    pub filename: String,
-    /// The path that a renamed or copied file came from.
-    pub previous_filename: Option<String>,
-    pub status: FileStatus,
-    pub sha: Option<BlobId>,
-}
-
-/// What happened to a file in a comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FileStatus {
-    Added,
-    Removed,
-    Renamed,
-    Copied,
-    /// Any other change, such as to the file's contents or mode.
-    #[serde(other)]
-    Modified,
 }
 
 /// The verdict to show beside a commit.
@@ -120,8 +95,6 @@ struct ComparisonJson {
     merge_base_commit: Pointer<CommitSha>,
     #[serde(default)]
     commits: Vec<ListedCommit>,
-    #[serde(default)]
-    files: Vec<ChangedFile>,
 }
 
 impl From<ComparisonJson> for Comparison {
@@ -134,7 +107,6 @@ impl From<ComparisonJson> for Comparison {
         Self {
             merge_base: json.merge_base_commit.sha,
             commits: commits.collect(),
-            files: json.files,
         }
     }
 }

@@ -14,7 +14,7 @@ use super::request::{Request, escape_ref};
 use super::users::User;
 use super::write::Written;
 use crate::base::object_id::CommitSha;
-use crate::plan::marker::Marker;
+
 use crate::receipt::journal::Evidence;
 
 /// A pull request.
@@ -165,18 +165,6 @@ impl Pull {
         self.labels
             .iter()
             .any(|label| label.eq_ignore_ascii_case(name))
-    }
-
-    /// The marker in its body, if its head is a branch of `repo`.
-    ///
-    /// Anybody can open a pull request from such a branch, so whatever leads to a commit or a merge
-    /// also has to ask who did.
-    pub fn marker(&self, repo: &RepoName) -> Option<Marker> {
-        if !self.is_from(repo) {
-            return None;
-        }
-        let (marker, _) = Marker::split(self.body.as_deref()?)?;
-        Some(marker)
     }
 
     fn evidence(&self) -> Evidence {

@@ -141,7 +141,7 @@ impl Client {
         let mut files = Vec::new();
         let mut pending = vec![Folder {
             prefix: String::new(),
-            id: tree.to_string(),
+            id: tree.as_str().to_owned(),
         }];
         let mut listed = 0;
         while let Some(folder) = pending.pop() {

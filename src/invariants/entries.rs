@@ -26,8 +26,7 @@ fn assert_fixing_is_idempotent(entry: &Entry) {
 fn check_and_fix(entry: &Entry) -> Option<String> {
     let findings = check::entry(entry, &REGISTRY.policy, OPTIONS);
     assert_can_be_rendered(&findings);
-    let fixed = check::fix::apply(entry, &findings, &REGISTRY.policy, OPTIONS)?;
-    Some(fixed.text)
+    Some(check::fix::apply(entry, &findings, &REGISTRY.policy, OPTIONS)?.text)
 }
 
 fn assert_can_be_rendered(findings: &[Finding]) {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::fixture::{OPTIONS, REGISTRY};
 use crate::base::embed;
 use crate::base::refusal::Refusal;
-use crate::entry::{Entry, EntryPath};
+use crate::entry::Entry;
 use crate::intake::{self, Item, Observation};
 use crate::plan::{Plan, draft};
 use crate::text::secret;
@@ -42,9 +42,8 @@ pub(super) fn draft_of(observation: &Observation) -> Result<Plan> {
 }
 
 fn assert_entry_is_sound(plan: &Plan) {
-    let (path, text) = plan.entry();
-    let path = EntryPath::parse(path).expect("a draft has an entry's path");
-    let entry = Entry::parse(path, text);
+    let text = &plan.markdown;
+    let entry = Entry::parse(plan.path.clone(), text);
     for finding in check::entry(&entry, &REGISTRY.policy, OPTIONS) {
         assert!(!finding.is_error(), "{}", finding.sentence());
     }
@@ -63,7 +62,7 @@ fn assert_pull_request_is_sound(plan: &Plan) {
     assert!(body.len() < github::MAX_BYTES, "the body is too long");
     let title_length = title.chars().count();
     assert!(title_length <= MAX_TITLE_LENGTH, "the title is too long");
-    let published = format!("{}{body}", plan.message()).to_lowercase();
+    let published = format!("{}{body}", plan.commit_message()).to_lowercase();
     assert!(!published.contains("[skip ci]"), "{published:?} skips CI");
 }
 
@@ -72,8 +71,7 @@ pub(super) fn observation_holding(text: &str) -> Observation {
     let report = report_holding(text).to_string();
     let mut items = intake::read_all(&report, &REGISTRY.policy.config.intake);
     assert_eq!(items.len(), 1, "one report gives one item");
-    let (_, item) = items.remove(0);
-    match item {
+    match items.remove(0).1 {
         Item::Accepted(observation) | Item::Skipped { observation, .. } => observation,
         Item::Invalid(reason) => panic!("the report is invalid: {reason}"),
     }

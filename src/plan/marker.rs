@@ -1,82 +1,163 @@
-//! The hidden first line by which the bot knows its own text: `<!-- pitfall:v1 KIND key=value … -->`.
+//! The hidden first line by which the bot knows its own text, and in which it keeps its state.
+//!
+//! Markers are a stored format. Anybody can type one, so a marker counts only where its author is
+//! known to be the bot.
 
-use std::collections::BTreeMap;
-use std::fmt;
+mod pull;
+mod wire;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 
-const OPENING: &str = "<!-- pitfall:v1 ";
-/// Hyphens are encoded too: a value can then neither end the comment nor read as `GH-1`.
-const VALUE: &AsciiSet = &NON_ALPHANUMERIC.remove(b',').remove(b'.');
+pub use self::pull::{Closure, PullMarker, Purpose, StepKind};
+use self::wire::Wire;
+use crate::base::object_id::CommitSha;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Marker {
-    pub kind: String,
-    fields: BTreeMap<String, String>,
+/// What a piece of the bot's text is, with the state that later runs need.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Marker {
+    /// The description of a pull request.
+    Pull(PullMarker),
+    /// The comment on a draft that gathers later reports.
+    Evidence {
+        /// The wording keys of the reports that it quotes.
+        seen: Vec<String>,
+        /// Whether it has stopped taking more.
+        is_full: bool,
+    },
+    /// The review comment, with the commit that it is about.
+    Review { head: Option<CommitSha> },
+    /// The answer to a comment's commands.
+    Reply(Reply),
+    /// The answer to an issue that holds a report.
+    Intake {
+        /// A digest of the report that was answered, so that an edit is answered again.
+        report: String,
+        /// Whether the report is still to be published.
+        is_waiting: bool,
+    },
+    /// The issue in which a dispatched report waits until a draft can be opened.
+    Queued { fingerprint: String, seen: String },
+    /// The issue that lists stale entries.
+    Stale,
+    /// A marker that this version cannot read. The text under it is still no person's words.
+    Unknown,
+}
+
+/// The state in the answer to a comment's commands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reply {
+    /// The id of the comment that it answers.
+    pub comment: u64,
+    /// If the run failed part-way, how many batches of commands it had carried out. Running it
+    /// again goes on from there.
+    pub failed_after: Option<usize>,
+    /// The digests of the dangerous text that the comment accepted.
+    pub acknowledged: Vec<String>,
 }
 
 impl Marker {
-    pub fn new(kind: &str) -> Self {
-        Self {
-            kind: kind.to_owned(),
-            fields: BTreeMap::new(),
-        }
+    /// The marker of an issue's or a comment's body.
+    pub fn of(body: &str) -> Option<Self> {
+        Self::split(body).map(|(marker, _)| marker)
     }
 
-    pub fn with(mut self, key: &str, value: impl ToString) -> Self {
-        self.fields.insert(key.to_owned(), value.to_string());
-        self
-    }
-
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.fields.get(key).map(String::as_str)
-    }
-
-    pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.get(key)
-            .unwrap_or_default()
-            .split(',')
-            .filter(|item| !item.is_empty())
-    }
-
-    /// The marker and the text under it. Only the first line counts, since quoted text may follow.
+    /// A body's marker and the text under it. Only the first line counts, since quoted text may
+    /// follow.
     pub fn split(body: &str) -> Option<(Self, &str)> {
         let (line, rest) = body.split_once('\n').unwrap_or((body, ""));
-        let mut words = line
-            .trim_end()
-            .strip_prefix(OPENING)?
-            .strip_suffix(" -->")?
-            .split(' ');
-        let kind = words.next()?.to_owned();
-        let field = |word: &str| {
-            word.split_once('=').map(|(key, value)| {
-                (
-                    key.to_owned(),
-                    percent_decode_str(value).decode_utf8_lossy().into_owned(),
-                )
-            })
-        };
-        Some((
-            Self {
-                kind,
-                fields: words.filter_map(field).collect(),
-            },
-            rest,
-        ))
+        let marker = Self::from_wire(&Wire::parse(line)?);
+        Some((marker.unwrap_or(Self::Unknown), rest))
     }
 
+    /// A body with this marker, and `text` under it.
     pub fn above(&self, text: &str) -> String {
-        format!("{self}\n{}\n", text.trim_end())
+        format!("{}\n{}\n", self.to_wire(), text.trim_end())
+    }
+
+    /// The word for this kind of marker, such as `review`.
+    pub fn kind(&self) -> String {
+        self.to_wire().kind
+    }
+
+    fn from_wire(wire: &Wire) -> Option<Self> {
+        Some(match wire.kind.as_str() {
+            "evidence" => Self::Evidence {
+                seen: wire.list("seen"),
+                is_full: wire.has("full"),
+            },
+            "review" => Self::Review {
+                head: wire.get("head").and_then(CommitSha::parse),
+            },
+            "reply" => Self::Reply(Reply::from_wire(wire)?),
+            "intake" => Self::Intake {
+                report: wire.text("report"),
+                is_waiting: wire.has("waiting"),
+            },
+            "queued" => Self::Queued {
+                fingerprint: wire.text("fingerprint"),
+                seen: wire.text("seen"),
+            },
+            "stale" => Self::Stale,
+            _ => Self::Pull(PullMarker::from_wire(wire)?),
+        })
+    }
+
+    fn to_wire(&self) -> Wire {
+        match self {
+            Self::Pull(pull) => pull.to_wire(),
+            Self::Evidence { seen, is_full } => Wire::new("evidence")
+                .with("seen", seen.join(","))
+                .with_flag("full", *is_full),
+            Self::Review { head } => {
+                Wire::new("review").with("head", head.as_ref().map_or("", CommitSha::as_str))
+            }
+            Self::Reply(reply) => reply.to_wire(),
+            Self::Intake { report, is_waiting } => Wire::new("intake")
+                .with("report", report)
+                .with_flag("waiting", *is_waiting),
+            Self::Queued { fingerprint, seen } => Wire::new("queued")
+                .with("fingerprint", fingerprint)
+                .with("seen", seen),
+            Self::Stale => Wire::new("stale"),
+            Self::Unknown => Wire::new("unknown"),
+        }
     }
 }
 
-impl fmt::Display for Marker {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{OPENING}{}", self.kind)?;
-        for (key, value) in &self.fields {
-            write!(f, " {key}={}", utf8_percent_encode(value, VALUE))?;
+impl Serialize for Marker {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_wire().serialize(serializer)
+    }
+}
+
+impl Reply {
+    fn from_wire(wire: &Wire) -> Option<Self> {
+        let (comment, failed_after) = match wire.get("to") {
+            Some(comment) => (comment, None),
+            None => (
+                wire.get("failed")?,
+                Some(wire.text("done").parse().unwrap_or(0)),
+            ),
+        };
+        Some(Self {
+            comment: comment.parse().ok()?,
+            failed_after,
+            acknowledged: wire.list("ack"),
+        })
+    }
+
+    fn to_wire(&self) -> Wire {
+        let wire = match self.failed_after {
+            None => Wire::new("reply").with("to", self.comment),
+            Some(done) => Wire::new("reply")
+                .with("failed", self.comment)
+                .with("done", done),
+        };
+        if self.acknowledged.is_empty() {
+            wire
+        } else {
+            wire.with("ack", self.acknowledged.join(","))
         }
-        f.write_str(" -->")
     }
 }
 
@@ -85,17 +166,54 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_released_form_is_read_and_written_back_unchanged() {
+        let head = "a".repeat(40);
+        for inside in [
+            &format!("report fingerprint=ab12 head={head} rejected=spam%21 seen=0a1b"),
+            "report duplicate=3f2b%2D8c1e fingerprint=ab12 seen=0a1b",
+            "submission entry=3f2b%2D8c1e",
+            "retire argument= by=octocat entry=3f2b%2D8c1e",
+            "refute argument=git%202.47 by=octocat entry=3f2b%2D8c1e",
+            "evidence full=1 seen=0a1b,2c3d",
+            &format!("review head={head}"),
+            "reply ack=0a1b,2c3d to=17",
+            "reply done=2 failed=17",
+            "intake report=0a1b waiting=1",
+            "queued fingerprint=sha256%3Aab12 seen=0a1b",
+            "stale",
+        ] {
+            let body = format!("<!-- pitfall:v1 {inside} -->\ntext\n");
+            assert_eq!(Marker::of(&body).unwrap().above("text"), body);
+        }
+    }
+
+    #[test]
     fn any_value_survives_and_stays_hidden() {
-        let marker = Marker::new("change").with("model", "a --> b\n@c");
+        let marker = Marker::Intake {
+            report: "a --> b\n@c".into(),
+            is_waiting: false,
+        };
         let body = marker.above("text");
         assert_eq!(
             body,
-            "<!-- pitfall:v1 change model=a%20%2D%2D%3E%20b%0A%40c -->\ntext\n"
+            "<!-- pitfall:v1 intake report=a%20%2D%2D%3E%20b%0A%40c -->\ntext\n"
         );
         assert_eq!(
             Marker::split(&body.replace('\n', "\r\n")),
             Some((marker, "text\r\n"))
         );
-        assert_eq!(Marker::split(&format!("quoted:\n{body}")), None);
+    }
+
+    #[test]
+    fn a_quoted_marker_does_not_count() {
+        assert_eq!(Marker::of("quoted:\n<!-- pitfall:v1 stale -->\n"), None);
+    }
+
+    #[test]
+    fn a_marker_of_a_later_version_is_still_a_marker() {
+        assert_eq!(
+            Marker::of("<!-- pitfall:v1 queue page=2 -->"),
+            Some(Marker::Unknown)
+        );
     }
 }

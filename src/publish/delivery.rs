@@ -1,118 +1,183 @@
-//! What became of a report.
+//! What became of a report or a plan.
 
-use serde::Serialize;
+use std::fmt;
 
-use crate::entry::{Reference, Status};
+use serde::{Deserialize, Serialize};
+
+use super::quota::Cap;
+use crate::base::date::Date;
+use crate::entry::{EntryPath, Reference, Status};
 use crate::github::Pull;
-use crate::intake::{Item, Observation};
-use crate::registry::Registry;
+use crate::intake::{Fingerprint, Observation};
+use crate::registry::EntryRef;
+use crate::view::EntryView;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+/// What became of a report, in a word.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
+    /// It is a new draft.
     Drafted,
+    /// It has a draft already.
     Duplicate,
+    /// An entry covers it.
     Known,
+    /// A maintainer closed its draft.
     Rejected,
-    #[default]
+    /// Policy, or a cap, makes no draft of it.
     Skipped,
+    /// It could not be used, and sending it again will not help.
     Invalid,
+    /// It could not be published this time.
     Failed,
 }
 
-impl std::fmt::Display for Outcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Drafted => "drafted",
+            Self::Duplicate => "duplicate",
+            Self::Known => "known",
+            Self::Rejected => "rejected",
+            Self::Skipped => "skipped",
+            Self::Invalid => "invalid",
+            Self::Failed => "failed",
+        })
     }
 }
 
-/// Its JSON form is a contract.
-#[derive(Clone, Debug, Default, Serialize)]
+/// What became of a report or a plan, in full. Its JSON form is a contract.
+#[derive(Clone, Debug, Serialize)]
 pub struct Delivery {
     pub outcome: Outcome,
+    /// The outcome's cause, as a clause for people.
     pub reason: String,
-    pub fingerprint: Option<String>,
+    pub fingerprint: Option<Fingerprint>,
     pub issue_key: Option<String>,
-    pub path: Option<String>,
+    /// The file of the new draft, or of the entry that covers the report.
+    pub path: Option<EntryPath>,
+    /// The new draft's text.
     pub markdown: Option<String>,
     pub branch: Option<String>,
+    /// The address of the pull request's page.
     pub pull_request: Option<String>,
-    /// The live entry that covers the report.
+    /// The live entry that covers the report, unless it is withheld.
     pub entry: Option<Reference>,
-    /// The entries most like a new draft. Likeness alone never stops one.
+    /// The entries that are most like a new draft. Likeness alone never stops one.
     pub closest: Vec<Reference>,
-    /// Skipped only for want of room, and worth sending again.
+    /// Whether it was skipped only because of a cap, and so is worth sending again.
     pub deferred: bool,
-    /// The pull request that this run opened, with its head.
+    /// The pull request itself, new or old.
     #[serde(skip)]
-    pub opened: Option<Pull>,
+    pub pull: Option<Pull>,
+    /// Whether this run made the pull request's branch, which then holds exactly `markdown`.
+    #[serde(skip)]
+    pub is_as_planned: bool,
 }
 
 impl Delivery {
+    /// A delivery that says nothing more than this.
     pub fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
         Self {
             outcome,
             reason: reason.into(),
-            ..Self::default()
+            fingerprint: None,
+            issue_key: None,
+            path: None,
+            markdown: None,
+            branch: None,
+            pull_request: None,
+            entry: None,
+            closest: Vec::new(),
+            deferred: false,
+            pull: None,
+            is_as_planned: false,
         }
     }
 
-    pub fn of(self, report: &Observation) -> Self {
-        let known = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
+    /// For a report that this entry covers, or covered until it was superseded.
+    pub fn known(entry: EntryRef, today: Date) -> Self {
+        let live = entry.live();
+        let mut reason = String::from(if live.status() == Status::Retired {
+            "an entry covered it, and has been retired"
+        } else if live != entry {
+            "an entry covered it, and this one has superseded that"
+        } else {
+            "an entry covers it"
+        });
+        let mut shown = None;
+        match EntryView::of(live, today) {
+            Ok(view) => shown = Some(view.reference()),
+            Err(withheld) => reason += &format!(", but {withheld}"),
+        }
         Self {
-            fingerprint: known(report.fingerprint.as_str()),
-            issue_key: known(&report.issue_key),
+            path: Some(live.path().clone()),
+            entry: shown,
+            ..Self::new(Outcome::Known, reason)
+        }
+    }
+
+    /// For a plan whose local branch exists.
+    pub(super) fn on_branch(branch: &str) -> Self {
+        let duplicate = Self::new(Outcome::Duplicate, "its draft is on this branch already");
+        Self {
+            branch: Some(branch.to_owned()),
+            ..duplicate
+        }
+    }
+
+    /// For a draft that has to wait, because a cap has been reached.
+    pub(super) fn deferred(cap: Cap) -> Self {
+        let reason = format!(
+            "there is no room for another draft now (`{}`)",
+            cap.setting()
+        );
+        Self {
+            deferred: true,
+            ..Self::new(Outcome::Skipped, reason)
+        }
+    }
+
+    /// The same, naming the report that it is about.
+    pub fn of(mut self, report: &Observation) -> Self {
+        if !report.fingerprint.as_str().is_empty() {
+            self.fingerprint = Some(report.fingerprint.clone());
+        }
+        self.issue_key = (!report.issue_key.is_empty()).then(|| report.issue_key.clone());
+        self
+    }
+
+    /// The same, naming the pull request that it led to.
+    pub(super) fn at(self, pull: Pull) -> Self {
+        Self {
+            branch: Some(pull.head.name.clone()),
+            pull_request: Some(pull.html_url.clone()),
+            pull: Some(pull),
             ..self
         }
     }
 
-    /// The result for an item that is invalid or skipped, or else the report to publish.
-    pub fn unpublished(item: &Item) -> Result<Self, &Observation> {
-        match item {
-            Item::Invalid(reason) => Ok(Self::new(Outcome::Invalid, reason)),
-            Item::Skipped {
-                observation,
-                reason,
-            } => Ok(Self::new(Outcome::Skipped, reason).of(observation)),
-            Item::Accepted(observation) => Err(observation),
-        }
-    }
-
-    /// For a later report of the same fingerprint.
+    /// What becomes of a later report with the same fingerprint.
     pub fn repeated(&self) -> Self {
-        match self.outcome {
-            Outcome::Drafted => Self {
-                outcome: Outcome::Duplicate,
-                reason: "an earlier report has the same fingerprint".into(),
-                markdown: None,
-                opened: None,
-                ..self.clone()
-            },
-            _ => self.clone(),
+        let mut repeat = self.clone();
+        if self.outcome == Outcome::Drafted {
+            repeat.outcome = Outcome::Duplicate;
+            repeat.reason = "an earlier report has the same fingerprint".to_owned();
+            repeat.markdown = None;
+            repeat.is_as_planned = false;
         }
+        repeat
     }
 
-    pub(super) fn on_branch(branch: &str) -> Self {
-        Self {
-            branch: Some(branch.into()),
-            ..Self::new(Outcome::Duplicate, "its draft is on this branch already")
-        }
+    /// Whether the report is still to be published, by a later run.
+    pub fn is_pending(&self) -> bool {
+        self.deferred || self.outcome == Outcome::Failed
     }
 
-    /// For a report that the entry at `index` covers.
-    pub fn known(registry: &Registry, index: usize) -> Self {
-        let live = &registry.entries[registry.live(index)];
-        let reason = match live.status() {
-            Status::Retired => "an entry covered it, and has been retired",
-            _ if registry.live(index) != index => {
-                "an entry covered it, and this one has superseded that"
-            }
-            _ => "an entry covers it",
-        };
-        Self {
-            path: Some(live.path().to_string()),
-            entry: Some(live.reference()),
-            ..Self::new(Outcome::Known, reason)
+    /// Mentions a step that failed without spoiling the result.
+    pub(super) fn note_failure(&mut self, step: anyhow::Result<()>) {
+        if let Err(error) = step {
+            self.reason += &format!("; {error}");
         }
     }
 }

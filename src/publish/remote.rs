@@ -1,245 +1,261 @@
-//! The registry as it stands on GitHub, with the local checkout as a cache, and pull requests against it.
+//! The registry as it stands on GitHub's default branch, and pull requests against it.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use git2::Oid;
 
-use crate::base::files::Content;
-use crate::base::limits::Limit;
-use crate::base::object_id::{BlobId, CommitSha, TreeId};
-use crate::git::Git;
+use super::loader::{Listing, Loader};
+use crate::base::object_id::{CommitSha, TreeId};
 use crate::github::{Client, FileEdit, NewCommit, NewPull, OpenedPull, Pull};
-use crate::plan::marker::Marker;
-use crate::plan::{FileChange, Plan};
+use crate::plan::FileChange;
+use crate::plan::Plan;
+use crate::plan::marker::{Marker, PullMarker};
 use crate::registry::Registry;
 use crate::registry::policy::Policy;
-use crate::snapshot::{File, Snapshot};
-use crate::text;
+use crate::snapshot::Snapshot;
+use crate::text::quote;
 
-/// Each file that the checkout lacks costs a request, out of 1,000 an hour for a workflow's token.
-const MAX_DOWNLOADS: usize = 300;
+/// How often to look whether a new fork is ready, waiting a second longer each time.
+const MAX_FORK_CHECKS: u64 = 5;
 
-pub struct Remote {
-    pub client: Client,
-    /// Where branches go: the repository itself, or a fork.
-    pub writer: Client,
-    root: PathBuf,
-    pub branch: String,
-    pub commit: CommitSha,
-    tree: TreeId,
-    pub registry: Arc<Registry>,
+/// Whose configuration applies to a registry on GitHub. Its schema and entries are always its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ConfigSource {
+    /// The default branch's, by which pull requests are judged.
+    DefaultBranch,
+    /// The one in the local folder, which is the choice of whoever runs the command.
+    Operator,
 }
 
-pub struct Proposed {
+/// A repository on GitHub, at one commit of its default branch. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Remote {
+    pub loader: Loader,
+    /// The default branch's name.
+    pub branch: String,
+    /// The default branch's tip, when it was last looked at.
+    pub commit: CommitSha,
+    /// The registry at that commit.
+    pub registry: Arc<Registry>,
+    tree: TreeId,
+    config_source: ConfigSource,
+    /// The token's own fork, where branches go if it may not push to the repository.
+    fork: Option<Client>,
+}
+
+/// The pull request of a plan.
+pub(super) struct Proposed {
     pub pull: Pull,
+    /// Whether this call opened the pull request.
     pub is_new: bool,
-    /// The commit that this call made, unless the branch was there already.
-    pub commit: Option<CommitSha>,
-    /// A step that failed without spoiling the result.
-    pub caveat: Option<String>,
+    /// Whether this call made the branch, which then holds exactly the plan.
+    pub is_as_planned: bool,
 }
 
 impl Remote {
-    /// The configuration stays the local one, as the operator's. The schema and the entries are GitHub's.
-    pub fn open(
-        client: Client,
-        root: &Path,
-        policy: Arc<Policy>,
-        default_branch: Option<&str>,
-    ) -> Result<Self> {
-        let branch = match default_branch {
+    /// Loads the default branch. Knowing its name already saves a request.
+    pub fn open(loader: Loader, branch: Option<&str>, config_source: ConfigSource) -> Result<Self> {
+        let branch = match branch {
             Some(branch) => branch.to_owned(),
-            None => client.repository()?.default_branch,
+            None => loader.client.repository()?.default_branch,
         };
-        let registry = Arc::new(Registry::new(Snapshot::default(), policy));
-        let mut remote = Self {
-            writer: client.clone(),
-            client,
-            root: root.into(),
+        let commit = tip(&loader.client, &branch)?;
+        let (tree, registry) = load(&loader, &commit, &Snapshot::default(), config_source)?;
+        Ok(Self {
+            loader,
             branch,
-            commit: Oid::ZERO_SHA1.into(),
-            tree: Oid::ZERO_SHA1.into(),
-
+            commit,
             registry,
-        };
-        remote.refresh()?;
-        Ok(remote)
+            tree,
+            config_source,
+            fork: None,
+        })
     }
 
-    /// Catches up with the default branch, and says whether it had moved. When it has not, this is one request.
+    /// Catches up with the default branch, and says whether it had moved. When it has not, this
+    /// is one request.
     pub fn refresh(&mut self) -> Result<bool> {
-        let tip = self.client.tip(&self.branch)?.with_context(|| {
-            format!(
-                "{} has no commit on {}; push a first one",
-                self.client.repo,
-                text::quote(&self.branch)
-            )
-        })?;
-        if tip == self.commit {
+        let commit = tip(self.client(), &self.branch)?;
+        if commit == self.commit {
             return Ok(false);
         }
-        let git = Git::open(&self.root).ok();
-
-        let (tree, items) = match &git {
-            Some(git) if git.has_commit(&tip) => (git.tree_of(&tip)?, git.list_files(&tip)?),
-            _ => {
-                let tree = self.client.tree_of(&tip)?;
-                let items = self.client.list_files(&tree)?;
-                (tree, items)
-            }
-        };
-        let mut snapshot = Snapshot::from_tree(items);
-        snapshot.reuse(self.registry.snapshot());
-        snapshot.read_with(|file, limit| Ok(self.cached(git.as_ref(), file, limit)))?;
-        if snapshot.unread_count() > MAX_DOWNLOADS {
-            bail!(
-                "{} has {} entries that {} lacks; run this in an up-to-date clone of it (`git fetch` is enough)",
-                self.client.repo,
-                snapshot.unread_count(),
-                self.root.display()
-            );
-        }
-        snapshot.read_with(|file, limit| match file.blob() {
-            Some(blob) => Ok(Some(self.client.blob(blob, limit)?)),
-            None => Ok(None),
-        })?;
-        let policy = Policy {
-            schema: Policy::schema_of(&snapshot)?,
-            config: Policy::config_of(&Snapshot::of_policy_in(&self.root)?)?,
-        };
-        self.registry = Arc::new(Registry::new(snapshot, Arc::new(policy)));
-        self.commit = tip;
-        self.tree = tree;
+        let known = self.registry.snapshot();
+        (self.tree, self.registry) = load(&self.loader, &commit, known, self.config_source)?;
+        self.commit = commit;
         Ok(true)
     }
 
-    fn cached(&self, git: Option<&Git>, file: &File, limit: Limit) -> Option<Content> {
-        if let Some(content) = git.and_then(|git| git.content(file, limit)) {
-            return Some(content);
-        }
-        let content = Content::read(&self.root.join(file.path()), limit).ok()??;
-        matches!(&content, Content::Bytes(bytes) if BlobId::of(bytes).as_ref() == file.blob())
-            .then_some(content)
+    /// The client for the registry's own repository.
+    pub fn client(&self) -> &Client {
+        &self.loader.client
     }
 
-    /// Sends branches to the token's own fork when it may not push here.
+    /// The client for the repository where branches go.
+    fn writer(&self) -> &Client {
+        self.fork.as_ref().unwrap_or(self.client())
+    }
+
+    /// Sends branches to the token's own fork, if it may not push to the repository.
     pub fn fork_unless_writable(&mut self) -> Result<()> {
-        if self.client.repository()?.is_read_only() {
-            let fork = self
-                .client
-                .fork()?
-                .full_name
-                .parse()
-                .map_err(|cause| anyhow::anyhow!("for the fork, {cause}"))?;
-            self.writer = self.client.on(fork);
-            // GitHub makes a fork in the background.
-            let is_ready = |attempt: u64| {
-                std::thread::sleep(std::time::Duration::from_secs(attempt));
-                self.writer.tip(&self.branch).is_ok_and(|tip| tip.is_some())
-            };
-            anyhow::ensure!(
-                (0..5).any(is_ready),
-                "the fork {} is not ready yet; try again in a minute",
-                self.writer.repo
-            );
+        if !self.client().repository()?.is_read_only() {
+            return Ok(());
         }
-        Ok(())
+        let fork = self.client().on(self.client().fork()?.full_name.parse()?);
+        // GitHub makes a fork in the background.
+        for seconds in 0..MAX_FORK_CHECKS {
+            std::thread::sleep(Duration::from_secs(seconds));
+            if let Ok(Some(_)) = fork.tip(&self.branch) {
+                self.fork = Some(fork);
+                return Ok(());
+            }
+        }
+        bail!(
+            "the fork {} is not ready yet; try again in a minute",
+            fork.repo
+        )
     }
 
-    /// A commit with the default branch's files and these changes.
+    /// Makes a commit that has the default branch's files with these changes.
     pub fn commit_on_tip(
         &self,
         parents: &[&CommitSha],
         message: &str,
         files: &[FileChange],
     ) -> Result<CommitSha> {
-        Ok(self.writer.create_commit(&NewCommit {
+        let commit = NewCommit {
             parents,
             base_tree: &self.tree,
             files: &file_edits(files),
             message,
-        })?)
+        };
+        Ok(self.writer().create_commit(&commit)?)
     }
 
-    /// The repository's own comes first, so a fork does not propose again what was drafted or rejected there.
-    pub fn pull_for(&self, branch: &str) -> Result<Option<Pull>> {
-        match self.client.pull_for(&self.client.repo, branch)? {
-            None if self.writer.repo != self.client.repo => {
-                Ok(self.client.pull_for(&self.writer.repo, branch)?)
-            }
-            own => Ok(own),
+    /// The pull request of one of our branches. The repository's own comes first, so that a fork
+    /// does not propose again what was drafted or rejected there.
+    pub(super) fn pull_for(&self, branch: &str) -> Result<Option<Pull>> {
+        let client = self.client();
+        match (client.pull_for(&client.repo, branch)?, &self.fork) {
+            (None, Some(fork)) => Ok(client.pull_for(&fork.repo, branch)?),
+            (own, _) => Ok(own),
         }
     }
 
-    pub fn marker_of(&self, pull: &Pull) -> Marker {
-        pull.marker(&self.client.repo)
-            .or_else(|| pull.marker(&self.writer.repo))
-            .unwrap_or_default()
+    /// The marker of a pull request from a branch that we could have made.
+    ///
+    /// Anybody can open a pull request from such a branch, so whatever leads to a commit or a
+    /// merge also has to ask who did.
+    pub fn marker_of(&self, pull: &Pull) -> Option<PullMarker> {
+        if !pull.is_from(&self.client().repo) && !pull.is_from(&self.writer().repo) {
+            return None;
+        }
+        match Marker::of(pull.body.as_deref()?) {
+            Some(Marker::Pull(marker)) => Some(marker),
+            _ => None,
+        }
     }
 
-    /// Opens the plan's pull request, picking up from wherever an earlier run stopped. The caller found none.
-    pub fn propose(&self, plan: &Plan) -> Result<Proposed> {
-        self.client.journal().plan(plan);
-        let mut commit = None;
-        if self.writer.tip(&plan.branch)?.is_none() {
-            let made = self.commit_on_tip(&[&self.commit], &plan.message(), &plan.files)?;
-            commit = self
-                .writer
-                .create_branch(&plan.branch, &made)?
-                .then_some(made);
-        }
-        // Whoever made the branch may have opened the pull request by now.
-        if commit.is_none()
-            && let Some(pull) = self.pull_for(&plan.branch)?
-        {
+    /// Opens a plan's pull request, going on from wherever an earlier run stopped.
+    pub(super) fn propose(&self, plan: &Plan) -> Result<Proposed> {
+        self.client().journal().plan(plan);
+        let head = self.create_branch(plan)?;
+        let is_as_planned = head.is_some();
+        // Whoever else made the branch may have opened the pull request by now.
+        if !is_as_planned && let Some(pull) = self.pull_for(&plan.branch)? {
             return Ok(Proposed {
                 pull,
                 is_new: false,
-                commit,
-                caveat: None,
+                is_as_planned,
             });
         }
-        let marker = commit.iter().fold(plan.marker.clone(), |marker, commit| {
-            marker.with("head", commit)
+        let marker = Marker::Pull(PullMarker {
+            head,
+            ..PullMarker::new(plan.purpose.clone())
         });
-        let draft = plan.draft && self.registry.policy.config.github.draft_pull_requests;
         let new = NewPull {
             title: &plan.title,
             body: &marker.above(&plan.body),
-            from: &self.writer.repo,
+            from: &self.writer().repo,
             branch: &plan.branch,
             base: &self.branch,
-            draft,
+            draft: plan.is_draft && self.registry.policy.config.github.draft_pull_requests,
         };
-        let OpenedPull { pull, is_new } = self.client.create_pull(&new)?;
-        let caveat = if plan.draft { self.label(&pull) } else { None };
+        let OpenedPull { pull, is_new } = self.client().create_pull(&new)?;
         Ok(Proposed {
             pull,
             is_new,
-            commit,
-            caveat,
+            is_as_planned,
         })
     }
 
-    /// Labels a draft that has no label yet. A failure is only worth a mention.
-    pub fn label(&self, pull: &Pull) -> Option<String> {
-        if !pull.labels.is_empty() || self.writer.repo != self.client.repo {
-            return None;
+    /// Commits a plan to its branch. `None` when the branch was there already.
+    fn create_branch(&self, plan: &Plan) -> Result<Option<CommitSha>> {
+        if self.writer().tip(&plan.branch)?.is_some() {
+            return Ok(None);
         }
-        self.client
-            .add_labels(pull.number, &[&self.registry.policy.config.labels.draft])
-            .err()
-            .map(|error| error.to_string())
+        let commit = self.commit_on_tip(&[&self.commit], &plan.commit_message(), &plan.files())?;
+        let is_created = self.writer().create_branch(&plan.branch, &commit)?;
+        Ok(is_created.then_some(commit))
+    }
+
+    /// Labels a draft that has no label yet. From a fork that is not allowed, so it is not tried.
+    pub(super) fn label_draft(&self, pull: &Pull) -> Result<()> {
+        if pull.labels.is_empty() && self.fork.is_none() {
+            self.client()
+                .add_labels(pull.number, &[&self.registry.policy.config.labels.draft])?;
+        }
+        Ok(())
     }
 }
 
-/// A plan's changes as the GitHub client takes them.
+/// Planned changes as the files of a commit on GitHub.
 pub fn file_edits(files: &[FileChange]) -> Vec<FileEdit<'_>> {
     files
         .iter()
-        .map(FileChange::parts)
-        .map(|(path, text)| FileEdit { path, text })
+        .map(|file| FileEdit {
+            path: &file.path,
+            text: file.text.as_deref(),
+        })
         .collect()
+}
+
+fn tip(client: &Client, branch: &str) -> Result<CommitSha> {
+    let missing = || {
+        format!(
+            "{} has no commit on {}; push a first one",
+            client.repo,
+            quote(branch)
+        )
+    };
+    client.tip(branch)?.with_context(missing)
+}
+
+/// The tree and the registry of a commit. Files that are in `known` are not read again.
+fn load(
+    loader: &Loader,
+    commit: &CommitSha,
+    known: &Snapshot,
+    config_source: ConfigSource,
+) -> Result<(TreeId, Arc<Registry>)> {
+    let Listing { tree, mut snapshot } = loader.list(commit, None)?;
+    snapshot.reuse(known);
+    loader.read(&mut snapshot)?;
+    if snapshot.unread_count() > 0 {
+        bail!(
+            "{} has {} entries that {} lacks; run this in an up-to-date clone of it (`git fetch` is enough)",
+            loader.client.repo,
+            snapshot.unread_count(),
+            loader.root.display()
+        );
+    }
+    let config = match config_source {
+        ConfigSource::DefaultBranch => Policy::config_of(&snapshot)?,
+        ConfigSource::Operator => Policy::config_of(&Snapshot::of_policy_in(&loader.root)?)?,
+    };
+    let policy = Policy {
+        schema: Policy::schema_of(&snapshot)?,
+        config,
+    };
+    Ok((tree, Arc::new(Registry::new(snapshot, Arc::new(policy)))))
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chains::{Chains, End, Link};
 use super::policy::Policy;
@@ -21,8 +21,7 @@ pub struct Registry {
     /// snapshot's own: a change is judged by the policy of its base.
     pub policy: Arc<Policy>,
     snapshot: Snapshot,
-    // LEGACY: use entries(), get() and len(); this becomes private
-    pub entries: Vec<Arc<Entry>>,
+    entries: Vec<Arc<Entry>>,
     /// The position of the first entry with each id.
     by_id: FxHashMap<uuid::Uuid, usize>,
     chains: OnceLock<Chains>,
@@ -200,6 +199,18 @@ impl<'r> EntryRef<'r> {
             .map(|&position| self.registry.at(position))
             .collect()
     }
+
+    /// Every entry that leads to this one, oldest first, then this one and those that it leads to.
+    pub fn lineage(self) -> Vec<Self> {
+        let chain = self.chain();
+        // In a loop, the entries ahead are behind as well.
+        let ahead: FxHashSet<EntryIndex> = chain.iter().map(|member| member.index()).collect();
+        let mut lineage = self.predecessors();
+        lineage.retain(|member| !ahead.contains(&member.index()));
+        lineage.reverse();
+        lineage.extend(chain);
+        lineage
+    }
 }
 
 impl Deref for EntryRef<'_> {
@@ -218,30 +229,3 @@ impl PartialEq for EntryRef<'_> {
 }
 
 impl Eq for EntryRef<'_> {}
-
-// LEGACY: use EntryRef and its methods, by_id and find, instead of bare positions
-impl Registry {
-    pub fn index_of(&self, id: &str) -> Option<usize> {
-        self.by_id(&EntryId::new(id)).map(|entry| entry.position)
-    }
-    pub fn successor(&self, index: usize) -> Option<usize> {
-        self.chains().successor(index)
-    }
-    pub fn end(&self, index: usize) -> End<usize> {
-        self.chains().end(index)
-    }
-    pub fn live(&self, index: usize) -> usize {
-        self.at(index).live().position
-    }
-    pub fn chain(&self, index: usize) -> Vec<usize> {
-        self.chains().onward(index)
-    }
-    pub fn direct_predecessors(&self) -> Vec<Vec<usize>> {
-        (0..self.len())
-            .map(|index| self.chains().direct_predecessors(index).to_vec())
-            .collect()
-    }
-    pub fn predecessors(&self, index: usize) -> Vec<usize> {
-        self.chains().all_predecessors(index)
-    }
-}

@@ -52,11 +52,6 @@ impl Registry {
         }
     }
 
-    // LEGACY: use find
-    pub fn find_index(&self, name: &str) -> Result<usize> {
-        Ok(self.find(name)?.index().0)
-    }
-
     /// The entries that a name in lower case could mean.
     fn candidates(&self, name: &str) -> Vec<EntryRef<'_>> {
         let file = format!(
@@ -87,6 +82,19 @@ impl Registry {
             .into_iter()
             .map(|(name, entries)| Category { name, entries })
             .collect()
+    }
+
+    /// The existing category that a new one's name may be a misspelling of.
+    pub fn category_meant_by(&self, name: &str) -> Option<&str> {
+        let names: Vec<&str> = self
+            .categories()
+            .iter()
+            .map(|category| category.name)
+            .collect();
+        if names.contains(&name) {
+            return None;
+        }
+        text::closest(name, names)
     }
 
     /// Refuses a name that is no category, and says which there are.

@@ -66,13 +66,13 @@ pub fn stale_entries<'r>(
 }
 
 /// The last day on which somebody is known to have met the problem. An edit alone does not count,
-/// and neither does a confirmation that is dated in the future.
+/// and neither does a date in the future.
 fn last_seen(entry: &Entry, today: Date) -> Option<Date> {
     let reproductions = entry.confirmations().filter(|line| line.is_reproduction());
     let logged = reproductions.map(|line| line.date);
     logged
-        .filter(|&day| !date::is_future(day, today))
         .chain(entry.date(Field::LastVerified))
         .chain(entry.created())
+        .filter(|&day| !date::is_future(day, today))
         .max()
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::tokens;
-use crate::entry::Entry;
+use crate::entry::{Entry, Field};
 use crate::registry::Registry;
 
 /// The numbers that ranking depends on. The site hands them to the browser.
@@ -55,11 +55,11 @@ fn fields(entry: &Entry) -> [Vec<&str>; 6] {
         entry.fix_code().and_then(|node| node.text()),
     );
     topics.extend(entry.tags());
-    entry
-        .node("applies_to")
-        .inspect(|scope| scope.scalars(&mut |_, text| topics.push(text)));
+    if let Some(scope) = entry.node(Field::AppliesTo) {
+        scope.scalars(&mut |_, text| topics.push(text));
+    }
     [
-        entry.symptoms().chain(entry.list("_aliases")).collect(),
+        entry.symptoms().chain(entry.list(Field::Aliases)).collect(),
         vec![entry.title()],
         topics,
         vec![entry.root_cause()],
@@ -72,7 +72,7 @@ fn fields(entry: &Entry) -> [Vec<&str>; 6] {
 pub fn phrases(entry: &Entry) -> impl Iterator<Item = &str> {
     entry
         .symptoms()
-        .chain(entry.list("_aliases"))
+        .chain(entry.list(Field::Aliases))
         .take(MAX_PHRASES)
         .chain([entry.title()])
 }
@@ -153,7 +153,7 @@ struct Part {
 
 impl Index {
     pub fn new(registry: &Registry) -> Self {
-        let entries = &registry.entries;
+        let entries: Vec<&Entry> = registry.entries().map(|entry| entry.entry()).collect();
         let lengths = |entry: &Entry| {
             fields(entry).map(|texts| texts.iter().map(|text| text.len() as u64).sum::<u64>())
         };
@@ -348,7 +348,7 @@ pub(super) fn rarity(holders: usize, entries: usize) -> f32 {
 }
 
 impl Part {
-    fn new(entries: &[std::sync::Arc<Entry>], first: usize, averages: [f32; 6]) -> Self {
+    fn new(entries: &[&Entry], first: usize, averages: [f32; 6]) -> Self {
         let (mut vocabulary, mut postings, mut all_phrases) = (
             Vocabulary::default(),
             Vec::<Vec<(u32, f32)>>::new(),

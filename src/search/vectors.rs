@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use self::store::Store;
+use super::method::Method;
 use super::model::Model;
-use super::{Method, tokens};
+use super::tokens;
 use crate::base::cache;
 use crate::entry::{Entry, Field};
 use crate::registry::Registry;

@@ -5,5 +5,5 @@
 mod copy;
 mod download;
 
-pub use copy::{SiteCopy, read};
+pub use copy::{Reading, read};
 pub use download::SOURCES_MANIFEST;

@@ -92,18 +92,3 @@ pub fn environment(templates: &'static [(&str, &str)]) -> Environment<'static> {
 fn with_unix_line_ends(source: &str) -> String {
     source.replace("\r\n", "\n")
 }
-
-// LEGACY: use template! and Template::render
-pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
-    const TEMPLATES: &[Template] = &[
-        template!("entry.md"),
-        template!("draft-entry.md"),
-        template!("draft-pull-request.md"),
-        template!("evidence.md"),
-        template!("review.md"),
-        template!("help.md"),
-        template!("stale.md"),
-    ];
-    let template = TEMPLATES.iter().find(|template| template.name == name);
-    template.context("no such template")?.render(context)
-}

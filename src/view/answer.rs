@@ -7,7 +7,7 @@ use super::notice::Notice;
 use super::withheld::Withheld;
 use crate::base::date::Date;
 use crate::entry::{EntryId, EntryPath, Reference, Status};
-use crate::registry::{EntryIndex, Registry};
+use crate::registry::Registry;
 use crate::search::Hit;
 
 /// What a search found, best first, with the entries that may not be shown set apart.
@@ -89,7 +89,7 @@ enum Replaced {
 impl<'r> Answer<'r> {
     /// Passes the hits of a search in `registry` through the view.
     pub fn new(registry: &'r Registry, hits: Vec<Hit>, today: Date) -> Self {
-        let view = |position| EntryView::of(registry.get(EntryIndex(position)), today);
+        let view = |index| EntryView::of(registry.get(index), today);
         let mut answer = Self {
             hits: Vec::new(),
             withheld: Vec::new(),

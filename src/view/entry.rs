@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::notice::{self, Notice};
 use super::withheld::Withheld;
 use crate::base::date::Date;
+use crate::base::refusal::Refusal;
 use crate::entry::Reference;
 use crate::registry::EntryRef;
 
@@ -31,6 +32,13 @@ impl<'r> EntryView<'r> {
             Some(withheld) => Err(withheld),
             None => Ok(Self { entry, today }),
         }
+    }
+
+    /// As `of`, for a request that names the entry, and is refused with the reason.
+    pub fn require(entry: EntryRef<'r>, today: Date) -> Result<Self, Refusal> {
+        Self::of(entry, today).map_err(|withheld| {
+            Refusal(format!("{}: {withheld} Its author can read the file, and `pitfall check` says what to change.", withheld.path))
+        })
     }
 
     /// What a reader must know before acting on the entry, gravest first.

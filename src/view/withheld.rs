@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
 use crate::base::date::Date;
 use crate::check;
 use crate::entry::{EntryId, EntryPath};
@@ -29,6 +32,17 @@ impl Withheld {
             line: finding.position().line,
             rule: finding.rule,
         })
+    }
+}
+
+/// Its JSON form, which is a contract, has `id`, `path` and `reason`.
+impl Serialize for Withheld {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record = serializer.serialize_struct("Withheld", 3)?;
+        record.serialize_field("id", &self.id)?;
+        record.serialize_field("path", &self.path)?;
+        record.serialize_field("reason", &self.to_string())?;
+        record.end()
     }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::subject::{IsNew, Subject};
 use crate::entry::Field;
-use crate::entry::path::is_slug;
+use crate::entry::path::{is_reserved, is_slug};
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
 use crate::registry::Registry;
@@ -34,19 +34,6 @@ pub(super) fn reserved_name(subject: &mut Subject) {
         let message = format!("Windows cannot check out anything called `{name}`");
         subject.report(Rule::FileName, 0..0, message, "choose a longer name");
     }
-}
-
-/// Whether this is the name of a device on Windows, which no file or folder can have there.
-pub fn is_reserved(name: &str) -> bool {
-    matches!(
-        name.as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'1'..=b'9']
-            | [b'l', b'p', b't', b'1'..=b'9']
-    )
 }
 
 /// The file is in the folder that `category` names. A category that is no slug is for the schema.

@@ -50,7 +50,7 @@ fn ambiguous_value(subject: &Subject, node: &Node, misreading: Misreading) -> Op
         format!("write it as {replacement}"),
     );
     // In a list `null` is a word. As a field's whole value it may well mean "nothing".
-    let is_null = matches!(misreading, Misreading::Text(_)) && yaml::is_null(text);
+    let is_null = matches!(misreading, Misreading::Text(yaml::OtherReading::Null));
     let mut pairs = subject.entry.front.root.pairs().iter();
     match pairs.find(|pair| pair.value.span == node.span) {
         Some(pair) if is_null => {

@@ -34,19 +34,3 @@ impl From<Field> for Key {
         Self::Field(field)
     }
 }
-
-// LEGACY: use a Field, or Key::new
-impl From<&str> for Key {
-    fn from(name: &str) -> Self {
-        Self::new(name)
-    }
-}
-
-// LEGACY: use Key::as_str
-impl std::ops::Deref for Key {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.as_str()
-    }
-}

@@ -32,18 +32,18 @@ impl Splice {
     pub fn set_value(entry: &Entry, key: &str, value: &Value) -> Self {
         let text = entry.source.text.as_str();
         let root = &entry.front.root;
-        let indent = match root.fields().first() {
+        let indent = match root.pairs().first() {
             Some(first) => indent_of(&text[source::line_start(text, first.key_span.start)..]),
             None => 0,
         };
-        match root.field(key) {
+        match root.pair(key) {
             Some(field) => Self::replace_value(text, field, value, indent),
             None => Self::insert(entry.front.yaml.end, write::field(key, value, indent)),
         }
     }
 
     /// Replaces everything from a field's colon to the end of its last line.
-    fn replace_value(text: &str, field: &yaml::Field, value: &Value, indent: usize) -> Self {
+    fn replace_value(text: &str, field: &yaml::Pair, value: &Value, indent: usize) -> Self {
         let key_end = field.key_span.end;
         let start = match text[key_end..].find(':') {
             Some(colon) => key_end + colon + 1,

@@ -41,16 +41,6 @@ pub struct Pair {
 }
 
 impl Node {
-    // LEGACY: use pairs
-    pub fn fields(&self) -> &[Pair] {
-        self.pairs()
-    }
-
-    // LEGACY: use pair
-    pub fn field(&self, key: &str) -> Option<&Pair> {
-        self.pair(key)
-    }
-
     /// A node for text that could not be read.
     pub fn broken(span: Span) -> Self {
         let kind = Kind::Broken;

@@ -2,130 +2,146 @@
 
 use anyhow::Result;
 
-use super::Connection;
-use super::command::{self, Command, Line};
-use super::turn::{Patch, Turn};
+use super::commands::{self, Answer};
+use super::connection::Connection;
+use super::event::PostedComment;
+use super::session::Session;
+use super::syntax::Line;
 use crate::base::refusal::Refusal;
 use crate::finding::render::github::{inert, sentence};
-use crate::github::{Comment, IssueNumber, Reaction, Thread};
-use crate::plan::marker::Marker;
-use crate::text::{self, code_span};
+use crate::github::{CommentId, Reaction};
+use crate::plan::marker::{Marker, Reply};
+use crate::publish::Thread;
+use crate::text;
 
-pub const REPLY: &str = "reply";
+const MAX_COMMANDS: usize = 20;
+const MAX_ECHO_CHARS: usize = 60;
 
-impl Connection<'_> {
-    pub(super) fn obey(
-        &self,
-        number: IssueNumber,
-        is_pull: bool,
-        comment: &Comment,
-        lines: Vec<Line>,
-    ) -> Result<()> {
-        let thread = Thread::load(&self.client, number)?;
-        let id = comment.id.to_string();
-        if thread
-            .own(REPLY)?
-            .iter()
-            .any(|(marker, _)| marker.get("to") == Some(&id))
-        {
-            self.bot.note("The comment has been answered already.");
-            return Ok(());
-        }
-        // An earlier run that failed halfway must not have its finished commands carried out again.
-        let replies = thread.own(REPLY)?;
-        let failures = replies
-            .iter()
-            .filter(|(marker, _)| marker.get("failed") == Some(&id));
-        let skipped: usize = failures
-            .filter_map(|(marker, _)| marker.get("done")?.parse().ok())
-            .max()
-            .unwrap_or(0);
-        let mut done = skipped;
-        let mut turn = Turn::new(self, number, is_pull, comment, thread);
-        let (mut answers, mut failure, mut refused) = (Vec::new(), None, false);
-        let is_amendment = |line: &Line| matches!(line.command, Ok(Command::Amend(_)));
-        for batch in lines[..lines.len().min(command::MAX_PER_COMMENT)]
-            .chunk_by(|a, b| is_amendment(a) && is_amendment(b))
-            .skip(skipped)
-        {
-            // A later command may count on an earlier one, as `merge` does on `set`.
-            let answer = if refused {
-                Ok("Not done, because of the command before it.".to_owned())
-            } else {
-                turn.carry_out(batch)
-            };
-            let answer = answer.unwrap_or_else(|error| {
-                let patch = error
-                    .downcast_ref()
-                    .map(|Patch(patch)| format!("\n\n{}", text::code_block(patch, "diff")));
-                let words = inert(&sentence(&format!("{error:#}")));
-                refused = true;
-                failure = Some(error).filter(|error| patch.is_none() && !error.is::<Refusal>());
-                format!("**Not done.** {words}{}", patch.unwrap_or_default())
-            });
-            done += usize::from(!refused);
-            let asked: Vec<String> = batch
-                .iter()
-                .map(|line| code_span(&text::excerpt(&shown(line), 60)))
-                .collect();
-            answers.push(format!("{}: {answer}", asked.join(", ")));
-        }
-        if lines.len() > command::MAX_PER_COMMENT {
-            answers.push(format!(
-                "Only the first {} commands of a comment are read.",
-                command::MAX_PER_COMMENT
-            ));
-        }
-        let published = turn.publish_review();
-        // Without `to`, running the job again tries the comment again.
-        let mut marker = match failure {
-            Some(_) => Marker::new(REPLY).with("failed", id).with("done", done),
-            None => Marker::new(REPLY).with("to", id),
+/// What has come of a comment's commands so far.
+#[derive(Default)]
+struct Progress {
+    /// The paragraphs of the reply.
+    answers: Vec<String>,
+    /// How many batches have been carried out, in this run or an earlier one.
+    done: usize,
+    /// Whether a batch was not carried out, which stops those after it.
+    is_stopped: bool,
+    /// The cause, if it was no fault of the command's, so that another run may do better.
+    failure: Option<anyhow::Error>,
+}
+
+/// Carries out a comment's commands, unless an earlier run has.
+pub(super) fn answer(
+    connection: &Connection,
+    posted: &PostedComment,
+    lines: &[Line],
+) -> Result<()> {
+    let thread = Thread::load(&connection.client, posted.number)?;
+    let Some(done) = batches_done(&thread, posted.comment.id) else {
+        connection
+            .run
+            .note("The comment has been answered already.");
+        return Ok(());
+    };
+    let mut session = Session::new(connection, posted, thread);
+    let mut progress = Progress {
+        done,
+        ..Progress::default()
+    };
+    for batch in commands::batches(&lines[..lines.len().min(MAX_COMMANDS)]).skip(done) {
+        let answer = progress.carry_out(&mut session, batch);
+        progress.answers.push(format!("{}: {answer}", echo(batch)));
+    }
+    if lines.len() > MAX_COMMANDS {
+        progress.answers.push(format!(
+            "Only the first {MAX_COMMANDS} commands of a comment are read."
+        ));
+    }
+
+    let published = session.publish_review();
+    reply(&mut session, posted.comment.id, &progress)?;
+    if session
+        .loaded_pull()
+        .is_none_or(|pull| pull.review.pull.is_open())
+    {
+        let reaction = if progress.is_stopped {
+            Reaction::Confused
+        } else {
+            Reaction::ThumbsUp
         };
-        if let Some(review) = turn
-            .review
-            .as_ref()
-            .filter(|review| !review.acknowledged.is_empty())
-        {
-            marker = marker.with("ack", review.acknowledged.join(","));
-        }
-        let reply = answers.join("\n\n");
-        if failure.is_none()
-            || !turn
-                .thread
-                .own(REPLY)?
-                .iter()
-                .any(|(earlier, _)| *earlier == marker)
-        {
-            self.bot.act(&format!("reply:\n{reply}"), || {
-                turn.thread.post(&marker, &reply)
-            })?;
-        }
-        if turn
-            .review
-            .as_ref()
-            .is_none_or(|review| review.pull.is_open())
-        {
-            self.bot.try_to("react to the comment", || {
-                self.client.react(
-                    comment.id,
-                    if refused {
-                        Reaction::Confused
-                    } else {
-                        Reaction::ThumbsUp
-                    },
-                )
-            });
-        }
-        failure.map_or(published, Err)
+        connection.run.try_write("react to the comment", || {
+            connection.client.react(posted.comment.id, reaction)
+        });
+    }
+    match progress.failure {
+        Some(failure) => Err(failure),
+        None => published,
     }
 }
 
-/// A command without its value, which the comment above already shows.
-fn shown(line: &Line) -> String {
-    match &line.command {
-        Ok(Command::Amend(amendment)) => format!("{} {}", amendment.verb, amendment.field),
-        Ok(Command::Search(_) | Command::Reject { .. }) => line.name.to_owned(),
-        _ => line.text.clone(),
+/// How many of a comment's batches were carried out by runs that failed part-way, and must not be
+/// carried out again. `None` when a run has answered the comment in full.
+fn batches_done(thread: &Thread, comment: CommentId) -> Option<usize> {
+    let mut done = 0;
+    for own in thread.own() {
+        if let Marker::Reply(reply) = &own.marker
+            && reply.comment == comment.0
+        {
+            done = done.max(reply.failed_after?);
+        }
     }
+    Some(done)
+}
+
+impl Progress {
+    /// Carries a batch out, and gives its answer.
+    fn carry_out(&mut self, session: &mut Session, batch: &[Line]) -> String {
+        // A later command may count on an earlier one, as `merge` does on `set`.
+        if self.is_stopped {
+            return "Not done, because of the command before it.".to_owned();
+        }
+        let why = match commands::carry_out(session, batch) {
+            Ok(Answer::Done(answer)) => {
+                self.done += 1;
+                return answer;
+            }
+            Ok(Answer::NotDone(why)) => why,
+            Err(error) => {
+                let why = inert(&sentence(&format!("{error:#}")));
+                if !error.is::<Refusal>() {
+                    self.failure = Some(error);
+                }
+                why
+            }
+        };
+        self.is_stopped = true;
+        format!("**Not done.** {why}")
+    }
+}
+
+/// The commands of a batch, as its answer repeats them.
+fn echo(batch: &[Line]) -> String {
+    let echoes = batch
+        .iter()
+        .map(|line| text::code_span(&text::excerpt(&commands::echo(line), MAX_ECHO_CHARS)));
+    echoes.collect::<Vec<_>>().join(", ")
+}
+
+/// Posts the reply, unless it would only repeat an earlier run's word of the same failure.
+fn reply(session: &mut Session, comment: CommentId, progress: &Progress) -> Result<()> {
+    let accepted = session.loaded_pull().map(|pull| pull.accepted());
+    let marker = Marker::Reply(Reply {
+        comment: comment.0,
+        failed_after: progress.failure.is_some().then_some(progress.done),
+        acknowledged: accepted.unwrap_or_default().to_vec(),
+    });
+    if session.thread.own().iter().any(|own| own.marker == marker) {
+        return Ok(());
+    }
+    let text = progress.answers.join("\n\n");
+    let run = session.connection.run;
+    run.write(&format!("reply:\n{text}"), || {
+        session.thread.post(marker, &text)
+    })?;
+    Ok(())
 }

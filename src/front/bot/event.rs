@@ -1,118 +1,87 @@
 //! The few facts that the bot takes from an event's payload.
+//!
+//! Each is deserialised by its own path, so that a missing one is named in the error.
 
-use anyhow::{Context, Result, anyhow};
-use serde::de::DeserializeOwned;
+use anyhow::{Context, Result, anyhow, bail};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
+use crate::base::object_id::CommitSha;
+use crate::base::{files, limits};
 use crate::github::{Comment, Issue, IssueNumber, RepoName};
 use crate::plan::marker::Marker;
+use crate::text::quote;
 
+/// The type of the dispatch by which the bot announces a merge, to start the site's build.
+pub(super) const MERGED_DISPATCH: &str = "pitfall-merged";
+
+/// An event of GitHub Actions.
 pub struct Event {
+    /// Its name in a workflow, such as `issue_comment`.
+    pub name: String,
     repo: Option<String>,
     pub(super) default_branch: Option<String>,
     pub(super) kind: Kind,
 }
 
+/// What an event asks of the bot.
 pub(super) enum Kind {
-    /// Judge the checkout, by exit code and annotations.
+    /// Check the checkout, and answer by exit code and annotations.
     Check {
-        base: String,
-        head: String,
-        draft: bool,
+        base: CommitSha,
+        head: CommitSha,
+        is_draft: bool,
     },
-    /// Such a check has finished for a pull request.
-    Checked {
-        from: RepoName,
-        branch: String,
-        commit: String,
-    },
-    Comment {
-        number: IssueNumber,
-        is_pull: bool,
-        comment: Box<Comment>,
-    },
+    /// Such a check has finished for a pull request's branch.
+    CheckFinished(HeadBranch),
+    Comment(Box<PostedComment>),
+    /// An issue that may hold a report was opened or changed.
     Issue(Issue),
+    /// A report was sent by dispatch, as this JSON.
     Dispatch(String),
+    /// The scheduled run, which picks up whatever was dropped.
     Sweep,
-    /// Why there is nothing to do.
-    Other(String),
+    /// There is nothing to do, for this reason.
+    Ignored(String),
+}
+
+/// A pull request's branch, at one commit.
+pub(super) struct HeadBranch {
+    pub repo: RepoName,
+    pub branch: String,
+    pub commit: CommitSha,
+}
+
+/// A person's comment, and where it is.
+pub(super) struct PostedComment {
+    pub comment: Comment,
+    pub number: IssueNumber,
+    pub is_on_pull: bool,
+}
+
+struct Payload<'a> {
+    event_name: &'a str,
+    json: &'a Value,
 }
 
 impl Event {
-    /// `repo` stands in where the payload names none, as on a schedule.
-    pub fn parse(name: &str, payload: &Value, repo: Option<String>) -> Result<Self> {
-        let text = |pointer: &str| member::<String>(payload, pointer, name);
-        let action = payload["action"].as_str().unwrap_or_default();
-        let report = |value: &Value| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
+    /// Reads the event that this workflow run is for.
+    pub fn from_environment() -> Result<Self> {
+        let name = required_variable("GITHUB_EVENT_NAME")?;
+        let path = required_variable("GITHUB_EVENT_PATH")?;
+        let text = files::read_text(path.as_ref(), limits::DOCUMENT)?.text;
+        let json = serde_json::from_str(&text).with_context(|| format!("{path} is not JSON"))?;
+        let payload = Payload {
+            event_name: &name,
+            json: &json,
         };
-        let kind = match (name, action) {
-            ("pull_request", "closed") => Kind::Other("The pull request is closed.".into()),
-            ("pull_request", _) => Kind::Check {
-                base: text("/pull_request/base/sha")?,
-                head: text("/pull_request/head/sha")?,
-                draft: payload["pull_request"]["draft"] == true,
-            },
-            ("merge_group", _) => Kind::Check {
-                base: text("/merge_group/base_sha")?,
-                head: text("/merge_group/head_sha")?,
-                draft: false,
-            },
-            ("workflow_run", _) if payload["workflow_run"]["event"] == "pull_request" => {
-                Kind::Checked {
-                    from: text("/workflow_run/head_repository/full_name")?
-                        .parse()
-                        .map_err(|cause| anyhow!("in the event, {cause}"))?,
-                    branch: text("/workflow_run/head_branch")?,
-                    commit: text("/workflow_run/head_sha")?,
-                }
-            }
-            ("issue_comment", "created") => {
-                match member::<Box<Comment>>(payload, "/comment", name)? {
-                    // With a personal token the bot shares a login with a person, so the marker tells them apart.
-                    comment if Marker::split(comment.text()).is_some() => {
-                        Kind::Other("The comment is the bot's own.".into())
-                    }
-                    comment => Kind::Comment {
-                        number: member(payload, "/issue/number", name)?,
-                        is_pull: payload["issue"]["pull_request"].is_object(),
-                        comment,
-                    },
-                }
-            }
-            ("issues", "opened" | "edited" | "reopened") => {
-                Kind::Issue(member(payload, "/issue", name)?)
-            }
-            ("repository_dispatch", "pitfall-merged") => {
-                Kind::Other("The event is the bot's own.".into())
-            }
-            ("repository_dispatch", _) => Kind::Dispatch(report(
-                payload["client_payload"]
-                    .get("report")
-                    .unwrap_or(&payload["client_payload"]),
-            )),
-            ("workflow_dispatch", _)
-                if payload["inputs"]["report"]
-                    .as_str()
-                    .is_some_and(|text| !text.trim().is_empty()) =>
-            {
-                Kind::Dispatch(report(&payload["inputs"]["report"]))
-            }
-            ("workflow_dispatch" | "schedule", _) => Kind::Sweep,
-            ("pull_request_target", _) => anyhow::bail!(
-                "`pull_request_target` gives a fork's pull request a write token; use `pull_request`, as `pitfall init` does"
-            ),
-            _ => Kind::Other(format!(
-                "There is nothing to do for {}.",
-                crate::text::quote(format!("{name} {action}").trim())
-            )),
-        };
+        // The payload of a schedule names no repository.
+        let repo = std::env::var("GITHUB_REPOSITORY").ok();
         Ok(Self {
-            repo: text("/repository/full_name").ok().or(repo),
-            default_branch: text("/repository/default_branch").ok(),
-            kind,
+            repo: payload.get("/repository/full_name").or(repo),
+            default_branch: payload.get("/repository/default_branch"),
+            kind: payload.kind()?,
+            name,
         })
     }
 
@@ -126,14 +95,101 @@ impl Event {
     }
 }
 
-fn member<T: DeserializeOwned>(payload: &Value, pointer: &str, name: &str) -> Result<T> {
-    let found = payload
-        .pointer(pointer)
-        .and_then(|value| T::deserialize(value).ok());
-    found.with_context(|| {
-        format!(
-            "the file in GITHUB_EVENT_PATH has no usable `{}`; is it a `{name}` event?",
-            pointer[1..].replace('/', ".")
-        )
+fn required_variable(name: &str) -> Result<String> {
+    std::env::var(name).map_err(|_| {
+        anyhow!("{name} is not set; `pitfall bot` runs inside a GitHub Actions workflow")
     })
+}
+
+impl Payload<'_> {
+    fn kind(&self) -> Result<Kind> {
+        let action: String = self.get("/action").unwrap_or_default();
+        let checked_event: Option<String> = self.get("/workflow_run/event");
+        Ok(match (self.event_name, action.as_str()) {
+            ("pull_request", "closed") => Kind::Ignored("The pull request is closed.".into()),
+            ("pull_request", _) => Kind::Check {
+                base: self.require("/pull_request/base/sha")?,
+                head: self.require("/pull_request/head/sha")?,
+                is_draft: self.get("/pull_request/draft").unwrap_or(false),
+            },
+            ("merge_group", _) => Kind::Check {
+                base: self.require("/merge_group/base_sha")?,
+                head: self.require("/merge_group/head_sha")?,
+                is_draft: false,
+            },
+            ("workflow_run", _) if checked_event.as_deref() == Some("pull_request") => {
+                Kind::CheckFinished(self.checked_branch()?)
+            }
+            ("issue_comment", "created") => self.comment()?,
+            ("issues", "opened" | "edited" | "reopened") => Kind::Issue(self.require("/issue")?),
+            ("repository_dispatch", MERGED_DISPATCH) => {
+                Kind::Ignored("The event is the bot's own.".into())
+            }
+            ("repository_dispatch", _) => Kind::Dispatch(self.dispatched_report()),
+            ("workflow_dispatch", _) => match self.get::<String>("/inputs/report") {
+                Some(report) if !report.trim().is_empty() => Kind::Dispatch(report),
+                _ => Kind::Sweep,
+            },
+            ("schedule", _) => Kind::Sweep,
+            ("pull_request_target", _) => bail!(
+                "`pull_request_target` gives a fork's pull request a write token; use `pull_request`, as `pitfall init` does"
+            ),
+            (name, action) => {
+                let event = quote(format!("{name} {action}").trim());
+                Kind::Ignored(format!("There is nothing to do for {event}."))
+            }
+        })
+    }
+
+    fn checked_branch(&self) -> Result<HeadBranch> {
+        let repo: String = self.require("/workflow_run/head_repository/full_name")?;
+        Ok(HeadBranch {
+            repo: repo
+                .parse()
+                .map_err(|cause| anyhow!("in the event, {cause}"))?,
+            branch: self.require("/workflow_run/head_branch")?,
+            commit: self.require("/workflow_run/head_sha")?,
+        })
+    }
+
+    fn comment(&self) -> Result<Kind> {
+        let comment: Comment = self.require("/comment")?;
+        // With a personal token the bot shares its login with a person, so the marker tells them apart.
+        if Marker::of(comment.text()).is_some() {
+            return Ok(Kind::Ignored("The comment is the bot's own.".into()));
+        }
+        let pull: Option<IgnoredAny> = self.get("/issue/pull_request").flatten();
+        let number = self.require("/issue/number")?;
+        Ok(Kind::Comment(Box::new(PostedComment {
+            comment,
+            number,
+            is_on_pull: pull.is_some(),
+        })))
+    }
+
+    /// The report is the payload's `report`, as JSON or as text, or else the payload itself.
+    fn dispatched_report(&self) -> String {
+        let report = self
+            .get("/client_payload/report")
+            .or_else(|| self.get("/client_payload"));
+        match report.unwrap_or(Value::Null) {
+            Value::String(json) => json,
+            report => report.to_string(),
+        }
+    }
+
+    /// The member at a JSON pointer, if it is there and has the right type.
+    fn get<T: DeserializeOwned>(&self, pointer: &str) -> Option<T> {
+        T::deserialize(self.json.pointer(pointer)?).ok()
+    }
+
+    fn require<T: DeserializeOwned>(&self, pointer: &str) -> Result<T> {
+        self.get(pointer).with_context(|| {
+            let member = pointer.trim_start_matches('/').replace('/', ".");
+            let name = self.event_name;
+            format!(
+                "the file in GITHUB_EVENT_PATH has no usable `{member}`; is it a `{name}` event?"
+            )
+        })
+    }
 }

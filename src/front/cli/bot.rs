@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow};
-use serde_json::json;
+use anyhow::Result;
+use serde::Serialize;
 
 use super::check::step_summary;
-use super::{Context, Exit, Output};
-use crate::base::{date, files, limits};
+use super::context::Context;
+use super::exit::Exit;
+use super::output::Output;
+use crate::base::date;
+use crate::check::Verdict;
 use crate::finding::render;
-use crate::front::bot::{Bot, Event, Handled};
+use crate::front::bot::{self, Event, Handled, Run};
 use crate::git::Git;
-use crate::receipt::journal::Journal;
 use crate::{finding, github, receipt, text};
 
 /// Handle one GitHub Actions event
@@ -32,64 +34,87 @@ pub struct Args {
     output: Output,
 }
 
+/// The JSON form of a run, which is a contract.
+#[derive(Serialize)]
+struct Record<'a> {
+    event: &'a str,
+    actions: &'a [String],
+    /// How many entries were checked, if the event asked for a check.
+    entries: Option<usize>,
+    findings: Vec<render::json::Record<'a>>,
+}
+
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let variable = |name: &str| {
-            std::env::var(name).map_err(|_| {
-                anyhow!("{name} is not set; `pitfall bot` runs inside a GitHub Actions workflow")
-            })
-        };
-        let (name, path) = (
-            variable("GITHUB_EVENT_NAME")?,
-            variable("GITHUB_EVENT_PATH")?,
-        );
-        let decoded = files::read_text(path.as_ref(), limits::DOCUMENT)?;
-        let payload = serde_json::from_str(&context.text_of(path.as_ref(), decoded))
-            .with_context(|| format!("{path} is not JSON"))?;
-        let event = Event::parse(&name, &payload, variable("GITHUB_REPOSITORY").ok())?;
-        let bot = Bot {
-            root: context.root_or_here()?,
-            today: date::today()?,
-            dry_run: self.dry_run,
-            journal: Journal::default(),
-            log: Default::default(),
-        };
+        let event = Event::from_environment()?;
+        let run = Run::new(context.root_or_here()?, date::today()?, self.dry_run);
         let started = jiff::Timestamp::now();
-        let handled = bot.handle(&event);
+        let handled = bot::handle(&run, &event);
         if let Err(error) = &handled {
-            github::record_failure(&bot.journal, error);
+            github::record_failure(&run.journal, error);
         }
-        let record = bot.journal.take();
-        if let Some(path) = self.receipt.filter(|_| !record.steps.is_empty()) {
-            receipt::save(&path, &record, started)?;
+        let record = run.journal.take();
+        if let Some(path) = &self.receipt
+            && !record.steps.is_empty()
+        {
+            receipt::save(path, &record, started)?;
         }
-        let (console, log) = (context.console, bot.log.take());
-        let (findings, entries) = match &handled {
-            Ok(Handled::Checked { findings, entries }) => (&findings[..], Some(*entries)),
-            _ => (&[][..], None),
-        };
-        if let Some(entries) = entries {
-            step_summary(context, &render::github::summary(findings, entries));
+
+        match &handled {
+            Ok(Handled::Checked { verdict, entries }) => {
+                self.print_check(context, &event, &run, verdict, *entries)?
+            }
+            _ => self.print_actions(context, &event, &run.take_log())?,
         }
+        Ok(match handled? {
+            Handled::Checked { verdict, .. } => Exit::findings_if(!verdict.passes()),
+            Handled::Refused => Exit::Findings,
+            Handled::Done => Exit::Done,
+        })
+    }
+
+    fn print_check(
+        &self,
+        context: &Context,
+        event: &Event,
+        run: &Run,
+        verdict: &Verdict,
+        entries: usize,
+    ) -> Result<()> {
+        let findings = &verdict.findings;
+        step_summary(context, &render::github::summary(findings, entries));
         if self.output.is_json() {
-            console.json(json!({"event": name, "actions": log, "entries": entries, "findings": render::json::findings(findings)}))?;
-        } else if let Some(entries) = entries {
-            console.raw(&format!(
-                "{}Checked {}: {}.\n",
-                render::github::annotations(findings, &Git::folder_of(&bot.root)),
-                text::count(entries, "entry"),
-                finding::tally(findings)
-            ))?;
-        } else {
-            console.print(&text::without_workflow_commands(
-                &log.iter()
-                    .map(|line| format!("{}\n", line.trim_end()))
-                    .collect::<String>(),
-            ))?;
+            let findings = render::json::findings(findings);
+            return context.console.json(Record {
+                event: &event.name,
+                actions: &[],
+                entries: Some(entries),
+                findings,
+            });
         }
-        let has_errors = findings.iter().any(|finding| finding.is_error());
-        Ok(Exit::findings_if(
-            matches!(handled?, Handled::Refused) || has_errors,
+        let annotations = render::github::annotations(findings, &Git::folder_of(&run.root));
+        let entries = text::count(entries, "entry");
+        context.console.raw(&format!(
+            "{annotations}Checked {entries}: {}.\n",
+            finding::tally(findings)
         ))
+    }
+
+    fn print_actions(&self, context: &Context, event: &Event, actions: &[String]) -> Result<()> {
+        if self.output.is_json() {
+            return context.console.json(Record {
+                event: &event.name,
+                actions,
+                entries: None,
+                findings: Vec::new(),
+            });
+        }
+        let lines: String = actions
+            .iter()
+            .map(|action| format!("{}\n", action.trim_end()))
+            .collect();
+        context
+            .console
+            .print(&text::without_workflow_commands(&lines))
     }
 }

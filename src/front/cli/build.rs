@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Context, Exit, Output, web_address};
+use super::context::Context;
+use super::exit::Exit;
+use super::input::web_address;
+use super::output::Output;
 use crate::base::date;
 use crate::entry::{EntryId, EntryPath};
 use crate::front::site::{self, Built, Settings};

@@ -8,7 +8,8 @@ use anyhow::Result;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{Context, Exit};
+use super::context::Context;
+use super::exit::Exit;
 use crate::base::date;
 use crate::check::{self, Options, Selection};
 use crate::finding::rule::Rule;

@@ -3,14 +3,17 @@
 use std::io::{ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde::Serialize;
 
+use crate::finding::render::json::versioned;
 use crate::text;
 use crate::text::invisible;
 
+/// The process's output streams, and its terminal if it has one.
 #[derive(Clone, Copy)]
 pub struct Console {
     pub colour: bool,
+    /// Whether a runner of GitHub Actions reads the output, and would obey commands in it.
     in_workflow: bool,
 }
 
@@ -28,12 +31,12 @@ impl Console {
         }
     }
 
-    /// A result that may hold other people's text.
+    /// Prints a result that may hold other people's text.
     pub fn print(self, text: &str) -> Result<()> {
         self.styled(&text::harmless(text))
     }
 
-    /// A result whose renderer has made it harmless, and may have coloured it.
+    /// Prints a result whose renderer has made it harmless, and may have coloured it.
     pub fn styled(self, text: &str) -> Result<()> {
         if self.in_workflow {
             self.raw(&text::without_workflow_commands(text))
@@ -42,7 +45,7 @@ impl Console {
         }
     }
 
-    /// A reader that has gone, as `head` does, is no failure.
+    /// Prints text as it is. A reader that has gone, as `head` does, is no failure.
     pub fn raw(self, text: &str) -> Result<()> {
         let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
         match stdout
@@ -54,28 +57,30 @@ impl Console {
         }
     }
 
-    /// An object under the current `schema_version`.
-    pub fn json(self, fields: Value) -> Result<()> {
-        self.document(&crate::finding::render::json::versioned(fields))
+    /// Prints an object as JSON, under the current `schema_version`.
+    pub fn json(self, result: impl Serialize) -> Result<()> {
+        self.document(&versioned(result))
     }
 
-    /// Any JSON. What could act on a terminal or a runner is written as escapes, which leaves the value the same.
-    pub fn document(self, value: &impl serde::Serialize) -> Result<()> {
-        let json = serde_json::to_string_pretty(value)?.replace("##[", "#\\u0023[");
-        let (mut escaped, mut from) = (String::with_capacity(json.len() + 1), 0);
-        for run in invisible::find(&json) {
-            escaped.push_str(&json[from..run.start]);
-            escaped.extend(
-                json[run.clone()]
-                    .encode_utf16()
-                    .map(|unit| format!("\\u{unit:04x}")),
-            );
-            from = run.end;
+    /// Prints any JSON. What could act on a terminal or a runner is written as escapes, which
+    /// leaves the value the same.
+    pub fn document(self, document: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_string_pretty(document)?.replace("##[", "#\\u0023[");
+        let mut escaped = String::with_capacity(json.len() + 1);
+        let mut copied = 0;
+        for span in invisible::find(&json) {
+            escaped += &json[copied..span.start];
+            copied = span.end;
+            for unit in json[span].encode_utf16() {
+                escaped += &format!("\\u{unit:04x}");
+            }
         }
-        self.raw(&(escaped + &json[from..] + "\n"))
+        escaped += &json[copied..];
+        escaped.push('\n');
+        self.raw(&escaped)
     }
 
-    /// A line of progress, a log line or an error.
+    /// Prints a line of progress, a log line or an error, on standard error.
     pub fn note(self, line: &str) {
         let line = text::harmless(line);
         let line = if self.in_workflow {
@@ -87,10 +92,12 @@ impl Console {
         let _ = std::io::stderr().write_all((line + "\n").as_bytes());
     }
 
+    /// Whether a person is there to answer questions.
     pub fn can_ask(self) -> bool {
         std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
     }
 
+    /// Asks a question, and gives the line that answers it.
     pub fn ask(self, question: &str) -> Result<String> {
         write!(std::io::stderr(), "{question}: ")?;
         let mut answer = String::new();

@@ -1,11 +1,13 @@
 //! `pitfall explain`.
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
-use super::{Context, Exit, Output};
+use super::context::Context;
+use super::exit::Exit;
+use super::output::Output;
 use crate::base::refusal::refuse;
-use crate::finding::rule::Rule;
+use crate::finding::rule::{Rule, Severity};
 use crate::text::{self, quote};
 
 /// Say why a rule exists, with before and after
@@ -18,33 +20,69 @@ pub struct Args {
     output: Output,
 }
 
+/// The JSON form of a rule, which is a contract.
+#[derive(Serialize)]
+struct Record {
+    rule: Rule,
+    severity: Severity,
+    summary: String,
+    explanation: &'static str,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    rules: Vec<Record>,
+}
+
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let console = context.console;
-        let record = |rule: Rule| json!({"rule": rule.id(), "severity": rule.severity(), "summary": rule.summary(), "explanation": rule.explanation()});
-        let line = |rule: &Rule| format!("{:30} {}\n", rule.id(), rule.summary());
-        match self
-            .rule
-            .as_deref()
-            .map(|name| Rule::from_id(name).ok_or(name))
-        {
-            None if self.output.is_json() => console.json(
-                json!({"rules": Rule::ALL.iter().copied().map(record).collect::<Vec<_>>()}),
-            )?,
-            None => console.styled(&Rule::ALL.iter().map(line).collect::<String>())?,
-            Some(Ok(rule)) if self.output.is_json() => console.json(record(rule))?,
-            Some(Ok(rule)) => console.styled(&format!(
-                "{rule}\n\n{}\n",
-                rule.explanation().replace("**", "")
-            ))?,
-            Some(Err(name)) => match text::closest(name, Rule::ALL.iter().map(|rule| rule.id())) {
-                Some(meant) => refuse!("there is no rule {}; did you mean `{meant}`?", quote(name)),
-                None => refuse!(
-                    "there is no rule {}; `pitfall explain` lists them",
-                    quote(name)
-                ),
-            },
+        match &self.rule {
+            Some(name) => self.explain(context, find(name)?)?,
+            None => self.list(context)?,
         }
         Ok(Exit::Done)
+    }
+
+    fn explain(&self, context: &Context, rule: Rule) -> Result<()> {
+        if self.output.is_json() {
+            return context.console.json(record(rule));
+        }
+        let plain = rule.explanation().replace("**", "");
+        context.console.styled(&format!("{rule}\n\n{plain}\n"))
+    }
+
+    fn list(&self, context: &Context) -> Result<()> {
+        let rules = Rule::ALL.iter().copied();
+        if self.output.is_json() {
+            return context.console.json(Listing {
+                rules: rules.map(record).collect(),
+            });
+        }
+        let lines: String = rules
+            .map(|rule| format!("{:30} {}\n", rule.id(), rule.summary()))
+            .collect();
+        context.console.styled(&lines)
+    }
+}
+
+fn find(name: &str) -> Result<Rule> {
+    if let Some(rule) = Rule::from_id(name) {
+        return Ok(rule);
+    }
+    match text::closest(name, Rule::ALL.iter().map(|rule| rule.id())) {
+        Some(meant) => refuse!("there is no rule {}; did you mean `{meant}`?", quote(name)),
+        None => refuse!(
+            "there is no rule {}; `pitfall explain` lists them",
+            quote(name)
+        ),
+    }
+}
+
+fn record(rule: Rule) -> Record {
+    Record {
+        rule,
+        severity: rule.severity(),
+        summary: rule.summary(),
+        explanation: rule.explanation(),
     }
 }

@@ -1,17 +1,20 @@
-//! `pitfall supersede`, `verify`, `refute`, `retire` and `stale`.
+//! `pitfall supersede`, `verify`, `refute` and `retire`.
+
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
-use super::read::label;
-use super::{Context, Exit, Output};
-use crate::base::refusal::refuse;
+use super::context::Context;
+use super::exit::Exit;
+use super::output::Output;
 use crate::base::{date, files};
+use crate::entry::{EntryId, EntryPath};
 use crate::git::Git;
-use crate::plan::lifecycle::{Request, Step};
-use crate::registry::policy::config;
-use crate::registry::standing;
-use crate::text;
+use crate::github::RepoName;
+use crate::plan::lifecycle::{PullReference, Request, Step};
+use crate::registry::Registry;
 
 /// Send an entry's readers to a newer one
 #[derive(clap::Args)]
@@ -22,7 +25,7 @@ pub struct Supersede {
     /// The entry that replaces it
     new: String,
     #[command(flatten)]
-    how: How,
+    options: Options,
 }
 
 /// Record that you reproduced an entry
@@ -33,9 +36,9 @@ pub struct Verify {
     id: String,
     /// Your pull request, for an entry that lists them in `verification_prs`
     #[arg(long, value_name = "OWNER/NAME#NUMBER", value_parser = pull_request)]
-    pr: Option<(String, u64)>,
+    pr: Option<PullReference>,
     #[command(flatten)]
-    how: How,
+    options: Options,
 }
 
 /// Record that an entry did not reproduce on a model or version
@@ -51,7 +54,7 @@ pub struct Refute {
     #[arg(long = "model", value_name = "MODEL", conflicts_with = "model")]
     named_model: Option<String>,
     #[command(flatten)]
-    how: How,
+    options: Options,
 }
 
 /// Withdraw an entry's advice, and keep its file
@@ -61,22 +64,12 @@ pub struct Retire {
     /// An id, the start of one, or a file name
     id: String,
     #[command(flatten)]
-    how: How,
+    options: Options,
 }
 
-/// List the entries that need verifying again
+/// The options that every step takes.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pitfall stale --days 90")]
-pub struct Stale {
-    /// The age in days that counts as stale [default: `stale.days`, or 180]
-    #[arg(long)]
-    days: Option<u32>,
-    #[command(flatten)]
-    output: Output,
-}
-
-#[derive(clap::Args)]
-struct How {
+struct Options {
     /// Your GitHub login [default: Git's github.user or user.name, else your account's name]
     #[arg(long, value_name = "LOGIN")]
     by: Option<String>,
@@ -87,19 +80,18 @@ struct How {
     output: Output,
 }
 
-fn pull_request(text: &str) -> Result<(String, u64), String> {
-    let parsed = text.split_once('#').and_then(|(repo, number)| {
-        Some((
-            repo.parse::<crate::github::RepoName>().ok()?.to_string(),
-            number.parse().ok()?,
-        ))
-    });
-    parsed.ok_or_else(|| "write it as OWNER/NAME#NUMBER".to_owned())
+/// The JSON form of the result, which is a contract.
+#[derive(Serialize)]
+struct Record<'a> {
+    id: &'a EntryId,
+    path: &'a EntryPath,
+    markdown: &'a str,
+    written: bool,
 }
 
 impl Supersede {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.how.apply(
+        self.options.take_step(
             context,
             self.old,
             Step::Supersede {
@@ -111,107 +103,84 @@ impl Supersede {
 
 impl Verify {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.how
-            .apply(context, self.id, Step::Verify { pull: self.pr })
+        self.options
+            .take_step(context, self.id, Step::Verify { pull: self.pr })
     }
 }
 
 impl Refute {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.how.apply(
-            context,
-            self.id,
-            Step::Refute {
-                model: self.model.or(self.named_model).unwrap_or_default(),
-            },
-        )
+        let model = self.model.or(self.named_model).unwrap_or_default();
+        self.options
+            .take_step(context, self.id, Step::Refute { model })
     }
 }
 
 impl Retire {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.how.apply(context, self.id, Step::Retire)
+        self.options.take_step(context, self.id, Step::Retire)
     }
 }
 
-impl How {
-    fn apply(self, context: &Context, entry: String, step: Step) -> Result<Exit> {
-        let (root, registry) = (context.root()?, std::sync::Arc::new(context.registry()?));
-        match (
-            &step,
-            registry.entries[registry.find_index(&entry)?].node("verification_prs"),
-        ) {
-            (Step::Verify { pull: None }, Some(_)) => refuse!(
-                "this entry counts pull requests in `verification_prs`; open yours, then give it with --pr OWNER/NAME#NUMBER"
-            ),
-            (Step::Verify { pull: Some(_) }, None) => {
-                context
-                    .console
-                    .note("warning: this entry has no `verification_prs`, so --pr is not recorded");
-            }
-            _ => {}
-        }
-        let account = || {
-            ["USER", "USERNAME"]
-                .into_iter()
-                .find_map(|name| std::env::var(name).ok())
-        };
-        let by = self
-            .by
-            .or_else(|| Git::open(&root).ok()?.user())
-            .or_else(account)
-            .filter(|name| !name.trim().is_empty());
-        let plan = Request {
+impl Options {
+    fn take_step(self, context: &Context, entry: String, step: Step) -> Result<Exit> {
+        let root = context.root()?;
+        let registry = Arc::new(Registry::load(&root)?);
+        let request = Request {
             entry,
             step,
-            by: by.unwrap_or_else(|| "anonymous".to_owned()),
+            by: self.author(&root),
+        };
+        if let Some(warning) = request.check_named_pull(&registry)? {
+            context.console.note(&format!("warning: {warning}"));
         }
-        .plan(&registry, date::today()?)?;
-        let (path, markdown) = plan.entry();
+        let plan = request.plan(&registry, date::today()?)?;
         if !self.dry_run {
-            files::replace(&root.join(path), markdown.as_bytes())?;
+            files::replace(&root.join(&plan.path), plan.markdown.as_bytes())?;
         }
-        match (self.output.is_json(), self.dry_run) {
-            (true, _) => context
+
+        if self.output.is_json() {
+            let id = registry.find(&request.entry)?.entry().id();
+            context.console.json(Record {
+                id,
+                path: &plan.path,
+                markdown: &plan.markdown,
+                written: !self.dry_run,
+            })?;
+        } else if self.dry_run {
+            context.console.print(&plan.markdown)?;
+        } else {
+            context
                 .console
-                .json(json!({"id": plan.marker.get("entry"), "path": path, "markdown": markdown, "written": !self.dry_run}))?,
-            (false, true) => context.console.print(markdown)?,
-            (false, false) => context.console.print(&format!("Changed {path}.\n"))?,
+                .print(&format!("Changed {}.\n", plan.path))?;
         }
         Ok(Exit::Done)
+    }
+
+    /// Who takes the step: the first of `--by`, Git's user and the account that has a name.
+    fn author(&self, root: &Path) -> String {
+        let names = [
+            self.by.clone(),
+            Git::open(root).ok().and_then(|git| git.user()),
+            std::env::var("USER").ok(),
+            std::env::var("USERNAME").ok(),
+        ];
+        match names.into_iter().flatten().next() {
+            Some(name) if !name.trim().is_empty() => name,
+            _ => "anonymous".to_owned(),
+        }
     }
 }
 
-impl Stale {
-    pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let registry = context.registry()?;
-        let configured = &registry.policy.config.stale;
-        let stale = standing::stale_entries(
-            &registry,
-            &config::Stale {
-                days: self.days.unwrap_or(configured.days),
-                ..*configured
-            },
-            date::today()?,
-        );
-        if self.output.is_json() {
-            let records = stale
-                .iter()
-                .map(|(entry, reason)| json!({"id": entry.id(), "title": entry.title(), "path": entry.path(), "reason": reason.to_string()}));
-            context
-                .console
-                .json(json!({"entries": records.collect::<Vec<_>>()}))?;
-        } else {
-            let lines: String = stale
-                .iter()
-                .map(|(entry, reason)| format!("{}  [{reason}]\n", label(entry)))
-                .collect();
-            context.console.print(&format!(
-                "{lines}{} of {} to verify again.\n",
-                stale.len(),
-                text::count(registry.entries.len(), "entry")
-            ))?;
-        }
-        Ok(Exit::Done)
+fn pull_request(text: &str) -> Result<PullReference, &'static str> {
+    if let Some((repo, number)) = text.split_once('#')
+        && let Ok(repo) = repo.parse::<RepoName>()
+        && let Ok(number) = number.parse()
+    {
+        return Ok(PullReference {
+            repo: repo.to_string(),
+            number,
+        });
     }
+    Err("write it as OWNER/NAME#NUMBER")
 }

@@ -1,9 +1,9 @@
 //! `pitfall completions` and `pitfall man`.
 
-use anyhow::Result;
-use clap::CommandFactory;
+use anyhow::{Context as _, Result};
 
-use super::{Cli, Context, Exit};
+use super::context::Context;
+use super::exit::Exit;
 
 /// Print a shell's completions
 #[derive(clap::Args)]
@@ -24,31 +24,25 @@ pub struct Man {
 }
 
 impl Completions {
-    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+    pub(super) fn run(self, context: &Context, mut program: clap::Command) -> Result<Exit> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "pitfall", &mut script);
-        context
-            .console
-            .raw(&String::from_utf8_lossy(&script))
-            .map(|()| Exit::Done)
+        clap_complete::generate(self.shell, &mut program, "pitfall", &mut script);
+        context.console.raw(&String::from_utf8_lossy(&script))?;
+        Ok(Exit::Done)
     }
 }
 
 impl Man {
-    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+    pub(super) fn run(self, context: &Context, program: clap::Command) -> Result<Exit> {
         if let Some(folder) = self.out {
-            let write = std::fs::create_dir_all(&folder)
-                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
-            return anyhow::Context::with_context(write, || {
-                format!("cannot write into {}", folder.display())
-            })
-            .map(|()| Exit::Done);
+            std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(program, &folder))
+                .with_context(|| format!("cannot write into {}", folder.display()))?;
+        } else {
+            let mut page = Vec::new();
+            clap_mangen::Man::new(program).render(&mut page)?;
+            context.console.raw(&String::from_utf8_lossy(&page))?;
         }
-        let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
-        context
-            .console
-            .raw(&String::from_utf8_lossy(&page))
-            .map(|()| Exit::Done)
+        Ok(Exit::Done)
     }
 }

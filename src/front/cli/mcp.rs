@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{Context, Exit, web_address};
+use super::context::Context;
+use super::exit::Exit;
+use super::input::web_address;
 use crate::front::mcp::{self, Settings};
 use crate::github::RepoName;
 
@@ -35,19 +37,13 @@ impl Args {
             !self.allow_writes || self.url.is_none() || self.repo.is_some(),
             "with --url, --allow-writes needs --repo OWNER/NAME"
         );
-        let root = if self.url.is_some() {
-            context.root_or_here()?
-        } else {
-            context.root()?
-        };
-        let cache_time = Duration::from_secs(self.cache_seconds.into());
         mcp::run(Settings {
-            root,
+            root: context.root_unless(self.url.is_some())?,
             url: self.url,
-            cache_time,
+            cache_time: Duration::from_secs(self.cache_seconds.into()),
             repo: self.repo,
             allow_writes: self.allow_writes,
-        })
-        .map(|()| Exit::Done)
+        })?;
+        Ok(Exit::Done)
     }
 }

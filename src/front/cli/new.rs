@@ -1,16 +1,23 @@
 //! `pitfall new`.
 
-use anyhow::Result;
-use serde_json::json;
+mod interview;
 
-use super::{Context, Exit, Output};
-use crate::base::refusal::{Refusal, refuse};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::context::Context;
+use super::exit::Exit;
+use super::output::Output;
+use crate::base::refusal::refuse;
 use crate::base::{date, files};
-use crate::check::Options;
+use crate::check::Verdict;
+use crate::entry::{EntryId, EntryPath, Field};
 use crate::finding::render;
-use crate::plan::{self, FileChange};
-use crate::text;
-use crate::text::templates;
+use crate::plan::{self, NewEntry, NewFile};
+use crate::registry::Registry;
 
 /// Start an entry, from flags or by answering questions
 #[derive(clap::Args)]
@@ -60,182 +67,101 @@ pub struct Args {
     output: Output,
 }
 
+/// The JSON form of the result, which is a contract.
+#[derive(Serialize)]
+struct Record<'a> {
+    id: &'a EntryId,
+    path: &'a EntryPath,
+    findings: Vec<render::json::Record<'a>>,
+}
+
 impl Args {
-    pub(super) fn run(mut self, context: &Context) -> Result<Exit> {
-        let (root, registry, today) = (
-            context.root()?,
-            std::sync::Arc::new(context.registry()?),
-            date::today()?,
-        );
-        let names: Vec<&str> = registry
-            .categories()
-            .into_iter()
-            .map(|category| category.name)
-            .collect();
-        let is_asked =
-            (self.title.is_none() || self.category.is_none()) && context.console.can_ask();
-        if is_asked {
-            self.interview(context, &text::shorten(&names.join(", "), 200))?;
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let root = context.root()?;
+        let registry = Arc::new(Registry::load(&root)?);
+        let mut entry = self.new_entry();
+        let is_interviewed = self.title.is_none() || self.category.is_none();
+        if is_interviewed {
+            if !context.console.can_ask() {
+                refuse!("give --title and --category, or run this in a terminal to be asked");
+            }
+            interview::complete(&mut entry, &registry, context.console)?;
         }
-        let (Some(title), Some(category)) = (&self.title, &self.category) else {
-            refuse!("give --title and --category, or run this in a terminal to be asked");
-        };
-        let category = text::slug(category, 60);
-        let path = format!(
-            "pitfalls/{category}/{}.md",
-            text::slug(self.slug.as_ref().unwrap_or(title), 60)
-        );
-        if !crate::registry::is_entry_path(&path) || category.is_empty() {
-            refuse!(
-                "{path} would not be read; give a category, and a title or --slug with other letters or digits"
-            );
+
+        let file = NewFile::plan(&entry, &registry, date::today()?)?;
+        // Flags can be given again, but typed answers would be lost, so those are written anyway.
+        if !is_interviewed {
+            require_passing(&file.verdict)?;
         }
-        if root.join(&path).symlink_metadata().is_ok() {
-            refuse!("{path} exists already; edit it, or choose another name with --slug");
-        }
-        let or_gap = |text: &Option<String>, gap: &str| {
-            text.clone()
-                .filter(|text| !text.is_empty())
-                .unwrap_or(format!("TODO: {gap}"))
-        };
-        let tags: Vec<String> = self
-            .tags
-            .iter()
-            .map(|tag| tag.trim().to_lowercase().replace([' ', '_'], "-"))
-            .filter(|tag| !tag.is_empty())
-            .collect();
-        let fields = json!({
-            "id": uuid::Uuid::new_v4().to_string(),
-            "title": title,
-            "category": category,
-            "tags": if tags.is_empty() { vec![category.clone()] } else { tags },
-            "symptoms": if self.symptoms.is_empty() { vec![or_gap(&None, "paste the error exactly as it is printed")] } else { self.symptoms.clone() },
-            "root_cause": or_gap(&self.root_cause, "say why it happens"),
-            "fix": or_gap(&self.fix, "say what to do about it"),
-            "fix_unsafe": self.fix_unsafe.then_some(true),
-            "agent": self.agent,
-            "model_version": self.model_version,
-            "verified_count": 0,
-            "created": today.to_string(),
-            "links": self.links,
-        });
-        let is_complete = !self.symptoms.is_empty()
-            && [&self.root_cause, &self.fix]
-                .iter()
-                .all(|text| text.as_ref().is_some_and(|text| !text.is_empty()));
-        let skeleton = if is_complete {
-            String::new()
-        } else {
-            templates::render("entry.md", &json!({}))?
-        };
-        let text = plan::compose(
-            &fields,
-            self.body.as_ref().unwrap_or(&skeleton),
-            &registry.policy.schema,
-        );
-        let (change, options) = (
-            [FileChange::write(&path, text.clone())],
-            Options { today, draft: true },
-        );
-        // Flags can be given again, but typed answers would be lost, so those are written whatever is wrong with them.
-        let findings = if is_asked {
-            plan::change(&registry, &change)
-                .verdict_without_similarity(options)
-                .findings
-        } else {
-            plan::vet(&registry, &change, options).map_err(|error| {
-                Refusal(
-                    error
-                        .to_string()
-                        .replace("`fix_unsafe: true`", "--fix-unsafe"),
-                )
-            })?
-        };
-        if let Some(meant) =
-            text::closest(&category, names.iter().copied()).filter(|_| !names.contains(&&*category))
-        {
+        if let Some(meant) = registry.category_meant_by(file.path.category()) {
+            let category = file.path.category();
             context.console.note(&format!(
                 "warning: `{category}` is a new category; did you mean `{meant}`?"
             ));
         }
-        files::refuse_links(&root, &path)?;
-        files::replace(&root.join(&path), text.as_bytes())?;
+        files::refuse_links(&root, &file.path)?;
+        files::replace(&root.join(&file.path), file.markdown.as_bytes())?;
 
-        let errors: Vec<_> = findings
-            .iter()
-            .filter(|finding| finding.is_error())
-            .collect();
         if self.output.is_json() {
-            context.console.json(json!({"id": fields["id"], "path": path, "findings": render::json::findings(&findings)}))?;
+            let findings = render::json::findings(&file.verdict.findings);
+            context.console.json(Record {
+                id: &entry.id,
+                path: &file.path,
+                findings,
+            })?;
         } else {
-            context.console.print(&format!("{path}\n"))?;
-            errors.iter().for_each(|error| {
+            context.console.print(&format!("{}\n", file.path))?;
+            for error in file.verdict.errors() {
                 context
                     .console
-                    .note(&format!("error: {}", error.sentence()))
-            });
-            context.console.note(if !errors.is_empty() {
-                "Next: mend that in the file, and run `pitfall check`."
-            } else if is_complete {
-                "Next: run `pitfall check`, and open a pull request."
-            } else {
-                "Next: replace each TODO, and run `pitfall check`."
-            });
+                    .note(&format!("error: {}", error.sentence()));
+            }
+            context.console.note(next_step(&entry, &file.verdict));
         }
-        Ok(Exit::findings_if(!errors.is_empty()))
+        Ok(Exit::findings_if(!file.verdict.passes()))
     }
 
-    /// Asks again at once about a slip, rather than refusing after the last answer.
-    fn interview(&mut self, context: &Context, categories: &str) -> Result<()> {
-        let console = context.console;
-        while self
-            .title
-            .as_ref()
-            .is_none_or(|title| !(10..=120).contains(&title.chars().count()))
-        {
-            if let Some(title) = &self.title {
-                console.note(&format!(
-                    "That has {}.",
-                    text::count(title.chars().count(), "character")
-                ));
-            }
-            self.title = Some(console.ask("What goes wrong, in 10 to 120 characters")?);
+    fn new_entry(&self) -> NewEntry {
+        NewEntry {
+            id: EntryId::random(),
+            title: self.title.clone().unwrap_or_default(),
+            category: self.category.clone().unwrap_or_default(),
+            name: self.slug.clone(),
+            name_suffix: None,
+            tags: self.tags.clone(),
+            symptoms: self.symptoms.clone(),
+            root_cause: self.root_cause.clone().unwrap_or_default(),
+            fix: self.fix.clone().unwrap_or_default(),
+            optional: BTreeMap::from([
+                (Field::FixUnsafe, self.fix_unsafe.then_some(true).into()),
+                (Field::Agent, self.agent.clone().into()),
+                (Field::ModelVersion, self.model_version.clone().into()),
+                (Field::Links, self.links.clone().into()),
+            ]),
+            body: self.body.clone().unwrap_or_default(),
         }
-        while self
-            .category
-            .as_ref()
-            .is_none_or(|category| text::slug(category, 60).len() < 2)
-        {
-            self.category = Some(console.ask(&if categories.is_empty() {
-                "Category".into()
-            } else {
-                format!("Category ({categories}, or a new one)")
-            })?);
+    }
+}
+
+/// Refuses an entry with errors. Their help speaks of the file's fields, so the flag is named too.
+fn require_passing(verdict: &Verdict) -> Result<()> {
+    let is_dangerous = verdict
+        .errors()
+        .any(|error| error.rule.is_dangerous_shell());
+    match plan::require_passing(verdict) {
+        Err(refusal) if is_dangerous => {
+            refuse!("{refusal}; to set that from here, add --fix-unsafe")
         }
-        if self.tags.is_empty() {
-            self.tags = console
-                .ask("Tags, with commas between (optional)")?
-                .split(',')
-                .map(|tag| text::slug(tag, 60))
-                .filter(|tag| tag.len() > 1)
-                .collect();
-        }
-        if self.symptoms.is_empty() {
-            while let symptom = console.ask(
-                "One line of the error, exactly as printed, and no traceback (empty to go on)",
-            )? && !symptom.is_empty()
-            {
-                self.symptoms.push(crate::text::invisible::strip(&symptom));
-            }
-        }
-        for (answer, question) in [
-            (&mut self.root_cause, "Why it happens (optional)"),
-            (&mut self.fix, "What to do about it (optional)"),
-        ] {
-            if answer.is_none() {
-                *answer = Some(console.ask(question)?);
-            }
-        }
-        Ok(())
+        result => result,
+    }
+}
+
+fn next_step(entry: &NewEntry, verdict: &Verdict) -> &'static str {
+    if !verdict.passes() {
+        "Next: mend that in the file, and run `pitfall check`."
+    } else if entry.is_complete() {
+        "Next: run `pitfall check`, and open a pull request."
+    } else {
+        "Next: replace each TODO, and run `pitfall check`."
     }
 }

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Context, Exit, Output, read_document};
+use super::context::Context;
+use super::exit::Exit;
+use super::input::read_document;
+use super::output::Output;
 use crate::base::json_documents::documents;
 use crate::base::refusal::{Refusal, refuse};
 use crate::intake::execution_receipt;
@@ -34,7 +37,7 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let Action::Verify { file, output } = self.action;
         let name = file.display();
-        let text = read_document(context, &file)?
+        let text = read_document(&file, context.console)?
             .map_err(|reason| Refusal(format!("{name}: {reason}")))?;
         let documents = documents(&text);
         let document = match &documents[..] {

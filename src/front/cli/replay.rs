@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::context::Context;
+use super::exit::Exit;
+use super::input::text_of;
+use super::output::Output;
 use super::search::Embedding;
-use super::{Context, Exit, Output};
 use crate::base::{date, files, limits};
 use crate::git::Git;
 use crate::registry::Registry;
@@ -47,7 +50,7 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let name = self.judgments.display().to_string();
         let decoded = files::read_text(&self.judgments, limits::DOCUMENT)?;
-        let text = context.text_of(&self.judgments, decoded);
+        let text = text_of(&self.judgments, decoded, context.console);
         match Finished::parse(&name, &text)? {
             Some(finished) => self.summarise(context, &finished),
             None => self.replay(context, &replay::judgments(&name, &text)?),

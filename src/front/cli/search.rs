@@ -1,19 +1,24 @@
 //! `pitfall search`.
 
-use std::fmt::Write;
 use std::io::IsTerminal;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use serde_json::json;
+use serde::Serialize;
 
-use super::read::label;
-use super::{Context, Exit, Output, read_named};
+use super::console::Console;
+use super::context::Context;
+use super::exit::Exit;
+use super::input::{read_named, text_of};
+use super::label;
+use super::output::Output;
 use crate::base::refusal::refuse;
 use crate::base::{date, encoding, limits};
 use crate::registry::Registry;
 use crate::search::{self, Filter, Method, Ranker};
 use crate::text;
+use crate::view::{Answer, Conclusion, Confidence, HitRecord, HitView, Withheld};
 
 /// Find the entry for an error
 #[derive(clap::Args)]
@@ -48,6 +53,7 @@ pub struct Args {
     output: Output,
 }
 
+/// The option that chooses the model for searching by meaning.
 #[derive(clap::Args)]
 pub struct Embedding {
     /// For `vector` and `hybrid`: a model on Hugging Face, or a folder that holds one
@@ -55,120 +61,164 @@ pub struct Embedding {
     embedding_model: String,
 }
 
+/// The JSON form of the result, which is a contract.
+#[derive(Serialize)]
+struct Found<'a> {
+    hits: Vec<HitRecord<'a>>,
+    withheld: Vec<&'a Withheld>,
+}
+
+const MAX_SYMPTOM_CHARS: usize = 100;
+
 impl Embedding {
+    /// A ranker that uses this model, if its method needs one.
     pub(super) fn ranker(
         &self,
         context: &Context,
         registry: Arc<Registry>,
         method: Method,
     ) -> Result<Ranker> {
+        let show_progress = |line: &str| context.console.note(line);
         Ranker::new(
             registry,
             date::today()?,
             method,
             &self.embedding_model,
-            &|line| context.console.note(line),
+            &show_progress,
         )
     }
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let query = self.query(context.console)?;
+        if query.trim().is_empty() {
+            refuse!("the query is empty; if you piped a command in, add `2>&1` to it");
+        }
+        let registry = Arc::new(context.registry()?);
+        let ranker = self
+            .embedding
+            .ranker(context, registry.clone(), self.ranker)?;
+        let filter = Filter {
+            category: self.category,
+            tag: self.tag,
+            model: self.model,
+        };
+        let hits = ranker.search(&query, &filter, self.limit as usize)?;
+        // The process is about to end, and the system frees a large index faster.
+        std::mem::forget(ranker);
+
+        let answer = Answer::new(&registry, hits, date::today()?);
+        if self.output.is_json() {
+            context.console.json(Found {
+                hits: answer.hits.iter().map(HitView::record).collect(),
+                withheld: answer.withheld.iter().map(|hit| &hit.entry).collect(),
+            })?;
+        } else {
+            context.console.print(&page(&answer))?;
+        }
+        Ok(Exit::Done)
+    }
+
+    fn query(&self, console: Console) -> Result<String> {
         let words: Vec<&str> = self
             .query
             .iter()
             .chain(&self.more_words)
             .map(String::as_str)
             .collect();
-        let query = match words[..] {
+        match words[..] {
             [] if std::io::stdin().is_terminal() => {
                 bail!("give the error to search for, in quotes, or pipe it in")
             }
-            [] | ["-"] => piped_query(context)?,
-            // An error can start with a dash, as in `-bash: …`, but a single such word is a misspelt option.
-            [word, ..]
-                if word.starts_with('-')
-                    && !word.split('=').next().unwrap_or(word).contains([' ', ':'])
-                    && std::env::args_os().all(|arg| arg != "--") =>
-            {
+            [] | ["-"] => piped_query(console),
+            [first, ..] if is_misspelt_option(first) => {
                 bail!(
                     "there is no option {}; see --help, or put `--` before it to search for it",
-                    text::quote(word)
+                    text::quote(first)
                 )
             }
-            _ => words.join(" "),
-        };
-        if query.trim().is_empty() {
-            refuse!("the query is empty; if you piped a command in, add `2>&1` to it");
+            _ => Ok(words.join(" ")),
         }
-        let (registry, today) = (Arc::new(context.registry()?), date::today()?);
-        self.category
-            .iter()
-            .try_for_each(|name| registry.require_category(name))?;
-        let ranker = self
-            .embedding
-            .ranker(context, registry.clone(), self.ranker)?;
-        let hits = ranker.search(
-            &query,
-            &Filter {
-                category: self.category,
-                tag: self.tag,
-                model: self.model,
-            },
-            self.limit as usize,
-        )?;
-        // The process is about to end, and the system frees a large index faster.
-        std::mem::forget(ranker);
-        if self.output.is_json() {
-            let records: Vec<_> = hits
-                .iter()
-                .map(|hit| crate::view::legacy::hit_record(hit, &registry, today))
-                .collect();
-            return context
-                .console
-                .json(json!({"hits": records}))
-                .map(|()| Exit::Done);
-        }
-        let mut page = match () {
-            () if hits.iter().any(|hit| hit.is_strong) => String::new(),
-            () if hits.is_empty() => "Nothing known matches.\n".to_owned(),
-            () => "Nothing known matches. These are guesses:\n\n".to_owned(),
-        };
-        for hit in &hits {
-            let entry = &registry.entries[hit.entry];
-            writeln!(page, "{:7}{}", hit.confidence(), label(entry))?;
-            let matched = hit.symptom.as_ref().map_or_else(
-                || hit.terms.join(", "),
-                |symptom| text::excerpt(symptom, 100),
-            );
-            let via = hit
-                .via
-                .map(|old| format!("replaces: {}", label(&registry.entries[old])));
-            let fix = hit
-                .is_strong
-                .then(|| format!("fix: {}", entry.fix().trim()));
-            let notices = crate::view::legacy::notices(&registry, hit.entry, today)
-                .into_iter()
-                .map(|notice| format!("! {notice}"));
-            let details = [
-                Some(entry.path().to_string()),
-                (!matched.is_empty()).then(|| format!("matched: {matched}")),
-                via,
-            ];
-            for detail in details.into_iter().flatten().chain(notices).chain(fix) {
-                page.extend(detail.lines().map(|line| format!("       {line}\n")));
-            }
-        }
-        context.console.print(&page).map(|()| Exit::Done)
     }
 }
 
-fn piped_query(context: &Context) -> Result<String> {
-    match read_named("-".as_ref(), limits::QUERY)? {
-        Some(bytes) => Ok(context.text_of("-".as_ref(), encoding::decode_document(bytes))),
+/// An error can start with a dash, as `-bash: …` does, but a single such word is meant as an option.
+fn is_misspelt_option(word: &str) -> bool {
+    let name = word.split('=').next().unwrap_or(word);
+    name.starts_with('-')
+        && !name.contains([' ', ':'])
+        && std::env::args_os().all(|argument| argument != "--")
+}
+
+fn piped_query(console: Console) -> Result<String> {
+    let stdin = Path::new("-");
+    match read_named(stdin, limits::QUERY)? {
+        Some(bytes) => Ok(text_of(stdin, encoding::decode_document(bytes), console)),
         None => refuse!(
             "the query is larger than {}; give the lines around the error, as `tail -n 200` would",
             limits::QUERY
         ),
     }
+}
+
+fn page(answer: &Answer) -> String {
+    let mut page = String::from(match answer.conclusion() {
+        Conclusion::Known => "",
+        Conclusion::KnownButWithheld => {
+            "An entry matches, but is withheld. Any others are guesses.\n\n"
+        }
+        Conclusion::Guesses => "Nothing known matches. These are guesses:\n\n",
+        Conclusion::Nothing => "Nothing known matches.\n",
+    });
+    for hit in answer
+        .withheld
+        .iter()
+        .filter(|hit| hit.confidence == Confidence::Strong)
+    {
+        page += &format!(
+            "{:7}{}\n       ! {}\n",
+            hit.confidence.name(),
+            hit.entry.path,
+            hit.entry
+        );
+    }
+    for hit in &answer.hits {
+        page += &format!(
+            "{:7}{}\n",
+            hit.confidence.name(),
+            label::of_view(&hit.entry)
+        );
+        for line in details(hit).iter().flat_map(|detail| detail.lines()) {
+            page += &format!("       {line}\n");
+        }
+    }
+    page
+}
+
+/// What stands under a hit's title. A guess does not get its fix printed.
+fn details(hit: &HitView) -> Vec<String> {
+    let mut details = vec![hit.entry.path().to_string()];
+    let matched = match &hit.matched.symptom {
+        Some(symptom) => text::excerpt(symptom, MAX_SYMPTOM_CHARS),
+        None => hit.matched.terms.join(", "),
+    };
+    if !matched.is_empty() {
+        details.push(format!("matched: {matched}"));
+    }
+    match &hit.replaced {
+        Some(Ok(old)) => details.push(format!("replaces: {}", label::of_view(old))),
+        Some(Err(old)) => details.push(format!("replaces: {}", label::of_withheld(old))),
+        None => {}
+    }
+    details.extend(
+        hit.entry
+            .notices()
+            .iter()
+            .map(|notice| format!("! {notice}")),
+    );
+    if hit.confidence == Confidence::Strong {
+        details.push(format!("fix: {}", hit.entry.fix().trim()));
+    }
+    details
 }

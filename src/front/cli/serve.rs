@@ -4,11 +4,12 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::{Context, Exit, web_address};
-use crate::base::digest;
-use crate::front::serve::{self, Settings};
+use super::context::Context;
+use super::exit::Exit;
+use super::input::web_address;
+use crate::front::serve::{self, Settings, Tokens};
 use crate::github::RepoName;
 
 /// Take Breadcrumb reports over HTTP, and publish them as drafts
@@ -48,47 +49,31 @@ pub struct Args {
     refresh_seconds: u32,
 }
 
-fn socket_address(text: &str) -> Result<SocketAddr, String> {
-    text.to_socket_addrs()
-        .ok()
-        .and_then(|mut found| found.next())
-        .ok_or_else(|| "write it as HOST:PORT, such as 127.0.0.1:8787".to_owned())
-}
-
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let listed = std::env::var_os("PITFALL_SERVE_TOKENS")
-            .map(|tokens| tokens.to_string_lossy().into_owned());
-        let tokens: Vec<_> = listed
-            .iter()
-            .flat_map(|list| list.split(','))
-            .map(str::trim)
-            .filter(|token| !token.is_empty())
-            .map(digest::bytes)
-            .collect();
-        // An empty variable is more likely a secret that failed to load than a wish to let everybody in.
-        ensure!(
-            listed.is_none() || !tokens.is_empty(),
-            "PITFALL_SERVE_TOKENS is set but empty; list the tokens, or unset it"
-        );
         let settings = Settings {
-            root: if self.repo.is_some() {
-                context.root_or_here()?
-            } else {
-                context.root()?
-            },
+            tokens: Tokens::from_environment()?,
+            root: context.root_unless(self.repo.is_some())?,
             listen: self.listen,
             spool: self.spool,
-            spool_bytes: i64::from(self.max_spool_mib) << 20,
+            max_spool_bytes: i64::from(self.max_spool_mib) << 20,
             repo: self.repo,
             receipts: self.receipts,
             public_url: self.public_url,
             trust_proxy: self.trust_proxy,
-            connections: self.max_connections.into(),
+            max_connections: self.max_connections.into(),
             refresh: Duration::from_secs(self.refresh_seconds.into()),
-            tokens,
         };
         let console = context.console;
-        serve::run(settings, move |line| console.note(&line.to_string())).map(|()| Exit::Done)
+        serve::run(settings, move |line| console.note(line))?;
+        Ok(Exit::Done)
     }
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let first = text
+        .to_socket_addrs()
+        .ok()
+        .and_then(|mut addresses| addresses.next());
+    first.ok_or("write it as HOST:PORT, such as 127.0.0.1:8787")
 }

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use serde_json::json;
+use serde::Serialize;
 
-use super::{Context, Exit, Format};
+use super::context::Context;
+use super::exit::Exit;
+use super::output::Format;
 use crate::base::refusal::refuse;
-use crate::front::serve::spool::Spool;
+use crate::front::serve::spool::{Counts, Spool, State, Status};
 use crate::text;
 
 /// Look after the endpoint's spool, also while it runs
@@ -35,10 +37,10 @@ enum Action {
         /// Only this report
         id: Option<String>,
         /// List the reports in this state instead
-        #[arg(long, value_parser = ["pending", "done", "aside"])]
-        state: Option<String>,
+        #[arg(long, value_enum)]
+        state: Option<State>,
         /// List at most this many, newest first
-        #[arg(long, value_name = "N", default_value_t = LISTED)]
+        #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT)]
         limit: u32,
     },
     /// Try again now what is waiting or was set aside
@@ -57,7 +59,24 @@ enum Action {
     },
 }
 
-const LISTED: u32 = 50;
+const DEFAULT_LIMIT: u32 = 50;
+
+/// The JSON form of each action's result, which is a contract.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Outcome {
+    Shown {
+        #[serde(flatten)]
+        counts: Counts,
+        reports: Vec<Status>,
+    },
+    Retried {
+        retried: usize,
+    },
+    Pruned {
+        pruned: usize,
+    },
+}
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
@@ -67,65 +86,81 @@ impl Args {
             "there is no spool at {}; give the file that `pitfall serve` uses",
             path.display()
         );
-        let spool = Spool::open(&path)?;
-        let find = |id: &String| match spool.status(id)? {
-            Some(status) => Ok::<_, anyhow::Error>(status),
-            None => refuse!("the spool has no report {}", text::quote(id)),
-        };
-        let (fields, words) = match self.action.unwrap_or(Action::Show {
+        let action = self.action.unwrap_or(Action::Show {
             id: None,
             state: None,
-            limit: LISTED,
-        }) {
-            Action::Show { id, state, limit } => {
-                let reports = id.map_or_else(
-                    || spool.list(state.as_deref(), limit),
-                    |id| Ok(vec![find(&id)?]),
-                )?;
-                let [pending, done, aside] = spool.counts()?;
-                let line = |report: &crate::front::serve::spool::Status| {
-                    let details: Vec<&str> = ["reason", "pull_request"]
-                        .iter()
-                        .filter_map(|key| report.result.get(*key)?.as_str())
-                        .collect();
-                    format!(
-                        "{}  {:.0}  {:7}  {}\n",
-                        report.id,
-                        report.received,
-                        report.state,
-                        details.join(" ")
-                    )
-                };
-                let words = format!(
-                    "{}{pending} pending, {done} done, {aside} set aside.\n",
-                    reports.iter().map(line).collect::<String>()
-                );
-                (
-                    json!({"pending": pending, "done": done, "aside": aside, "reports": reports}),
-                    words,
-                )
-            }
-            Action::Retry { id } => {
-                id.as_ref().map(find).transpose()?;
-                let count = spool.retry(id.as_deref())?;
-                (
-                    json!({"retried": count}),
-                    format!("{} will be tried again.\n", text::count(count, "report")),
-                )
-            }
-            Action::Prune { days, aside } => {
-                let count = spool.prune(days, aside)?;
-                (
-                    json!({"pruned": count}),
-                    format!("Deleted {}.\n", text::count(count, "report")),
-                )
-            }
-        };
-        if self.format == Format::Json {
-            context.console.json(fields)
-        } else {
-            context.console.print(&words)
+            limit: DEFAULT_LIMIT,
+        });
+        let outcome = action.run(&Spool::open(&path)?)?;
+        match self.format {
+            Format::Json => context.console.json(outcome)?,
+            Format::Human => context.console.print(&outcome.to_text())?,
         }
-        .map(|()| Exit::Done)
+        Ok(Exit::Done)
     }
+}
+
+impl Action {
+    fn run(self, spool: &Spool) -> Result<Outcome> {
+        Ok(match self {
+            Self::Show { id, state, limit } => {
+                let reports = match id {
+                    Some(id) => vec![find(spool, &id)?],
+                    None => spool.list(state, limit)?,
+                };
+                Outcome::Shown {
+                    counts: spool.counts()?,
+                    reports,
+                }
+            }
+            Self::Retry { id } => {
+                if let Some(id) = &id {
+                    find(spool, id)?;
+                }
+                Outcome::Retried {
+                    retried: spool.retry(id.as_deref())?,
+                }
+            }
+            Self::Prune { days, aside } => Outcome::Pruned {
+                pruned: spool.prune(days, aside)?,
+            },
+        })
+    }
+}
+
+impl Outcome {
+    fn to_text(&self) -> String {
+        match self {
+            Self::Shown { counts, reports } => {
+                let lines: String = reports.iter().map(line).collect();
+                let Counts {
+                    pending,
+                    done,
+                    aside,
+                } = counts;
+                format!("{lines}{pending} pending, {done} done, {aside} set aside.\n")
+            }
+            Self::Retried { retried } => {
+                format!("{} will be tried again.\n", text::count(*retried, "report"))
+            }
+            Self::Pruned { pruned } => format!("Deleted {}.\n", text::count(*pruned, "report")),
+        }
+    }
+}
+
+fn find(spool: &Spool, id: &str) -> Result<Status> {
+    match spool.status(id)? {
+        Some(status) => Ok(status),
+        None => refuse!("the spool has no report {}", text::quote(id)),
+    }
+}
+
+fn line(report: &Status) -> String {
+    format!(
+        "{}  {:.0}  {:7}  {}\n",
+        report.id,
+        report.received,
+        report.state.name(),
+        report.details()
+    )
 }

@@ -15,8 +15,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::source::{self, Source};
 use crate::finding::rule::Rule;
-// LEGACY: use snapshot::layout::CONFIG_PATHS
-pub use crate::snapshot::layout::CONFIG_PATHS as PATHS;
 
 /// All of a registry's settings.
 #[derive(Debug, Default, Deserialize, PartialEq)]

@@ -18,8 +18,6 @@ pub use typing::Misreading;
 pub use violation::{Breach, Violation};
 
 use crate::entry::yaml::Node;
-// LEGACY: use snapshot::layout::SCHEMA_PATH
-pub use crate::snapshot::layout::SCHEMA_PATH as ENTRY_PATH;
 use crate::text::quote;
 
 const MAX_VIOLATIONS_IN_A_SENTENCE: usize = 3;

@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::judgment::Judgment;
 use super::metrics::Metrics;
 use super::verdict::Verdict;
-use crate::registry::EntryIndex;
 use crate::search::{Filter, Ranker};
 
 /// How many results count, unless the caller says otherwise.
@@ -91,7 +90,7 @@ fn outcome(judgment: &Judgment, ranker: &Ranker, depth: usize) -> Result<Outcome
             continue;
         };
         let live = entry.live().index();
-        let placement = match hits.iter().position(|hit| EntryIndex(hit.entry) == live) {
+        let placement = match hits.iter().position(|hit| hit.entry == live) {
             Some(position) => Placement::Ranked(position + 1),
             None => Placement::Unranked,
         };

@@ -1,0 +1,114 @@
+//! Reading the words after a command's name. What does not fit is refused with the right form.
+
+use anyhow::Result;
+
+use super::syntax::{Block, Line};
+use super::usage::Usage;
+use crate::base::refusal::Refusal;
+
+/// How many hex digits may name a commit.
+const COMMIT_DIGITS: std::ops::RangeInclusive<usize> = 7..=64;
+
+/// The arguments of one command.
+#[derive(Clone, Copy)]
+pub(super) struct Arguments<'a> {
+    usage: &'a Usage,
+    /// The part of the line that has not been read yet.
+    rest: &'a str,
+    block: Option<&'a Block>,
+}
+
+impl<'a> Arguments<'a> {
+    /// The arguments of a line that names this command.
+    pub(super) fn new(usage: &'a Usage, line: &'a Line) -> Self {
+        let (_name, rest) = split_first_word(&line.text);
+        Self {
+            usage,
+            rest,
+            block: line.block.as_ref(),
+        }
+    }
+
+    /// Exactly so many words, without any backticks around them.
+    pub(super) fn words<const COUNT: usize>(self) -> Result<[&'a str; COUNT]> {
+        let words: Vec<&str> = self
+            .rest
+            .split_whitespace()
+            .map(without_backticks)
+            .collect();
+        words.try_into().map_err(|_| self.malformed())
+    }
+
+    /// The first word, and the arguments after it.
+    pub(super) fn first_word(self) -> Result<(&'a str, Self)> {
+        match split_first_word(self.rest) {
+            ("", _) => Err(self.malformed()),
+            (word, rest) => Ok((without_backticks(word), Self { rest, ..self })),
+        }
+    }
+
+    /// Nothing, or the start of a commit's id in lower case.
+    pub(super) fn optional_commit(self) -> Result<Option<String>> {
+        if self.rest.is_empty() {
+            return Ok(None);
+        }
+        let [commit] = self.words()?;
+        let is_hex = commit.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if !is_hex || !COMMIT_DIGITS.contains(&commit.len()) {
+            return Err(self.malformed());
+        }
+        Ok(Some(commit.to_lowercase()))
+    }
+
+    /// Free text: the rest of the line without quotes around it, or else the block under it.
+    pub(super) fn value(self) -> Result<String> {
+        let value = match self.block {
+            Some(block) if self.rest.is_empty() => block
+                .text
+                .replace("\r\n", "\n")
+                .trim_matches('\n')
+                .to_owned(),
+            _ => without_quotes(self.rest).to_owned(),
+        };
+        if value.trim().is_empty() {
+            return Err(self.malformed());
+        }
+        Ok(value)
+    }
+
+    /// Whether there is text both on the line and in a block, of which `value` gives only one.
+    pub(super) fn has_two_values(self) -> bool {
+        self.block.is_some() && !self.rest.is_empty()
+    }
+
+    /// The language of the block under the line, or nothing.
+    pub(super) fn language(self) -> &'a str {
+        self.block.map_or("", |block| &block.language)
+    }
+
+    fn malformed(self) -> anyhow::Error {
+        Refusal(format!("write it as `{}`", self.usage.synopsis())).into()
+    }
+}
+
+/// The first word, and the rest without the space around it.
+pub(super) fn split_first_word(text: &str) -> (&str, &str) {
+    match text.split_once(char::is_whitespace) {
+        Some((word, rest)) => (word, rest.trim()),
+        None => (text, ""),
+    }
+}
+
+fn without_backticks(word: &str) -> &str {
+    word.trim_matches('`')
+}
+
+fn without_quotes(text: &str) -> &str {
+    match text
+        .strip_prefix('"')
+        .and_then(|text| text.strip_suffix('"'))
+    {
+        Some(inner) if !inner.contains('"') => inner,
+        _ => text,
+    }
+}

@@ -1,0 +1,134 @@
+//! The comment commands: the table of them, and the one way in, where permission is decided.
+//!
+//! To add one, write a file that defines its [`Command`], and list that in [`COMMANDS`].
+
+mod acknowledge;
+mod amend;
+mod check;
+mod close;
+mod definition;
+mod help;
+mod merge;
+mod propose;
+mod ready;
+mod search;
+
+use anyhow::Result;
+
+pub(super) use self::definition::Answer;
+use self::definition::{Command, Handler};
+use super::amendment::Amendment;
+use super::arguments::{Arguments, split_first_word};
+use super::session::Session;
+use super::syntax::{Line, PREFIX};
+use super::usage::Echo;
+use crate::base::refusal::refuse;
+use crate::text::{self, quote};
+
+/// Every command, in the order in which `/pitfall help` lists them.
+const COMMANDS: &[Command] = &[
+    help::HELP,
+    search::SEARCH,
+    check::CHECK,
+    amend::SET,
+    amend::ADD,
+    amend::REMOVE,
+    ready::READY,
+    merge::MERGE,
+    close::REJECT,
+    close::DUPLICATE,
+    propose::SUPERSEDE,
+    propose::RETIRE,
+    propose::VERIFY,
+    propose::REFUTE,
+    acknowledge::ACK_UNSAFE,
+];
+
+/// Divides a comment's lines into the batches that are carried out and answered as one.
+/// Amendments that follow each other make one commit; any other line stands alone.
+pub(super) fn batches(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
+    lines.chunk_by(|first, second| is_amendment(first) && is_amendment(second))
+}
+
+/// Carries out one batch.
+pub(super) fn carry_out(session: &mut Session, batch: &[Line]) -> Result<Answer> {
+    let mut amendments = Vec::new();
+    for line in batch {
+        let command = authorised_command(session, line)?;
+        let arguments = Arguments::new(&command.usage, line);
+        match command.handler {
+            Handler::Run(run) => return run(session, arguments).map(Answer::Done),
+            Handler::Help => {
+                return help::list(COMMANDS, &session.connection.config).map(Answer::Done);
+            }
+            Handler::Amend(verb) => amendments.push(Amendment::parse(verb, arguments)?),
+        }
+    }
+    amend::amend(session, &amendments)
+}
+
+/// As much of a line as its answer repeats.
+pub(super) fn echo(line: &Line) -> String {
+    match command_of(line).map(|command| command.usage.echo) {
+        Some(Echo::Words(count)) => {
+            let words: Vec<&str> = line.text.split_whitespace().take(count).collect();
+            words.join(" ").trim_end_matches(':').to_owned()
+        }
+        Some(Echo::WholeLine) | None => line.text.clone(),
+    }
+}
+
+/// The command that a line names, if the comment's author may give it.
+fn authorised_command(session: &mut Session, line: &Line) -> Result<&'static Command> {
+    if line.is_hidden {
+        refuse!(
+            "an HTML tag in the command above hides this one from readers; put that tag in backticks"
+        );
+    }
+    let Some(command) = command_of(line) else {
+        let (name, _) = split_first_word(&line.text);
+        let advice = match text::closest(name, COMMANDS.iter().map(|command| command.usage.name)) {
+            Some(meant) => format!("did you mean `{PREFIX} {meant}`?"),
+            None => format!("`{PREFIX} help` lists them"),
+        };
+        refuse!("there is no command {}; {advice}", quote(name));
+    };
+    let needed = command.usage.role(&session.connection.config);
+    if !session.author_has(needed)? {
+        refuse!(
+            "this takes the {needed} role in this repository; a maintainer can give the command for you"
+        );
+    }
+    Ok(command)
+}
+
+fn command_of(line: &Line) -> Option<&'static Command> {
+    let (name, _) = split_first_word(&line.text);
+    COMMANDS
+        .iter()
+        .find(|command| command.usage.name.eq_ignore_ascii_case(name))
+}
+
+fn is_amendment(line: &Line) -> bool {
+    !line.is_hidden
+        && command_of(line).is_some_and(|command| matches!(command.handler, Handler::Amend(_)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::registry::policy::config::Config;
+
+    #[test]
+    fn the_configuration_can_set_the_role_of_every_command() {
+        for command in COMMANDS {
+            let name = command.usage.name;
+            let text = format!("version: 1\nbot:\n  commands:\n    {name}: admin\n");
+            let parsed = Config::parse("pitfall.yml", text);
+            assert!(
+                parsed.is_ok(),
+                "add `{name}` to the commands in schemas/config.schema.json"
+            );
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! `/pitfall merge`, which merges only what has been judged: that commit, onto that default branch.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::definition::{Command, Handler};
+use crate::base::object_id::CommitSha;
+use crate::base::refusal::refuse;
+use crate::front::bot::arguments::Arguments;
+use crate::front::bot::commented_pull::CommentedPull;
+use crate::front::bot::event::MERGED_DISPATCH;
+use crate::front::bot::review::Review;
+use crate::front::bot::session::Session;
+use crate::front::bot::usage::Usage;
+use crate::github::{IssueNumber, Merge, MergeOutcome, PullState};
+use crate::registry::policy::config::{MergeMethod, Role};
+use crate::text::{self, quote};
+
+pub(super) const MERGE: Command = Command {
+    usage: Usage::new("merge", "[COMMIT]", "Merge the commit that was checked"),
+    handler: Handler::Run(merge),
+};
+
+/// How often to judge the pull request again because the default branch has moved.
+const MAX_ATTEMPTS: usize = 3;
+const MAX_NAMED_ENTRIES: usize = 3;
+const MAX_SUBJECT_CHARS: usize = 200;
+
+/// A merge as the run's receipt records it.
+#[derive(Serialize)]
+struct PlannedMerge<'a> {
+    merge: IssueNumber,
+    commit: &'a CommitSha,
+    method: MergeMethod,
+}
+
+fn merge(session: &mut Session, arguments: Arguments) -> Result<String> {
+    let commit = arguments.optional_commit()?;
+    let message = session.requested_by();
+    let may_write = session.author_has(Role::Write)?;
+    let pull = session.open_pull()?;
+    pull.require_seen(commit.as_deref(), MERGE.usage.name)?;
+    for _ in 0..MAX_ATTEMPTS {
+        pull.commit(Review::replan)?;
+        require_mergeable(pull, may_write)?;
+        // GitHub can pin the head of a merge but not its base, so the base is looked at last.
+        if !pull.review.remote.refresh()? {
+            if send(&pull.review, &message)? {
+                let answer = finish(&mut pull.review);
+                session.forget_remote();
+                return Ok(answer);
+            }
+            pull.review.remote.refresh()?;
+        }
+        pull.review.reload()?;
+        pull.mark_outdated();
+    }
+    refuse!("the default branch kept moving; comment `/pitfall merge` again")
+}
+
+/// Refuses with whatever stands in the way. Otherwise the commit is left with a status that lets
+/// it through branch protection.
+fn require_mergeable(pull: &CommentedPull, may_write: bool) -> Result<()> {
+    let review = &pull.review;
+    let default_branch = quote(&review.remote.branch);
+    if !review.targets_default_branch() {
+        refuse!(
+            "the bot merges only into {default_branch}; change the pull request's base, or merge it by hand"
+        );
+    }
+    // The bot's token can write anything, and must not lend that to a lesser role.
+    if !may_write && let Some(file) = review.change.other_files().next() {
+        refuse!(
+            "merging {}, which is not an entry, takes the write role in this repository; a maintainer can give the command for you",
+            quote(file.path())
+        );
+    }
+    let assessment = pull.assess_as_finished();
+    assessment.require_passing()?;
+    if let Some(path) = review.conflicts().first() {
+        refuse!(
+            "{} has changed on {default_branch} too, and the two edits have not been checked together; update the branch first",
+            quote(path)
+        );
+    }
+    if review.pull.draft {
+        refuse!("this is still a draft; comment `/pitfall ready` first");
+    }
+    if assessment.needs_acknowledgement {
+        refuse!("a dangerous command needs a maintainer's `/pitfall ack-unsafe` first");
+    }
+    if pull.is_outdated() {
+        review.post_status(&assessment);
+    }
+    Ok(())
+}
+
+/// Asks GitHub to merge. False when it declined because the default branch had just moved.
+fn send(review: &Review, message: &str) -> Result<bool> {
+    let client = review.remote.client();
+    let method = review.remote.registry.policy.config.bot.merge_method;
+    client.journal().plan(&PlannedMerge {
+        merge: review.pull.number,
+        commit: review.head(),
+        method,
+    });
+    let merge = Merge {
+        pull: &review.pull,
+        method,
+        title: &title(review),
+        message,
+    };
+    if review.run.is_dry_run {
+        review.run.note("Would merge");
+        return Ok(true);
+    }
+    match client.merge(&merge)? {
+        MergeOutcome::Merged => {
+            review.run.note("Did merge");
+            Ok(true)
+        }
+        MergeOutcome::BaseMoved => Ok(false),
+        MergeOutcome::HeadMoved => refuse!(
+            "the branch moved while it was being checked; look at it, then comment `/pitfall merge` again"
+        ),
+        MergeOutcome::Blocked(error) => {
+            refuse!("{error}; mend that, or merge from the pull request's page")
+        }
+    }
+}
+
+/// Announces the merge, which starts no workflow by itself, and gives the answer.
+fn finish(review: &mut Review) -> String {
+    review.run.try_write("announce the merge", || {
+        review.remote.client().dispatch(MERGED_DISPATCH)
+    });
+    review.pull.state = PullState::Merged;
+    format!("Merged `{}`.", review.head().short())
+}
+
+fn title(review: &Review) -> String {
+    let entries = review.change.entries().take(MAX_NAMED_ENTRIES);
+    let slugs: Vec<&str> = entries.map(|entry| entry.entry().slug()).collect();
+    let subject = if slugs.is_empty() {
+        "pull request".to_owned()
+    } else {
+        text::shorten(&text::plain(&slugs.join(", ")), MAX_SUBJECT_CHARS)
+    };
+    format!(
+        "Merge {} (#{})",
+        text::without_directives(&subject),
+        review.pull.number
+    )
+}

@@ -1,0 +1,65 @@
+//! A run that has a token for the event's repository.
+
+use anyhow::Result;
+
+use super::event::Event;
+use super::run::Run;
+use crate::github::{Client, Issue};
+use crate::plan::marker::Marker;
+use crate::publish::{ConfigSource, Loader, PublisherOptions, Remote};
+use crate::registry::policy::Policy;
+use crate::registry::policy::config::Config;
+
+/// What every handler that talks to GitHub is given.
+pub(super) struct Connection<'a> {
+    pub run: &'a Run,
+    pub client: Client,
+    /// The configuration in the checkout of the default branch.
+    pub config: Config,
+    default_branch: Option<&'a str>,
+}
+
+impl<'a> Connection<'a> {
+    /// Reads the credentials and the configuration. It makes no request yet.
+    pub(super) fn open(run: &'a Run, event: &'a Event) -> Result<Self> {
+        let config = Policy::from_folder(&run.root)?.config;
+        let client = Client::connect(event.repo()?, &config.github, run.journal.clone())?;
+        Ok(Self {
+            run,
+            client,
+            config,
+            default_branch: event.default_branch.as_deref(),
+        })
+    }
+
+    /// Loads the default branch as it is now, which may be newer than the checkout.
+    pub(super) fn remote(&self) -> Result<Remote> {
+        let loader = Loader::new(self.client.clone(), self.run.root.clone());
+        Remote::open(loader, self.default_branch, ConfigSource::DefaultBranch)
+    }
+
+    /// The options for publishing in this run.
+    pub(super) fn publisher_options(&self) -> PublisherOptions {
+        PublisherOptions {
+            today: self.run.today,
+            is_dry_run: self.run.is_dry_run,
+            caps_open_drafts: true,
+            journal: self.run.journal.clone(),
+        }
+    }
+
+    /// The first of these issues that the bot itself opened with this marker.
+    pub(super) fn own_issue<'i>(
+        &self,
+        issues: &'i [Issue],
+        marker: &Marker,
+    ) -> Result<Option<&'i Issue>> {
+        for issue in issues {
+            let has_marker = Marker::of(issue.text()).as_ref() == Some(marker);
+            if has_marker && self.client.is_self(issue.user.as_ref())? {
+                return Ok(Some(issue));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,205 @@
+//! The review comment, which `templates/review.md` words.
+
+use std::cell::LazyCell;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::assessment::Assessment;
+use super::ranking::{self, Regression};
+use super::state::Review;
+use crate::check::Change;
+use crate::entry::{Reference, Status};
+use crate::finding::render::github::file_url;
+use crate::finding::{self, render};
+use crate::github::MAX_BYTES;
+use crate::registry::EntryRef;
+use crate::search::Neighbours;
+use crate::snapshot::FileDiff;
+use crate::text;
+use crate::text::templates::{Template, template};
+use crate::view;
+
+const TEMPLATE: Template = template!("review.md");
+const MAX_ENTRIES: usize = 20;
+const MAX_FILES: usize = 5;
+const MAX_TITLE_CHARS: usize = 120;
+const MAX_PATH_CHARS: usize = 100;
+
+#[derive(Serialize)]
+struct Comment<'a> {
+    commit: &'a str,
+    is_draft: bool,
+    /// The pull request's base, if it is not the default branch.
+    other_base: Option<&'a str>,
+    default_branch: &'a str,
+    tally: String,
+    has_errors: bool,
+    /// As in `2 gaps`, if there are any.
+    placeholders: Option<String>,
+    is_unsafe: bool,
+    needs_acknowledgement: bool,
+    is_fixable: bool,
+    /// The findings, as Markdown.
+    findings: String,
+    entries: Vec<ChangedEntry>,
+    more_entries: usize,
+    other_files: Vec<OtherFile>,
+    more_other_files: usize,
+    conflicts: Vec<String>,
+    regressions: Vec<Regression>,
+    /// The supersession chain that the change makes, as a Mermaid diagram.
+    chain: Option<String>,
+}
+
+#[derive(Serialize)]
+struct ChangedEntry {
+    verb: Verb,
+    title: String,
+    url: String,
+    is_unsafe: bool,
+    /// For a new entry, those that it should be compared with.
+    closest: Vec<Reference>,
+}
+
+#[derive(Serialize)]
+struct OtherFile {
+    path: String,
+    renamed_from: Option<String>,
+}
+
+/// What a change does to an entry.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+enum Verb {
+    Adds,
+    Supersedes,
+    Retires,
+    Changes,
+}
+
+/// The comment's text.
+pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String> {
+    let change = &review.change;
+    let findings = &assessment.verdict.findings;
+    let placeholders = assessment.verdict.placeholders();
+    let files_url = files_url(review);
+    let regressions = ranking::regressions(review).unwrap_or_else(|error| {
+        review.run.warn(&error);
+        Vec::new()
+    });
+    let conflicts = review.conflicts.iter().take(MAX_FILES);
+    let comment = Comment {
+        commit: review.head().short(),
+        is_draft: review.pull.draft,
+        other_base: (!review.targets_default_branch()).then_some(&review.pull.base.name),
+        default_branch: &review.remote.branch,
+        tally: finding::tally(findings),
+        has_errors: !assessment.verdict.passes(),
+        placeholders: (placeholders > 0).then(|| text::count(placeholders, "gap")),
+        is_unsafe: change.entries().any(|entry| entry.is_unsafe()),
+        needs_acknowledgement: assessment.needs_acknowledgement,
+        is_fixable: findings.iter().any(|finding| finding.fix.is_some()),
+        findings: render::github::markdown(findings, Some(&files_url), MAX_BYTES / 2),
+        entries: changed_entries(review, &files_url),
+        more_entries: change.entries().count().saturating_sub(MAX_ENTRIES),
+        other_files: change
+            .other_files()
+            .take(MAX_FILES)
+            .map(other_file)
+            .collect(),
+        more_other_files: change.other_files().count().saturating_sub(MAX_FILES),
+        conflicts: conflicts
+            .map(|path| text::excerpt(path, MAX_PATH_CHARS))
+            .collect(),
+        regressions,
+        chain: chain_diagram(review),
+    };
+    TEMPLATE.render(&comment)
+}
+
+/// The address under which the files of the reviewed commit are shown.
+fn files_url(review: &Review) -> String {
+    let repository = review
+        .pull
+        .html_url
+        .rsplit_once("/pull/")
+        .map_or("", |(repository, _)| repository);
+    format!("{repository}/blob/{}", review.head())
+}
+
+/// The pull request's own entries are named whatever is wrong with them, since this is their
+/// review. Any other entry is named only if it may be shown.
+fn changed_entries(review: &Review, files_url: &str) -> Vec<ChangedEntry> {
+    let base = review.change.base();
+    let neighbours = LazyCell::new(|| Neighbours::new(base.clone()));
+    let mut entries = Vec::new();
+    for entry in review.change.entries().take(MAX_ENTRIES) {
+        let verb = verb(entry, &review.change);
+        let mut closest = Vec::new();
+        if verb == Verb::Adds {
+            for near in neighbours.of(&entry) {
+                closest.extend(view::reference(base.get(near.entry), review.run.today));
+            }
+        }
+        let name = if entry.title().is_empty() {
+            entry.path().as_str()
+        } else {
+            entry.title()
+        };
+        entries.push(ChangedEntry {
+            verb,
+            title: text::excerpt(name, MAX_TITLE_CHARS),
+            url: file_url(files_url, entry.path()),
+            is_unsafe: entry.is_unsafe(),
+            closest,
+        });
+    }
+    entries
+}
+
+fn verb(entry: EntryRef, change: &Change) -> Verb {
+    let base = change.base();
+    let Some(old) = base
+        .by_id(entry.id())
+        .or_else(|| base.by_path(entry.path()))
+    else {
+        return Verb::Adds;
+    };
+    match entry.status() {
+        Status::Superseded if old.successor_id() != entry.successor_id() => Verb::Supersedes,
+        Status::Retired if old.status() != Status::Retired => Verb::Retires,
+        _ => Verb::Changes,
+    }
+}
+
+fn other_file(file: &FileDiff) -> OtherFile {
+    let renamed_from = match file {
+        FileDiff::Renamed { old, .. } => Some(text::excerpt(old.path(), MAX_PATH_CHARS)),
+        FileDiff::Added(_) | FileDiff::Deleted(_) | FileDiff::Modified { .. } => None,
+    };
+    OtherFile {
+        path: text::excerpt(file.path(), MAX_PATH_CHARS),
+        renamed_from,
+    }
+}
+
+/// A diagram of the chains that the change adds a link to, unless it would be too large to read.
+fn chain_diagram(review: &Review) -> Option<String> {
+    let mut members = Vec::new();
+    for entry in review.change.entries().take(MAX_ENTRIES) {
+        if entry.status() == Status::Superseded && verb(entry, &review.change) != Verb::Changes {
+            members.extend(
+                entry
+                    .predecessors()
+                    .into_iter()
+                    .chain(entry.chain())
+                    .take(MAX_ENTRIES),
+            );
+        }
+    }
+    members.sort_unstable_by_key(|member| member.index());
+    members.dedup();
+    (2..=MAX_ENTRIES)
+        .contains(&members.len())
+        .then(|| view::mermaid(&members, review.run.today))
+}

@@ -1,0 +1,68 @@
+//! Telling GitHub what a review found: the commit status, the label and the one comment.
+
+use anyhow::Result;
+
+use super::acknowledgement::Acknowledgements;
+use super::assessment::Assessment;
+use super::comment;
+use super::state::Review;
+use crate::github::CommitStatus;
+use crate::plan::marker::Marker;
+use crate::publish::Thread;
+
+impl Review<'_> {
+    /// Brings the status, the label and the review comment up to date.
+    pub fn publish(&self, thread: &mut Thread) -> Result<()> {
+        let assessment = self.assess(&Acknowledgements::in_thread(thread));
+        self.publish_assessment(&assessment, thread)
+    }
+
+    /// As `publish`, for an assessment that has been made already.
+    pub fn publish_assessment(&self, assessment: &Assessment, thread: &mut Thread) -> Result<()> {
+        self.post_status(assessment);
+        self.update_unsafe_label();
+        let marker = Marker::Review {
+            head: Some(self.head().clone()),
+        };
+        self.run
+            .upsert_comment(thread, marker, &comment::render(self, assessment)?)
+    }
+
+    /// Posts the `pitfall` status, which branch protection requires.
+    ///
+    /// A status belongs to the commit, and so counts in every pull request that has it. One earned
+    /// against another base would let the commit into the default branch, so that gets none.
+    pub fn post_status(&self, assessment: &Assessment) {
+        if !self.targets_default_branch() {
+            return;
+        }
+        let (state, description) = assessment.status();
+        let status = CommitStatus {
+            state,
+            description: &description,
+            link: &self.pull.html_url,
+        };
+        self.run
+            .try_write(&format!("post the status {state}: {description}"), || {
+                self.remote.client().post_status(self.head(), &status)
+            });
+    }
+
+    fn update_unsafe_label(&self) {
+        let client = self.remote.client();
+        let number = self.pull.number;
+        let label = &self.remote.registry.policy.config.labels.r#unsafe;
+        let is_unsafe = self.change.entries().any(|entry| entry.is_unsafe());
+        let has_label = self.pull.has_label(label);
+        if is_unsafe && !has_label {
+            self.run.try_write("add the label for an unsafe fix", || {
+                client.add_labels(number, &[label])
+            });
+        } else if has_label && !is_unsafe {
+            self.run
+                .try_write("remove the label for an unsafe fix", || {
+                    client.remove_label(number, label)
+                });
+        }
+    }
+}

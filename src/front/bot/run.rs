@@ -1,0 +1,88 @@
+//! One run of the bot: its settings, and its log of what it did.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::base::date::Date;
+use crate::github;
+use crate::plan::marker::Marker;
+use crate::publish::Thread;
+use crate::receipt::journal::Journal;
+
+/// The settings of one run. Every write to GitHub goes through it, which is all that a dry run needs.
+pub struct Run {
+    /// A checkout of the default branch or, for a check, of what would be merged.
+    pub root: PathBuf,
+    pub today: Date,
+    pub is_dry_run: bool,
+    /// The steps for the run's receipt.
+    pub journal: Journal,
+    log: RefCell<Vec<String>>,
+}
+
+impl Run {
+    pub fn new(root: PathBuf, today: Date, is_dry_run: bool) -> Self {
+        Self {
+            root,
+            today,
+            is_dry_run,
+            journal: Journal::default(),
+            log: RefCell::default(),
+        }
+    }
+
+    /// Takes the lines that say what was done, or what would have been.
+    pub fn take_log(&self) -> Vec<String> {
+        self.log.take()
+    }
+
+    /// Adds a line to the log.
+    pub(super) fn note(&self, line: impl Into<String>) {
+        self.log.borrow_mut().push(line.into());
+    }
+
+    /// Logs a failure that the run goes on from.
+    pub(super) fn warn(&self, error: &anyhow::Error) {
+        self.note(format!("Warning: {error:#}"));
+    }
+
+    /// Makes a write, and logs it. `action` completes "Did …". `None` in a dry run.
+    pub(super) fn write<T, E: Into<anyhow::Error>>(
+        &self,
+        action: &str,
+        write: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Option<T>> {
+        if self.is_dry_run {
+            self.note(format!("Would {action}"));
+            return Ok(None);
+        }
+        let result = write().map_err(Into::into)?;
+        self.note(format!("Did {action}"));
+        Ok(Some(result))
+    }
+
+    /// Makes a write whose failure changes no answer, such as a label or a reaction.
+    pub(super) fn try_write(
+        &self,
+        action: &str,
+        write: impl FnOnce() -> Result<(), github::Error>,
+    ) {
+        if let Err(error) = self.write(action, write) {
+            self.warn(&error);
+        }
+    }
+
+    /// Makes this the thread's one comment with its kind of marker.
+    pub(super) fn upsert_comment(
+        &self,
+        thread: &mut Thread,
+        marker: Marker,
+        text: &str,
+    ) -> Result<()> {
+        let action = format!("keep the {} comment:\n{text}", marker.kind());
+        self.write(&action, || thread.upsert(marker, text))?;
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! What the commands of one comment share. Each part is fetched when a command first needs it.
+
+use anyhow::Result;
+
+use super::commented_pull::CommentedPull;
+use super::connection::Connection;
+use super::event::PostedComment;
+use crate::base::refusal::refuse;
+use crate::github::{IssueNumber, Login, PullState};
+use crate::publish::{Remote, Thread};
+use crate::registry::policy::config::Role;
+use crate::text;
+
+/// The state of answering one comment.
+pub(super) struct Session<'a> {
+    pub connection: &'a Connection<'a>,
+    /// The comments of the issue or pull request.
+    pub thread: Thread,
+    posted: &'a PostedComment,
+    role: Option<Role>,
+    remote: Option<Remote>,
+    pull: Option<CommentedPull<'a>>,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(
+        connection: &'a Connection<'a>,
+        posted: &'a PostedComment,
+        thread: Thread,
+    ) -> Self {
+        Self {
+            connection,
+            thread,
+            posted,
+            role: None,
+            remote: None,
+            pull: None,
+        }
+    }
+
+    /// The issue or pull request that the comment is on.
+    pub(super) fn number(&self) -> IssueNumber {
+        self.posted.number
+    }
+
+    /// Who wrote the comment.
+    pub(super) fn author(&self) -> Login {
+        self.posted.comment.user.clone().unwrap_or_default().login
+    }
+
+    /// The line of a commit's message that names who asked for it.
+    pub(super) fn requested_by(&self) -> String {
+        let author = text::without_directives(&text::plain(self.author().as_str()));
+        format!("Requested-by: {author}")
+    }
+
+    /// Whether the comment's author has at least this role. It is GitHub that says so.
+    pub(super) fn author_has(&mut self, needed: Role) -> Result<bool> {
+        if needed == Role::Anyone {
+            return Ok(true);
+        }
+        let role = match self.role {
+            Some(role) => role,
+            None => self.connection.client.role(&self.author())?,
+        };
+        self.role = Some(role);
+        Ok(role >= needed)
+    }
+
+    /// The default branch.
+    pub(super) fn remote(&mut self) -> Result<&Remote> {
+        let remote = match self.remote.take() {
+            Some(remote) => remote,
+            None => self.connection.remote()?,
+        };
+        Ok(self.remote.insert(remote))
+    }
+
+    /// Has the next command load the default branch again, since a merge has moved it.
+    pub(super) fn forget_remote(&mut self) {
+        self.remote = None;
+    }
+
+    /// The pull request that the comment is on. Anything but an open one is refused.
+    pub(super) fn open_pull(&mut self) -> Result<&mut CommentedPull<'a>> {
+        let pull = match self.pull.take() {
+            Some(pull) => pull,
+            None => self.load_pull()?,
+        };
+        let pull = self.pull.insert(pull);
+        match pull.review.pull.state {
+            PullState::Open => Ok(pull),
+            PullState::Merged => refuse!("this pull request is merged already"),
+            PullState::Closed => refuse!("this pull request is closed; reopen it first"),
+        }
+    }
+
+    /// The pull request, if a command has needed it.
+    pub(super) fn loaded_pull(&self) -> Option<&CommentedPull<'a>> {
+        self.pull.as_ref()
+    }
+
+    /// Renews the pull request's status and review comment, if a command has outdated them.
+    pub(super) fn publish_review(&mut self) -> Result<()> {
+        match &self.pull {
+            Some(pull) => pull.publish_review(&mut self.thread),
+            None => Ok(()),
+        }
+    }
+
+    fn load_pull(&mut self) -> Result<CommentedPull<'a>> {
+        if !self.posted.is_on_pull {
+            refuse!("this command works on a pull request, not on an issue");
+        }
+        let remote = self.remote()?.clone();
+        let pull = self.connection.client.pull(self.posted.number)?;
+        CommentedPull::load(
+            self.connection.run,
+            remote,
+            pull,
+            &self.thread,
+            &self.posted.comment,
+        )
+    }
+}

@@ -1,0 +1,78 @@
+//! What every command is given: the console, and the way to the registry.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::console::Console;
+use crate::entry::path::FOLDER;
+use crate::registry::{Registry, policy};
+
+/// The global options, ready to use.
+pub(super) struct Context {
+    /// The folder that `--root` names.
+    pub root: Option<PathBuf>,
+    pub console: Console,
+}
+
+impl Context {
+    /// The registry's folder.
+    pub(super) fn root(&self) -> Result<PathBuf> {
+        let root = self.root_or_here()?;
+        if holds_registry(&root) {
+            return Ok(root);
+        }
+        let place = match self.root {
+            Some(_) => format!("in {}", root.display()),
+            None => "here or above".to_owned(),
+        };
+        bail!(
+            "there is no pitfalls/ folder {place}; give the registry with --root, or start one with `pitfall init`"
+        )
+    }
+
+    /// The registry's folder, or the current one if there is no registry.
+    pub(super) fn root_or_here(&self) -> Result<PathBuf> {
+        if let Some(root) = &self.root {
+            ensure!(root.is_dir(), "--root {} is not a folder", root.display());
+            return Ok(root.clone());
+        }
+        let here =
+            std::env::current_dir().context("cannot tell the current folder; give --root")?;
+        let root = here.ancestors().find(|folder| holds_registry(folder));
+        Ok(root.unwrap_or(&here).to_owned())
+    }
+
+    /// The registry's folder, which need not exist if the entries come from elsewhere.
+    pub(super) fn root_unless(&self, entries_are_elsewhere: bool) -> Result<PathBuf> {
+        if entries_are_elsewhere {
+            self.root_or_here()
+        } else {
+            self.root()
+        }
+    }
+
+    /// Warns of each policy file whose encoding is a guess. One that cannot be read is left for
+    /// the command that needs it to report.
+    pub(super) fn warn_of_policy_encodings(&self) {
+        let warnings = self
+            .root_or_here()
+            .and_then(|root| policy::encoding_warnings(&root));
+        for warning in warnings.unwrap_or_default() {
+            self.console.note(&format!("warning: {warning}"));
+        }
+    }
+
+    /// Loads the registry.
+    pub(super) fn registry(&self) -> Result<Registry> {
+        Registry::load(&self.root()?)
+    }
+}
+
+/// A link counts, so that the check can say what is wrong with it.
+fn holds_registry(folder: &Path) -> bool {
+    folder
+        .join(FOLDER)
+        .symlink_metadata()
+        .is_ok_and(|found| !found.is_file())
+}

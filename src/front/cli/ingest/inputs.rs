@@ -1,0 +1,102 @@
+//! Reading the files and folders that `pitfall ingest` is given.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::front::cli::console::Console;
+use crate::front::cli::input::{is_stdin, read_document};
+use crate::intake::{self, Item};
+use crate::registry::policy::config::Intake;
+
+const EXTENSIONS: [&str; 3] = ["json", "jsonl", "ndjson"];
+
+/// Every item of every input, in order.
+#[derive(Default)]
+pub(super) struct Inputs {
+    pub items: Vec<Item>,
+    /// Where each item came from.
+    pub origins: Vec<Origin>,
+}
+
+/// The place of one item.
+pub(super) struct Origin {
+    /// The file and the line, as in `reports.json:3`.
+    pub source: String,
+    /// Whether the item only stands for a file that could not be opened, which may be worth
+    /// another try.
+    pub is_unread: bool,
+}
+
+impl Inputs {
+    /// Reads the arguments. A file that cannot be read does not stop the others.
+    pub(super) fn read(arguments: &[PathBuf], policy: &Intake, console: Console) -> Result<Self> {
+        let mut paths = Vec::new();
+        for argument in arguments {
+            paths.extend(files_of(argument)?);
+        }
+        let mut inputs = Self::default();
+        for path in &paths {
+            inputs.read_file(path, policy, console);
+        }
+        Ok(inputs)
+    }
+
+    fn read_file(&mut self, path: &Path, policy: &Intake, console: Console) {
+        let name = if is_stdin(path) {
+            "stdin".to_owned()
+        } else {
+            path.display().to_string()
+        };
+        let document = read_document(path, console);
+        let is_unread = document.is_err();
+        let items = match document {
+            Ok(Ok(text)) => intake::read_all(&text, policy),
+            Ok(Err(reason)) => vec![(1, Item::Invalid(reason))],
+            Err(error) => {
+                console.note(&format!("error: {error:#}"));
+                vec![(1, Item::Invalid(format!("{error:#}")))]
+            }
+        };
+        for (line, item) in items {
+            self.items.push(item);
+            self.origins.push(Origin {
+                source: format!("{name}:{line}"),
+                is_unread,
+            });
+        }
+    }
+}
+
+/// The files that an argument stands for: itself, or the JSON files in and under a folder.
+fn files_of(argument: &Path) -> Result<Vec<PathBuf>> {
+    if !argument.is_dir() {
+        return Ok(vec![argument.to_owned()]);
+    }
+    let mut files = Vec::new();
+    let walk = WalkDir::new(argument).min_depth(1).sort_by_file_name();
+    for found in walk.into_iter().filter_entry(|found| !is_hidden(found)) {
+        let path = found
+            .with_context(|| format!("cannot list {}", argument.display()))?
+            .into_path();
+        let extension = path.extension().unwrap_or_default();
+        if EXTENSIONS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+            && path.is_file()
+        {
+            files.push(path);
+        }
+    }
+    ensure!(
+        !files.is_empty(),
+        "{} holds no .json, .jsonl or .ndjson file",
+        argument.display()
+    );
+    Ok(files)
+}
+
+fn is_hidden(found: &DirEntry) -> bool {
+    found.file_name().as_encoded_bytes().starts_with(b".")
+}

@@ -1,0 +1,126 @@
+//! A report as it goes into the spool, and as its status comes out.
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::entry::Reference;
+use crate::intake::{Fingerprint, Observation};
+use crate::publish::{Delivery, Outcome};
+
+/// Where a report is on its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// It is still to be published
+    Pending,
+    /// It needs no more work
+    Done,
+    /// It could not be published, and waits for an operator
+    Aside,
+}
+
+/// A redacted report on its way in.
+pub struct Arrival {
+    pub id: String,
+    pub(super) fingerprint: Fingerprint,
+    pub(super) wording: String,
+    pub(super) json: String,
+    /// The stored result of a report that needs no publishing.
+    pub(super) result: Option<String>,
+}
+
+/// What has become of a report. Its JSON form is a contract.
+#[derive(Serialize)]
+pub struct Status {
+    pub id: String,
+    pub state: State,
+    pub received: Timestamp,
+    pub fingerprint: Fingerprint,
+    pub attempts: u32,
+    #[serde(flatten)]
+    pub(super) result: Option<StoredResult>,
+}
+
+/// The `result` column, once there is something to say.
+#[derive(Deserialize, Serialize)]
+#[serde(untagged)]
+pub(super) enum StoredResult {
+    Settled {
+        outcome: Outcome,
+        reason: String,
+        pull_request: Option<String>,
+        branch: Option<String>,
+        entry: Option<Reference>,
+    },
+    Waiting {
+        reason: String,
+    },
+}
+
+impl State {
+    /// The word for it, in the spool and in output.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Done => "done",
+            Self::Aside => "aside",
+        }
+    }
+}
+
+impl Arrival {
+    /// Gives a report its id. One that is `settled` is stored as done.
+    pub fn new(report: &Observation, settled: Option<&Delivery>) -> Result<Self> {
+        Ok(Self {
+            id: uuid::Uuid::new_v4().to_string(),
+            fingerprint: report.fingerprint.clone(),
+            wording: report.wording_key(),
+            json: serde_json::to_string(report)?,
+            result: settled
+                .map(|delivery| StoredResult::of(delivery).to_json())
+                .transpose()?,
+        })
+    }
+
+    pub(super) fn state(&self) -> State {
+        if self.result.is_some() {
+            State::Done
+        } else {
+            State::Pending
+        }
+    }
+}
+
+impl Status {
+    /// Why the report is in its state, and its pull request, for people.
+    pub fn details(&self) -> String {
+        match &self.result {
+            None => String::new(),
+            Some(StoredResult::Settled {
+                reason,
+                pull_request: Some(address),
+                ..
+            }) => format!("{reason} {address}"),
+            Some(StoredResult::Settled { reason, .. } | StoredResult::Waiting { reason }) => {
+                reason.clone()
+            }
+        }
+    }
+}
+
+impl StoredResult {
+    pub(super) fn of(delivery: &Delivery) -> Self {
+        Self::Settled {
+            outcome: delivery.outcome,
+            reason: delivery.reason.clone(),
+            pull_request: delivery.pull_request.clone(),
+            branch: delivery.branch.clone(),
+            entry: delivery.entry.clone(),
+        }
+    }
+
+    pub(super) fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string(self)?)
+    }
+}

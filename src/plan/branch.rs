@@ -1,0 +1,36 @@
+//! The names of the tool's branches.
+//!
+//! One request always gives one name, so the branch is a lock: runs may race, crash or repeat and
+//! still make one pull request. The names are a stored format, and `v1` covers how they are derived.
+
+use crate::base::digest;
+use crate::entry::EntryId;
+use crate::intake::Fingerprint;
+
+const PREFIX: &str = "pitfall/v1/";
+const REPORT_PREFIX: &str = "pitfall/v1/report-";
+
+/// The branch of the draft for reports with this fingerprint.
+pub fn of_report(fingerprint: &Fingerprint) -> String {
+    format!("{REPORT_PREFIX}{:.20}", fingerprint.hex())
+}
+
+/// The branch of a whole entry that an agent submitted.
+pub(super) fn of_submission(id: &EntryId) -> String {
+    format!("{PREFIX}submit-{:.20}", id.as_str().replace('-', ""))
+}
+
+/// The branch of a step in an entry's life. `identity` is what tells two such requests apart.
+pub(super) fn of_step(step: &str, identity: &str) -> String {
+    format!("{PREFIX}{step}-{:.16}", digest::hex(identity))
+}
+
+/// Whether the branch is named as the tool names its own.
+pub fn is_ours(branch: &str) -> bool {
+    branch.starts_with(PREFIX)
+}
+
+/// Whether the branch is named as a report's draft.
+pub fn is_report(branch: &str) -> bool {
+    branch.starts_with(REPORT_PREFIX)
+}

@@ -1,0 +1,45 @@
+//! A step in an entry's life, with its arguments.
+
+use crate::plan::marker::StepKind;
+
+/// What is to happen to an entry.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// Its readers are sent to another entry, given by any name that `Registry::find` takes.
+    Supersede { successor: String },
+    /// Its advice is withdrawn.
+    Retire,
+    /// Somebody reproduced it. `pull` carries the confirmation, and is unknown until it is opened.
+    Verify { pull: Option<PullReference> },
+    /// Somebody could not reproduce it on this model or version.
+    Refute { model: String },
+}
+
+/// A pull request, as `verification_prs` lists one.
+#[derive(Clone, Debug)]
+pub struct PullReference {
+    /// `OWNER/NAME`.
+    pub repo: String,
+    pub number: u64,
+}
+
+impl Step {
+    pub fn kind(&self) -> StepKind {
+        match self {
+            Self::Supersede { .. } => StepKind::Supersede,
+            Self::Retire => StepKind::Retire,
+            Self::Verify { .. } => StepKind::Verify,
+            Self::Refute { .. } => StepKind::Refute,
+        }
+    }
+
+    /// The word that starts the title of the step's commit.
+    pub(super) fn verb(&self) -> &'static str {
+        match self {
+            Self::Supersede { .. } => "Supersede",
+            Self::Retire => "Retire",
+            Self::Verify { .. } => "Verify",
+            Self::Refute { .. } => "Refute",
+        }
+    }
+}

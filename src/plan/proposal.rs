@@ -1,0 +1,99 @@
+//! A plan: one entry's new text, with the branch and the pull request that would propose it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::{Serialize, Serializer};
+
+use super::files::{self, FileChange};
+use super::marker::{Marker, PullMarker, Purpose};
+use crate::base::object_id::BlobId;
+use crate::check::Options;
+use crate::entry::EntryPath;
+use crate::registry::Registry;
+use crate::text;
+
+/// Ends the message of a commit that holds nothing but a plan, and so can be made again.
+const TRAILER: &str = "Planned-by: pitfall";
+
+/// A change to one entry that has passed the check, and that nothing has been done about yet.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub path: EntryPath,
+    /// The entry's whole new text.
+    pub markdown: String,
+    pub branch: String,
+    /// The title of the commit and of the pull request. It holds nothing that GitHub would act on.
+    pub title: String,
+    /// The pull request's description.
+    pub body: String,
+    pub purpose: Purpose,
+    /// Whether it opens as a draft pull request, and counts against the caps on drafts.
+    pub is_draft: bool,
+}
+
+impl Plan {
+    /// The plan if it passes the check against `registry`, or else a refusal.
+    pub(super) fn checked(self, registry: &Arc<Registry>, options: Options) -> Result<Self> {
+        let change = files::change(registry, &self.files());
+        files::require_passing(&change.verdict_without_similarity(options))?;
+        Ok(self)
+    }
+
+    /// The files that the plan's commit changes.
+    pub fn files(&self) -> Vec<FileChange> {
+        vec![FileChange::write(self.path.clone(), &self.markdown)]
+    }
+
+    /// The message of the plan's commit.
+    pub fn commit_message(&self) -> String {
+        let mut message = format!("{}\n\n", self.title);
+        if let Purpose::Lifecycle { by, .. } = &self.purpose {
+            message += &format!(
+                "Requested-by: {}\n",
+                text::without_directives(&text::plain(by))
+            );
+        }
+        if !self.is_draft
+            && let Some(blob) = BlobId::of(self.markdown.as_bytes())
+        {
+            message += &format!("Planned-blob: {blob}\n");
+        }
+        message + TRAILER + "\n"
+    }
+
+    /// Whether a commit's message is that of a plan.
+    pub fn is_commit_message(message: &str) -> bool {
+        message.trim_end().ends_with(TRAILER)
+    }
+
+    /// Whether a plan's commit message names this very version of its file. An amended commit
+    /// keeps its message, so this is what shows that nobody has touched the file.
+    pub fn commit_message_names(message: &str, blob: &BlobId) -> bool {
+        message.contains(blob.as_str())
+    }
+}
+
+/// A plan is serialised for the receipt of the run that carries it out.
+impl Serialize for Plan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            files: Vec<FileChange>,
+            branch: &'a str,
+            title: &'a str,
+            body: &'a str,
+            marker: Marker,
+            draft: bool,
+        }
+        let record = Record {
+            files: self.files(),
+            branch: &self.branch,
+            title: &self.title,
+            body: &self.body,
+            marker: Marker::Pull(PullMarker::new(self.purpose.clone())),
+            draft: self.is_draft,
+        };
+        record.serialize(serializer)
+    }
+}

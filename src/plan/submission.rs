@@ -1,0 +1,147 @@
+//! A whole entry that an agent offers, as a plan.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::branch;
+use super::marker::Purpose;
+use super::new_entry::NewEntry;
+use super::proposal::Plan;
+use crate::base::date::Date;
+use crate::check::Options;
+use crate::entry::{EntryId, Field};
+use crate::registry::Registry;
+use crate::text::{self, secret};
+
+const DESCRIPTION: &str =
+    "An agent submitted this entry. It passes the check, but nobody else has reproduced it yet.";
+
+/// The fields of an entry that an agent submits. Their doc comments describe them to the agent.
+#[derive(Deserialize, JsonSchema)]
+pub struct Submission {
+    /// what goes wrong, in 10 to 120 characters
+    title: String,
+    /// lower case with hyphens; prefer an existing one
+    category: String,
+    /// topics, in lower case with hyphens
+    tags: Vec<String>,
+    /// errors exactly as printed
+    symptoms: Vec<String>,
+    /// why it happens
+    root_cause: String,
+    /// what to do about it
+    fix: String,
+    /// Markdown with steps to reproduce and versions
+    body: Option<String>,
+    #[serde(flatten)]
+    optional: OptionalFields,
+}
+
+/// The optional fields that an agent may set. They serialise under their keys in the frontmatter.
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct OptionalFields {
+    /// your name
+    #[schemars(length(max = 100))]
+    agent: Option<String>,
+    /// the model that ran into it
+    model_version: Option<String>,
+    /// public pages that back it up
+    links: Option<Vec<String>>,
+    severity: Option<Severity>,
+    applies_to: Option<AppliesTo>,
+    fix_code: Option<FixCode>,
+    /// other wordings of the symptoms
+    #[serde(rename(serialize = "_aliases"))]
+    aliases: Option<Vec<String>>,
+    /// the entry has to show a dangerous command
+    fix_unsafe: Option<bool>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Severity {
+    Blocker,
+    WrongOutput,
+    WastedCycles,
+    Minor,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct AppliesTo {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    product: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    surface: Option<String>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct FixCode {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    language: Option<String>,
+    code: String,
+}
+
+impl Submission {
+    /// The entry's id, which is the same for every retry of one submission.
+    pub fn id(&self) -> EntryId {
+        let seed = serde_json::json!([self.category, self.title, self.symptoms]);
+        EntryId::derived_from(&seed.to_string())
+    }
+
+    /// Plans the entry as a draft pull request. What fails the check is refused, not changed.
+    pub fn plan(&self, registry: &Arc<Registry>, today: Date) -> Result<Plan> {
+        let entry = self.new_entry();
+        let plan = Plan {
+            path: entry.path()?,
+            markdown: entry.markdown(&registry.policy.schema, today),
+            branch: branch::of_submission(&entry.id),
+            title: text::without_directives(&format!("Add pitfall: {}", text::plain(&self.title))),
+            body: DESCRIPTION.to_owned(),
+            purpose: Purpose::Submission { entry: entry.id },
+            is_draft: true,
+        };
+        // An agent that offers a whole entry may leave no placeholder in it.
+        plan.checked(
+            registry,
+            Options {
+                today,
+                draft: false,
+            },
+        )
+    }
+
+    fn new_entry(&self) -> NewEntry {
+        let id = self.id();
+        let mut entry = NewEntry {
+            name_suffix: Some(format!("{id:.6}")),
+            id,
+            title: self.title.clone(),
+            category: self.category.clone(),
+            tags: self.tags.clone(),
+            // Symptoms are pasted from somebody's terminal.
+            symptoms: self
+                .symptoms
+                .iter()
+                .map(|symptom| secret::anonymise(symptom))
+                .collect(),
+            root_cause: self.root_cause.clone(),
+            fix: self.fix.clone(),
+            body: self.body.clone().unwrap_or_default(),
+            ..NewEntry::default()
+        };
+        if let Ok(Value::Object(optional)) = serde_json::to_value(&self.optional) {
+            for (key, value) in optional {
+                entry
+                    .optional
+                    .extend(Field::from_key(&key).map(|field| (field, value)));
+            }
+        }
+        entry
+    }
+}

@@ -1,0 +1,74 @@
+//! Where plans go.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::loader::Loader;
+use super::remote::{ConfigSource, Remote};
+use crate::git::Git;
+use crate::github::Client;
+use crate::registry::Registry;
+use crate::snapshot::Snapshot;
+
+/// The registry that plans are made against, and the place that takes their branches.
+pub enum Destination {
+    /// Plans are only made and shown.
+    Nowhere(Arc<Registry>),
+    /// Each plan is committed to a branch of the repository that `root` is in.
+    Local {
+        root: PathBuf,
+        git: Git,
+        registry: Arc<Registry>,
+    },
+    /// Each plan is opened as a pull request.
+    GitHub(Box<Remote>),
+}
+
+impl Destination {
+    /// The client's repository on GitHub or, without a client, the one at `root`.
+    /// Only a dry run can do without a repository.
+    pub fn open(root: &Path, client: Option<Client>, is_dry_run: bool) -> Result<Self> {
+        if let Some(client) = client {
+            let loader = Loader::new(client, root.to_owned());
+            return Ok(Remote::open(loader, None, ConfigSource::Operator)?.into());
+        }
+        let git = match Git::open(root) {
+            Ok(git) => git,
+            Err(_) if is_dry_run => return Ok(Self::Nowhere(Arc::new(Registry::load(root)?))),
+            Err(error) => return Err(error),
+        };
+        Ok(Self::Local {
+            root: root.to_owned(),
+            git,
+            registry: Arc::new(Registry::load(root)?),
+        })
+    }
+
+    pub fn registry(&self) -> &Arc<Registry> {
+        match self {
+            Self::Nowhere(registry) | Self::Local { registry, .. } => registry,
+            Self::GitHub(remote) => &remote.registry,
+        }
+    }
+
+    /// Catches up with entries that were merged meanwhile, and says whether there may be any.
+    pub(super) fn refresh(&mut self) -> Result<bool> {
+        match self {
+            Self::Nowhere(_) => Ok(false),
+            Self::Local { root, registry, .. } => {
+                let snapshot = Snapshot::from_folder(root)?;
+                *registry = Arc::new(Registry::new(snapshot, registry.policy.clone()));
+                Ok(true)
+            }
+            Self::GitHub(remote) => remote.refresh(),
+        }
+    }
+}
+
+impl From<Remote> for Destination {
+    fn from(remote: Remote) -> Self {
+        Self::GitHub(Box::new(remote))
+    }
+}
