@@ -1,7 +1,11 @@
-//! The compiler allows any import within a crate, so this holds the modules to their order.
+//! The compiler allows any import within a crate, so these tests hold the modules to the design
+//! in `docs/architecture.md`.
 
-use std::path::{Path, PathBuf};
+mod imports;
 
+use std::collections::BTreeSet;
+
+use self::imports::{Graph, Module};
 use crate::support::PROJECT;
 
 /// Each may import only from those before it.
@@ -10,35 +14,91 @@ const LAYERS: &[&str] = &[
     "intake", "plan", "receipt", "git", "github", "publish", "front",
 ];
 
-/// The text of a module's file, and of every file in its folder.
-fn sources(path: &Path) -> String {
-    let read = |path: PathBuf| {
-        if path.is_dir() {
-            sources(&path)
-        } else {
-            std::fs::read_to_string(path).unwrap()
-        }
-    };
-    let inside = std::fs::read_dir(path)
-        .into_iter()
-        .flatten()
-        .map(|file| read(file.unwrap().path()));
-    inside
-        .chain(std::fs::read_to_string(path.with_extension("rs")))
-        .collect()
+/// Modules outside the layers, which nothing may import.
+const TOPS: &[&str] = &["lib", "main", "invariants"];
+
+fn layer_of(module: &Module) -> Option<usize> {
+    LAYERS.iter().position(|layer| *layer == module[0])
 }
 
 #[test]
-fn imports_run_one_way() {
-    let imports = regex::Regex::new(r"crate::(\w+)").unwrap();
-    for (position, layer) in LAYERS.iter().enumerate() {
-        let code = sources(&Path::new(PROJECT).join("src").join(layer));
-        for import in imports.captures_iter(&code) {
-            let name = &import[1];
+fn every_module_is_in_a_listed_layer() {
+    for module in Graph::of_sources().modules() {
+        let is_listed = layer_of(module).is_some() || TOPS.contains(&module[0].as_str());
+        assert!(
+            is_listed,
+            "add `{}` to LAYERS, and to docs/architecture.md",
+            module[0]
+        );
+    }
+}
+
+#[test]
+fn imports_run_one_way_between_layers() {
+    for (from, to) in Graph::of_sources().edges() {
+        let Some(own_layer) = layer_of(from) else {
+            continue;
+        };
+        let is_allowed = layer_of(to).is_some_and(|layer| layer <= own_layer);
+        assert!(
+            is_allowed,
+            "{} imports {}, which is in a later layer",
+            from.join("::"),
+            to.join("::")
+        );
+    }
+}
+
+#[test]
+fn only_the_command_line_imports_another_front() {
+    for (from, to) in Graph::of_sources().edges() {
+        if let ([from_layer, front, ..], [to_layer, other, ..]) = (&from[..], &to[..])
+            && from_layer == "front"
+            && to_layer == "front"
+        {
             assert!(
-                LAYERS[..=position].contains(&name),
-                "{layer} imports {name}, which is a later layer"
+                front == other || front == "cli",
+                "{} imports the front `{other}`",
+                from.join("::")
             );
         }
     }
+}
+
+#[test]
+fn no_files_import_each_other() {
+    let graph = Graph::of_sources();
+    let cycles: BTreeSet<String> = graph
+        .modules()
+        .filter_map(|module| graph.cycle_through(module))
+        .collect();
+    assert!(
+        cycles.is_empty(),
+        "these imports run in a circle: {cycles:#?}"
+    );
+}
+
+#[test]
+fn a_cycle_is_found_through_nested_imports_and_re_exports() {
+    let graph = Graph::new([
+        ("a", "mod b; mod c; pub use self::c::C;"),
+        ("a/b", "use crate::{a::{C as D}};"),
+        ("a/c", "// use super::nothing;\nfn f() { super::b::g() }"),
+    ]);
+    let start = vec!["a".to_owned(), "b".to_owned()];
+    assert_eq!(
+        graph.cycle_through(&start).as_deref(),
+        Some("a::b -> a::c -> a::b")
+    );
+}
+
+#[test]
+fn the_architecture_lists_the_layers_in_order() {
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/architecture.md")).unwrap();
+    let rows = regex::Regex::new(r"(?m)^\| `(\w+)/` \|").unwrap();
+    let listed: Vec<&str> = rows
+        .captures_iter(&page)
+        .map(|row| row.get(1).unwrap().as_str())
+        .collect();
+    assert_eq!(listed, LAYERS);
 }
