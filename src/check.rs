@@ -9,7 +9,6 @@ mod placeholder;
 mod revision;
 mod rules;
 mod selection;
-mod shell;
 mod subject;
 mod verdict;
 

@@ -16,6 +16,7 @@ mod location;
 mod lost_text;
 mod schema;
 mod secrets;
+mod shell;
 mod supersession;
 mod unfinished;
 mod windows_paths;
@@ -24,7 +25,6 @@ use rayon::prelude::*;
 
 use super::levels::{self, Options};
 use super::revision::Revision;
-use super::shell;
 use super::subject::{IsNew, Subject, Text};
 use crate::base::date::Date;
 use crate::entry::{Entry, Field, Holds};

@@ -1,6 +1,6 @@
 //! Dangerous commands in the fields and the body, and what `fix_unsafe` does about them.
 
-use super::subject::{Origin, Subject};
+use crate::check::subject::{Origin, Subject};
 use crate::entry::{Entry, Field};
 use crate::finding::rule::Rule;
 use crate::shell::{Hazard, HazardKind, Session};
@@ -30,8 +30,7 @@ fn find_hazards(subject: &Subject) -> Vec<Hazard> {
     let mut session = Session::default();
     let mut hazards = Vec::new();
     for text in subject.texts {
-        let is_body = text.origin.field.is_none();
-        if is_body {
+        if text.is_body() {
             hazards.extend(scan_fix_code(&mut session, subject.entry));
         }
         for passage in &text.outline.passages {
