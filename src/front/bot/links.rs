@@ -21,7 +21,7 @@ pub(super) fn to_entry(remote: &Remote, entry: &EntryView) -> String {
 pub(super) fn to_withheld(remote: &Remote, entry: &Withheld) -> String {
     let reason = inert(&entry.to_string());
     format!(
-        "[{}]({}): {reason}.",
+        "[{}]({}): {reason}",
         code_span(&entry.path),
         url(remote, &entry.path)
     )
