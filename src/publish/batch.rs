@@ -28,17 +28,16 @@ impl Publisher {
         for (position, group) in groups.iter().enumerate() {
             let delivery = match &fatal {
                 Some(failed) => failed.clone(),
-                None => self.submit(group[0], &group[1..]).unwrap_or_else(|error| {
-                    let failed = failure(self.journal(), &error);
-                    // Asking again after a rate limit risks a ban, and a refused token stays refused.
-                    if error
-                        .downcast_ref()
-                        .is_some_and(github::Error::stops_everything)
-                    {
-                        fatal = Some(failed.clone());
+                None => match self.submit(group[0], &group[1..]) {
+                    Ok(delivery) => delivery,
+                    Err(error) => {
+                        let failed = failure(self.journal(), &error);
+                        if is_fatal(&error) {
+                            fatal = Some(failed.clone());
+                        }
+                        failed
                     }
-                    failed
-                }),
+                },
             };
             on_progress(Progress {
                 done: position + 1,
@@ -93,12 +92,21 @@ fn deliver_each<'a>(
                 observation,
                 reason,
             } => Delivery::new(Outcome::Skipped, reason).of(observation),
-            Item::Invalid(reason) => Delivery::new(Outcome::Invalid, reason.to_string()),
+            Item::Invalid(reason) => Delivery::new(Outcome::Invalid, reason),
         });
     }
     deliveries
 }
 
+/// Whether the rest of a batch is not worth trying. Asking again after a rate limit risks a ban,
+/// and a refused token stays refused.
+fn is_fatal(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref()
+        .is_some_and(github::Error::stops_everything)
+}
+
+/// Records an error in the journal, and gives the delivery that tells of it.
 fn failure(journal: &Journal, error: &anyhow::Error) -> Delivery {
     github::record_failure(journal, error);
     Delivery::new(Outcome::Failed, format!("{error:#}"))

@@ -34,6 +34,7 @@ struct PlannedMerge<'a> {
     method: MergeMethod,
 }
 
+/// Checks the pull request and merges it, starting again whenever the default branch has moved.
 fn merge(session: &mut Session, arguments: Arguments) -> Result<String> {
     let commit = arguments.optional_commit()?;
     let message = session.requested_by();
@@ -44,8 +45,10 @@ fn merge(session: &mut Session, arguments: Arguments) -> Result<String> {
         pull.commit(Review::replan)?;
         require_mergeable(pull, may_write)?;
         // GitHub can pin the head of a merge but not its base, so the base is looked at last.
-        if !pull.review.remote.refresh()? {
-            if send(&pull.review, &message)? {
+        let has_base_moved = pull.review.remote.refresh()?;
+        if !has_base_moved {
+            let is_merged = send(&pull.review, &message)?;
+            if is_merged {
                 let answer = finish(&mut pull.review);
                 session.forget_remote();
                 return Ok(answer);
@@ -138,6 +141,7 @@ fn finish(review: &mut Review) -> String {
     format!("Merged `{}`.", review.head().short())
 }
 
+/// The subject of the merge commit, which names the first few entries.
 fn title(review: &Review) -> String {
     let entries = review.change.entries().take(MAX_NAMED_ENTRIES);
     let slugs: Vec<&str> = entries.map(|entry| entry.entry().slug()).collect();

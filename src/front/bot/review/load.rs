@@ -39,18 +39,11 @@ impl<'a> Review<'a> {
         };
 
         let diff = Diff::between(&start, &head.snapshot);
-        let mut conflicts = Vec::new();
-        if targets_default_branch {
-            let since = Diff::between(&start, tip);
-            // How Git blends any other file is none of the check's business.
-            let is_checked = |path: &&str| layout::read_limit(path).is_some();
-            conflicts.extend(
-                diff.conflicts(&since)
-                    .into_iter()
-                    .filter(is_checked)
-                    .map(str::to_owned),
-            );
-        }
+        let conflicts = if targets_default_branch {
+            checked_conflicts(&diff, &Diff::between(&start, tip))
+        } else {
+            Vec::new()
+        };
 
         let mut merged = diff.apply_to(tip);
         merged.reuse(tip);
@@ -92,6 +85,14 @@ impl<'a> Review<'a> {
         *self = Self::load(self.run, self.remote.clone(), self.pull.clone())?;
         Ok(())
     }
+}
+
+/// The entries and policy files that two diffs change differently. How Git blends any other file
+/// is none of the check's business.
+fn checked_conflicts(ours: &Diff, theirs: &Diff) -> Vec<String> {
+    let mut paths = ours.conflicts(theirs);
+    paths.retain(|path| layout::read_limit(path).is_some());
+    paths.into_iter().map(str::to_owned).collect()
 }
 
 /// Whether every commit is one of the bot's plans, and the one changed file is as last planned.
