@@ -44,4 +44,4 @@ pub use trees::FileEdit;
 /// The most bytes that we put in the body of an issue, a pull request or a comment.
 ///
 /// GitHub takes 65,536 characters. Counting bytes keeps under that in any script.
-pub const MAX_BYTES: usize = 60_000;
+pub const MAX_BODY_BYTES: usize = 60_000;

@@ -1,4 +1,4 @@
-//! What does this change do? The one answer, for `check --base`, the bot, MCP and every plan.
+//! A change to a registry, and its verdict. `check --base`, the bot, MCP and every plan use it.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! How grave each finding is, once the registry's configuration has had its say.
+//! The severity of each finding, once the registry's configuration has had its say.
 
 use crate::base::date::Date;
 use crate::finding::rule::{Rule, Severity};

@@ -11,6 +11,7 @@ use crate::registry::policy::schema::Schema;
 
 /// One format of report, as a row of the table of formats.
 pub(super) struct Format {
+    /// What messages call the format.
     pub name: &'static str,
     /// Text that marks a document as meant for this format, even when it is not valid JSON.
     pub clue: &'static str,

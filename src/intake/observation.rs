@@ -51,6 +51,8 @@ impl Item {
 pub struct Observation {
     /// Completes "made from …", as in `a Breadcrumb 0.1 report`.
     pub origin: String,
+    /// What makes two reports the same problem. Every format must set it, or all of its reports
+    /// would share one draft.
     pub fingerprint: Fingerprint,
     /// A readable name for the problem, as in `receipt:deterministic:ts2769`.
     pub issue_key: String,

@@ -59,7 +59,7 @@ fn assert_entry_is_sound(plan: &Plan) {
 fn assert_pull_request_is_sound(plan: &Plan) {
     let Plan { title, body, .. } = plan;
     assert!(secret::find(body).is_empty(), "a secret is in {body:?}");
-    assert!(body.len() < github::MAX_BYTES, "the body is too long");
+    assert!(body.len() < github::MAX_BODY_BYTES, "the body is too long");
     let title_length = title.chars().count();
     assert!(title_length <= MAX_TITLE_LENGTH, "the title is too long");
     let published = format!("{}{body}", plan.commit_message()).to_lowercase();

@@ -46,6 +46,7 @@ impl Destination {
         })
     }
 
+    /// The registry that plans are made against.
     pub fn registry(&self) -> &Arc<Registry> {
         match self {
             Self::Nowhere(registry) | Self::Local { registry, .. } => registry,

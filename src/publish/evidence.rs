@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::remote::Remote;
 use super::thread::Thread;
 use crate::base::embed;
-use crate::github::{MAX_BYTES, Pull};
+use crate::github::{MAX_BODY_BYTES, Pull};
 use crate::intake::Observation;
 use crate::plan::draft;
 use crate::plan::marker::{Marker, PullMarker, Purpose};
@@ -16,7 +16,7 @@ const HEADING: &str = embed!("templates/evidence.md");
 const MAX_ACCOUNTS: usize = 30;
 const MAX_ACCOUNT_BYTES: usize = 6000;
 /// Leaves space in the comment for its marker and its closing line.
-const MAX_TEXT_BYTES: usize = MAX_BYTES - 2000;
+const MAX_TEXT_BYTES: usize = MAX_BODY_BYTES - 2000;
 
 /// The comment's contents.
 struct Evidence {

@@ -55,6 +55,7 @@ struct Request<'a> {
 }
 
 impl Publisher {
+    /// A publisher with a full quota. Counting the open drafts, if they are capped, asks GitHub.
     pub fn new(destination: Destination, options: PublisherOptions) -> Result<Self> {
         Ok(Self {
             quota: Quota::new(&destination, options.caps_open_drafts)?,

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use crate::base::source;
-use crate::github::{Client, Comment, Error, IssueNumber, MAX_BYTES};
+use crate::github::{Client, Comment, Error, IssueNumber, MAX_BODY_BYTES};
 use crate::plan::marker::Marker;
 
 /// The comments of one issue or pull request, read once and kept current as the bot writes.
@@ -92,10 +92,10 @@ impl Thread {
 /// cannot be left open.
 fn body(marker: &Marker, text: &str) -> String {
     let body = marker.above(text);
-    if body.len() <= MAX_BYTES {
+    if body.len() <= MAX_BODY_BYTES {
         return body;
     }
-    let end = source::line_start(&body, body.floor_char_boundary(MAX_BYTES));
+    let end = source::line_start(&body, body.floor_char_boundary(MAX_BODY_BYTES));
     format!(
         "{}\n(The rest is left out: GitHub does not take a longer comment.)\n",
         &body[..end]

@@ -60,6 +60,7 @@ impl<'r> Deref for EntryView<'r> {
     }
 }
 
+/// Any entry's fields as JSON. The caller must know that it may be shown.
 pub(super) fn record(entry: EntryRef) -> Record {
     let schema = &entry.registry().policy.schema;
     let mut record = match schema.read(&entry.front.root, &mut |_, _| {}) {

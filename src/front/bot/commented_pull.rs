@@ -99,6 +99,7 @@ impl<'a> CommentedPull<'a> {
         self.review.assess_as_finished(&self.acknowledgements)
     }
 
+    /// Whether the status and the review comment need renewing.
     pub(super) fn is_outdated(&self) -> bool {
         self.is_outdated
     }

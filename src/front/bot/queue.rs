@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::connection::Connection;
-use crate::github::{Issue, MAX_BYTES};
+use crate::github::{Issue, MAX_BODY_BYTES};
 use crate::intake::Observation;
 use crate::plan::marker::Marker;
 use crate::text;
@@ -57,7 +57,7 @@ pub(super) fn take(
 /// The facts repeat the symptoms, so they are what gives way to GitHub's limit.
 fn json_that_fits(mut report: Observation) -> Result<String> {
     for max_chars in FACT_LENGTHS {
-        if serde_json::to_string(&report)?.len() <= MAX_BYTES {
+        if serde_json::to_string(&report)?.len() <= MAX_BODY_BYTES {
             break;
         }
         for (_, value) in &mut report.facts {

@@ -11,7 +11,10 @@ use crate::plan::marker::Marker;
 use crate::publish::Thread;
 use crate::receipt::journal::Journal;
 
-/// The settings of one run. Every write to GitHub goes through it, which is all that a dry run needs.
+/// The settings and the log of one run.
+///
+/// A write to GitHub goes through [`Run::write`], which skips it in a dry run. Only the merge and
+/// the `Publisher` look at `is_dry_run` themselves.
 pub struct Run {
     /// A checkout of the default branch or, for a check, of what would be merged.
     pub root: PathBuf,

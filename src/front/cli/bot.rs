@@ -94,7 +94,7 @@ impl Args {
         }
         let annotations = render::github::annotations(findings, &Git::folder_of(&run.root));
         let entries = text::count(entries, "entry");
-        context.console.raw(&format!(
+        context.console.verbatim(&format!(
             "{annotations}Checked {entries}: {}.\n",
             finding::tally(findings)
         ))

@@ -149,7 +149,7 @@ impl Report<'_> {
             }
             Format::Github => {
                 let annotations = render::github::annotations(findings, &Git::folder_of(root));
-                console.raw(&(annotations + &self.last_line()))?;
+                console.verbatim(&(annotations + &self.last_line()))?;
                 step_summary(context, &render::github::summary(findings, self.entries));
                 Ok(())
             }

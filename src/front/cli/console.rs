@@ -1,4 +1,4 @@
-//! Standard output and standard error. Everything passes through here, so nothing raw reaches a terminal or a log.
+//! Standard output and standard error. Everything passes through here, so nothing unescaped reaches a terminal or a log.
 
 use std::io::{ErrorKind, IsTerminal, Write};
 
@@ -13,7 +13,7 @@ use crate::text::invisible;
 #[derive(Clone, Copy)]
 pub struct Console {
     pub colour: bool,
-    /// Whether a runner of GitHub Actions reads the output, and would obey commands in it.
+    /// Whether a runner of GitHub Actions reads the output, and would act on commands in it.
     in_workflow: bool,
 }
 
@@ -39,14 +39,14 @@ impl Console {
     /// Prints a result whose renderer has made it harmless, and may have coloured it.
     pub fn styled(self, text: &str) -> Result<()> {
         if self.in_workflow {
-            self.raw(&text::without_workflow_commands(text))
+            self.verbatim(&text::without_workflow_commands(text))
         } else {
-            self.raw(text)
+            self.verbatim(text)
         }
     }
 
     /// Prints text as it is. A reader that has gone, as `head` does, is no failure.
-    pub fn raw(self, text: &str) -> Result<()> {
+    pub fn verbatim(self, text: &str) -> Result<()> {
         let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
         match stdout
             .write_all(text.as_bytes())
@@ -77,7 +77,7 @@ impl Console {
         }
         escaped += &json[copied..];
         escaped.push('\n');
-        self.raw(&escaped)
+        self.verbatim(&escaped)
     }
 
     /// Prints a line of progress, a log line or an error, on standard error.

@@ -27,7 +27,9 @@ impl Completions {
     pub(super) fn run(self, context: &Context, mut program: clap::Command) -> Result<Exit> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, "pitfall", &mut script);
-        context.console.raw(&String::from_utf8_lossy(&script))?;
+        context
+            .console
+            .verbatim(&String::from_utf8_lossy(&script))?;
         Ok(Exit::Done)
     }
 }
@@ -41,7 +43,7 @@ impl Man {
         } else {
             let mut page = Vec::new();
             clap_mangen::Man::new(program).render(&mut page)?;
-            context.console.raw(&String::from_utf8_lossy(&page))?;
+            context.console.verbatim(&String::from_utf8_lossy(&page))?;
         }
         Ok(Exit::Done)
     }

@@ -40,7 +40,7 @@ pub(super) struct Proposal {
 }
 
 impl Writer {
-    /// A missing token is told at the start, to the person who can mend it.
+    /// The writer for these settings. A missing token fails here, where the server's operator sees it.
     pub(super) fn new(settings: &Settings) -> Result<Self> {
         let journal = Journal::default();
         let mut client = None;

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use url::Url;
 
+/// Where the file goes, from the repository's root.
 pub(super) const PATH: &str = ".breadcrumb.json";
 const MANIFEST_ROUTE: &str = "/.well-known/breadcrumb";
 

@@ -16,6 +16,7 @@ use self::problem::Problem;
 use super::shared::Shared;
 use crate::intake::breadcrumb;
 
+/// Every route of the endpoint.
 pub(super) fn router(shared: Arc<Shared>) -> Router {
     let schema = (
         [(header::CONTENT_TYPE, "application/schema+json")],

@@ -9,6 +9,7 @@ use crate::shell::paths::{file_name, is_access_file};
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
 
+/// Hazards to who may sign in.
 pub const FAMILY: Family = Family {
     inspect,
     prose_starters: &["passwd", "usermod", "useradd", "sed", "tee", "cp", "mv"],

@@ -8,6 +8,7 @@ use crate::shell::report::Reporter;
 use crate::shell::state::State;
 use crate::shell::taint::REMOTE;
 
+/// Commands that only earn a warning.
 pub const FAMILY: Family = Family {
     inspect,
     prose_starters: &["git", "curl", "wget", "usermod"],

@@ -10,6 +10,7 @@ use crate::shell::report::Reporter;
 use crate::shell::state::State;
 use crate::shell::taint::TREE;
 
+/// Hazards to whole folders.
 pub const FAMILY: Family = Family {
     inspect,
     #[rustfmt::skip]

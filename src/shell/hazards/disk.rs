@@ -8,6 +8,7 @@ use crate::shell::paths::is_disk;
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
 
+/// Hazards to a disk.
 pub const FAMILY: Family = Family {
     inspect,
     #[rustfmt::skip]

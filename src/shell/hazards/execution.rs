@@ -8,6 +8,7 @@ use crate::shell::report::Reporter;
 use crate::shell::state::State;
 use crate::shell::taint::{REMOTE, SOCKET};
 
+/// Hazards of running unread code.
 pub const FAMILY: Family = Family {
     inspect,
     #[rustfmt::skip]

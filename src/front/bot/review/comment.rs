@@ -12,7 +12,7 @@ use crate::check::Change;
 use crate::entry::{Reference, Status};
 use crate::finding::render::github::file_url;
 use crate::finding::{self, render};
-use crate::github::MAX_BYTES;
+use crate::github::MAX_BODY_BYTES;
 use crate::registry::EntryRef;
 use crate::search::Neighbours;
 use crate::snapshot::FileDiff;
@@ -99,7 +99,7 @@ pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String>
         is_unsafe: change.entries().any(|entry| entry.is_unsafe()),
         needs_acknowledgement: assessment.needs_acknowledgement,
         is_fixable: findings.iter().any(|finding| finding.fix.is_some()),
-        findings: render::github::markdown(findings, Some(&files_url), MAX_BYTES / 2),
+        findings: render::github::markdown(findings, Some(&files_url), MAX_BODY_BYTES / 2),
         entries: changed_entries(review, &files_url),
         more_entries: change.entries().count().saturating_sub(MAX_ENTRIES),
         other_files: change
