@@ -33,6 +33,24 @@ fn every_module_is_in_a_listed_layer() {
     }
 }
 
+/// The compiler never opens a file that no `mod` names, so it cannot call that dead code.
+#[test]
+fn every_file_is_declared_as_a_module() {
+    for module in Graph::of_sources().modules() {
+        let parent = match &module[..] {
+            [name] if name == "lib" || name == "main" => continue,
+            [_] => "lib".to_owned(),
+            path => path[..path.len() - 1].join("/"),
+        };
+        let declaration = format!("mod {};", module[module.len() - 1]);
+        let text = std::fs::read_to_string(format!("{PROJECT}/src/{parent}.rs")).unwrap();
+        assert!(
+            text.lines().any(|line| line.ends_with(&declaration)),
+            "add `{declaration}` to src/{parent}.rs"
+        );
+    }
+}
+
 #[test]
 fn imports_run_one_way_between_layers() {
     for (from, to) in Graph::of_sources().edges() {
