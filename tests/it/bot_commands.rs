@@ -229,6 +229,16 @@ fn an_acknowledgement_covers_only_the_text_that_was_seen() {
 }
 
 #[test]
+fn a_tag_that_is_typed_twice_is_added_once() {
+    let github = start("", "");
+    github.say(1, "/pitfall add tags lock, index, lock");
+    assert_eq!(
+        text_at_head(&github, NEW),
+        entry(3, "").replace("[git, ci]", "[git, ci, lock, index]")
+    );
+}
+
+#[test]
 fn a_fork_gets_a_patch_that_applies() {
     let github = start("", "");
     let pull = github

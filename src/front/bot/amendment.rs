@@ -122,15 +122,11 @@ impl Amendment {
 
     fn list_edits(&self, key: &str, current: &[Node]) -> Vec<Edit> {
         let current: Vec<&str> = current.iter().filter_map(Node::text).collect();
-        let mut items = vec![self.value.as_str()];
-        if key == Field::Tags.key() {
-            items = self
-                .value
-                .split([',', ' '])
-                .filter(|tag| !tag.is_empty())
-                .collect();
-            items.dedup();
-        }
+        let mut items = if key == Field::Tags.key() {
+            distinct_tags(&self.value)
+        } else {
+            vec![self.value.as_str()]
+        };
         match self.verb {
             Verb::Set if items == current => Vec::new(),
             Verb::Set => vec![Edit::set(Key::new(key), items)],
@@ -227,6 +223,17 @@ impl<'c> Amended<'c> {
         }
         Ok(())
     }
+}
+
+/// The tags in a value that has commas or spaces between them, each once.
+fn distinct_tags(value: &str) -> Vec<&str> {
+    let mut tags = Vec::new();
+    for tag in value.split([',', ' ']) {
+        if !tag.is_empty() && !tags.contains(&tag) {
+            tags.push(tag);
+        }
+    }
+    tags
 }
 
 /// The first line of what a finding points at.
