@@ -1,21 +1,23 @@
 //! The Breadcrumb endpoint, over real connections.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::SocketAddr;
 use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::support::fake_github::{Fault, GitHub};
 use crate::support::hub::REPO;
 use crate::support::web::{Answer, request};
-use crate::support::{Sandbox, TOKEN, eventually, report, text};
+use crate::support::{Sandbox, TOKEN, assert_says, eventually, example, report, text};
 
 const FAST: &str = "serve: {reports_per_minute: 1000000}";
 
-/// Killed when dropped.
+/// A running `pitfall serve`, which is killed when dropped.
 pub struct Server {
     child: Child,
     pub address: SocketAddr,
@@ -23,22 +25,11 @@ pub struct Server {
 }
 
 impl Server {
+    /// Starts it on a free port, with a spool of this name beside the registry.
     pub fn start(sandbox: &Sandbox, spool: &str, args: &[&str]) -> Self {
-        Self::spawn(
-            sandbox.command(
-                &[
-                    &[
-                        "serve",
-                        "--listen",
-                        "127.0.0.1:0",
-                        "--spool",
-                        &sandbox.outside(spool),
-                    ],
-                    args,
-                ]
-                .concat(),
-            ),
-        )
+        let spool = sandbox.outside(spool);
+        let serve = ["serve", "--listen", "127.0.0.1:0", "--spool", &spool];
+        Self::spawn(sandbox.command(&[&serve, args].concat()))
     }
 
     fn spawn(mut command: std::process::Command) -> Self {
@@ -64,15 +55,18 @@ impl Server {
         }
     }
 
-    fn post(&self, body: impl ToString, headers: &[&str]) -> Answer {
+    /// Submits a report.
+    pub fn post(&self, body: impl ToString, headers: &[&str]) -> Answer {
         request(self.address, "POST /reports", headers, &body.to_string()).unwrap()
     }
 
+    /// Asks for a route.
     pub fn get(&self, route: &str) -> Answer {
         request(self.address, &format!("GET {route}"), &[], "").unwrap()
     }
 
-    fn settled(&self, id: &Value) -> Value {
+    /// The status of a report, once it is no longer pending.
+    pub fn settled(&self, id: &Value) -> Value {
         let status = || self.get(&format!("/reports/{}", text(id))).body;
         eventually(|| status()["state"] != "pending");
         status()
@@ -81,7 +75,8 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = (self.child.kill(), self.child.wait());
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
@@ -92,94 +87,160 @@ fn configured(config: &str) -> Sandbox {
     sandbox
 }
 
+/// The output of `pitfall spool` for the spool of this name.
 fn spool(sandbox: &Sandbox, name: &str, args: &[&str]) -> Value {
-    sandbox
-        .run(
-            &[
-                &[
-                    "spool",
-                    "--spool",
-                    &sandbox.outside(name),
-                    "--format",
-                    "json",
-                ],
-                args,
-            ]
-            .concat(),
-        )
-        .exits(0)
-        .json()
+    let path = sandbox.outside(name);
+    let command = ["spool", "--spool", &path, "--format", "json"];
+    sandbox.run(&[&command, args].concat()).exits(0).json()
+}
+
+/// The header that [`Guarded`] lets in.
+const KEY: &str = "Authorization: Bearer new-key";
+
+/// A server that wants a token, and takes few reports, of one event and one origin.
+struct Guarded {
+    server: Server,
+    _sandbox: Sandbox,
+}
+
+impl Guarded {
+    fn start() -> Self {
+        let mut sandbox = configured(
+            "serve: {reports_per_minute: 12, events: [task_failed]}\nintake: {origins: [https://docs.example.com]}",
+        );
+        sandbox.set("PITFALL_SERVE_TOKENS", "old-key, new-key");
+        Self {
+            server: Server::start(&sandbox, "spool.db", &[]),
+            _sandbox: sandbox,
+        }
+    }
+
+    fn get(&self, route: &str) -> Answer {
+        self.server.get(route)
+    }
+
+    /// Submits a report with the token.
+    fn post(&self, body: impl ToString, headers: &[&str]) -> Answer {
+        self.server.post(body, &[&[KEY], headers].concat())
+    }
+}
+
+#[track_caller]
+fn assert_refused(answer: &Answer, status: u16) {
+    assert_eq!(answer.status, status, "{answer:?}");
+    assert!(answer.body["error"].is_string(), "no error in {answer:?}");
+}
+
+fn changed_report(from: &str, to: &str) -> String {
+    report("a").to_string().replacen(from, to, 1)
 }
 
 #[test]
-fn the_protocol_s_statuses() {
-    let mut sandbox = configured(
-        "serve: {reports_per_minute: 12, events: [task_failed]}\nintake: {origins: [https://docs.example.com]}",
-    );
-    sandbox.set("PITFALL_SERVE_TOKENS", "old-key, new-key");
-    let (server, key) = (
-        Server::start(&sandbox, "spool.db", &[]),
-        "Authorization: Bearer new-key",
-    );
-    let manifest = server.get("/.well-known/breadcrumb").body;
-    assert_eq!(
-        (
-            text(&manifest["submission_url"]),
-            text(&manifest["authentication"]["type"])
-        ),
-        ("/reports", "bearer")
-    );
-    assert_eq!(
-        server
-            .get(
-                text(&manifest["report_schema_url"])
-                    .split_once(&server.address.to_string())
-                    .unwrap()
-                    .1
-            )
-            .body["type"],
-        "object"
-    );
-    assert_eq!(
-        [
-            server.get("/reports").status,
-            server.get("/health").status,
-            server.get("/reports/x").status
-        ],
-        [405, 200, 401]
-    );
-    for headers in [&[][..], &["Authorization: Bearer wrong"]] {
-        let answer = server.post(report("a"), headers);
-        assert!(answer.status == 401 && answer.headers.contains("www-authenticate: bearer"));
-    }
-    let changed = |from: &str, to: &str| report("a").to_string().replacen(from, to, 1);
-    let chunked = format!("9000\r\n{}\r\n0\r\n\r\n", "x".repeat(0x9000));
-    for (body, header, status) in [
-        (report("a").to_string(), "Accept: */*", 202),
-        ("{".into(), "Accept: */*", 400),
-        (String::new(), "Content-Length: 40000", 413),
-        (chunked, "Transfer-Encoding: chunked", 413),
-        ("[]".into(), "Accept: */*", 422),
-        (changed("false", "true"), "Accept: */*", 422),
-        (changed("task_failed", "task_degraded"), "Accept: */*", 422),
-        (
-            changed("https://docs.", "https://other."),
-            "Accept: */*",
-            422,
-        ),
-    ] {
-        let answer = server.post(body, &[key, header]);
-        assert!(
-            answer.status == status
-                && answer.body[if status == 202 { "id" } else { "error" }].is_string(),
-            "{answer:?}"
-        );
-    }
-    let limited = (0..50)
-        .map(|client| server.post("{", &[key, &format!("X-Forwarded-For: 127.0.1.{client}")]))
-        .find(|answer| answer.status == 429)
+fn the_manifest_says_where_and_how_to_submit() {
+    let manifest = Guarded::start().get("/.well-known/breadcrumb").body;
+    assert_eq!(manifest["submission_url"], "/reports");
+    assert_eq!(manifest["authentication"]["type"], "bearer");
+}
+
+#[test]
+fn the_manifest_s_schema_is_served() {
+    let guarded = Guarded::start();
+    let manifest = guarded.get("/.well-known/breadcrumb").body;
+    let address = guarded.server.address.to_string();
+    let (_scheme, route) = text(&manifest["report_schema_url"])
+        .split_once(&address)
         .unwrap();
-    assert!(limited.headers.contains("retry-after: "));
+    assert_eq!(guarded.get(route).body["type"], "object");
+}
+
+#[test]
+fn reports_cannot_be_listed() {
+    assert_eq!(Guarded::start().get("/reports").status, 405);
+}
+
+#[test]
+fn health_needs_no_token() {
+    assert_eq!(Guarded::start().get("/health").status, 200);
+}
+
+#[test]
+fn a_report_s_status_needs_a_token() {
+    assert_eq!(Guarded::start().get("/reports/x").status, 401);
+}
+
+#[test]
+fn a_report_without_a_good_token_is_challenged() {
+    let guarded = Guarded::start();
+    for headers in [&[][..], &["Authorization: Bearer wrong"]] {
+        let answer = guarded.server.post(report("a"), headers);
+        assert_eq!(answer.status, 401, "with {headers:?}");
+        assert_says(&answer.headers, "www-authenticate: bearer");
+    }
+}
+
+#[test]
+fn an_accepted_report_gets_an_id() {
+    let answer = Guarded::start().post(report("a"), &[]);
+    assert_eq!(answer.status, 202, "{answer:?}");
+    assert!(answer.body["id"].is_string(), "no id in {answer:?}");
+}
+
+#[test]
+fn broken_json_is_a_400() {
+    assert_refused(&Guarded::start().post("{", &[]), 400);
+}
+
+#[test]
+fn a_declared_length_over_the_limit_is_a_413() {
+    assert_refused(&Guarded::start().post("", &["Content-Length: 40000"]), 413);
+}
+
+#[test]
+fn a_chunked_body_over_the_limit_is_a_413() {
+    let chunked = format!("9000\r\n{}\r\n0\r\n\r\n", "x".repeat(0x9000));
+    let answer = Guarded::start().post(chunked, &["Transfer-Encoding: chunked"]);
+    assert_refused(&answer, 413);
+}
+
+#[test]
+fn json_that_is_no_report_is_a_422() {
+    assert_refused(&Guarded::start().post("[]", &[]), 422);
+}
+
+#[test]
+fn a_report_that_declares_private_content_is_a_422() {
+    let private = changed_report("false", "true");
+    assert_refused(&Guarded::start().post(private, &[]), 422);
+}
+
+#[test]
+fn a_report_of_another_event_is_a_422() {
+    let degraded = changed_report("task_failed", "task_degraded");
+    assert_refused(&Guarded::start().post(degraded, &[]), 422);
+}
+
+#[test]
+fn a_report_about_another_origin_is_a_422() {
+    let foreign = changed_report("https://docs.", "https://other.");
+    assert_refused(&Guarded::start().post(foreign, &[]), 422);
+}
+
+#[test]
+fn a_report_of_another_format_is_a_422_that_names_the_format() {
+    let sandbox = configured(FAST);
+    let answer = Server::start(&sandbox, "spool.db", &[]).post(example("receipt"), &[]);
+    assert_refused(&answer, 422);
+    assert_says(text(&answer.body["error"]), "ExecutionReceipt");
+}
+
+#[test]
+fn a_client_is_limited_whatever_address_it_claims() {
+    let guarded = Guarded::start();
+    let limited = (0..50)
+        .map(|client| guarded.post("{", &[&format!("X-Forwarded-For: 127.0.1.{client}")]))
+        .find(|answer| answer.status == 429)
+        .expect("no request was limited");
+    assert_says(&limited.headers, "retry-after: ");
 }
 
 #[test]
@@ -210,83 +271,115 @@ fn a_stalled_client_is_cut_off_and_frees_its_slot() {
     );
 }
 
-#[cfg(unix)]
-#[test]
-fn a_report_is_redacted_stored_and_published_locally() {
-    let (sandbox, mut report) = (configured(FAST), report("a"));
-    let mut server = Server::start(
-        &sandbox,
-        "spool.db",
-        &["--receipts", &sandbox.outside("receipts")],
-    );
+/// Submits a report with a secret in it, and gives its status once it is drafted.
+fn draft_leaky_report(server: &Server) -> Value {
+    let mut report = report("a");
     report["outcome"]["summary"] = format!("It printed {TOKEN}").into();
     let status = server.settled(&server.post(report, &[]).body["id"]);
-    assert_eq!(status["outcome"], "drafted");
-    sandbox
-        .git()
-        .revparse_single(text(&status["branch"]))
-        .unwrap();
-    let receipt = std::fs::read_dir(sandbox.outside("receipts"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
-        .path();
-    sandbox
-        .run(&["receipt", "verify", receipt.to_str().unwrap()])
-        .exits(0);
-    let stored = ["spool.db", "spool.db-wal"]
-        .map(|name| {
-            String::from_utf8_lossy(&std::fs::read(sandbox.outside(name)).unwrap()).into_owned()
-        })
-        .concat();
-    assert!(stored.contains("It printed REDACTED") && !stored.contains(TOKEN));
+    assert_eq!(status["outcome"], "drafted", "{status}");
+    status
+}
 
+/// Sends SIGTERM, and holds that the server ends well and logs that it has.
+#[cfg(unix)]
+fn terminate(server: &mut Server) {
     std::process::Command::new("sh")
         .args(["-c", &format!("kill -TERM {}", server.child.id())])
         .status()
         .unwrap();
-    assert!(server.child.wait().unwrap().success());
+    let status = server.child.wait().unwrap();
+    assert!(status.success(), "the server ended with {status}");
     eventually(|| server.log.lock().unwrap().contains("\"stopped\""));
-    assert!(!server.log.lock().unwrap().contains("It printed"));
+}
+
+#[test]
+fn a_report_is_published_on_a_local_branch() {
+    let sandbox = configured(FAST);
+    let status = draft_leaky_report(&Server::start(&sandbox, "spool.db", &[]));
+    let git = sandbox.git();
+    let branch = git.revparse_single(text(&status["branch"]));
+    assert!(branch.is_ok(), "there is no branch for {status}");
+}
+
+#[test]
+fn a_published_report_leaves_a_receipt_that_verifies() {
+    let sandbox = configured(FAST);
+    let folder = sandbox.outside("receipts");
+    let server = Server::start(&sandbox, "spool.db", &["--receipts", &folder]);
+    draft_leaky_report(&server);
+    let mut receipts = std::fs::read_dir(folder).unwrap();
+    let receipt = receipts.next().expect("no receipt").unwrap().path();
+    sandbox
+        .run(&["receipt", "verify", receipt.to_str().unwrap()])
+        .exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_report_is_redacted_before_it_is_stored() {
+    let sandbox = configured(FAST);
+    let server = Server::start(&sandbox, "spool.db", &[]);
+    draft_leaky_report(&server);
+    let files =
+        ["spool.db", "spool.db-wal"].map(|name| std::fs::read(sandbox.outside(name)).unwrap());
+    let bytes = files.concat();
+    let stored = String::from_utf8_lossy(&bytes);
+    assert!(
+        stored.contains("It printed REDACTED"),
+        "the redacted report is not in the spool"
+    );
+    assert!(!stored.contains(TOKEN), "the secret is in the spool");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_log_of_a_whole_run_quotes_no_report() {
+    let sandbox = configured(FAST);
+    let receipts = sandbox.outside("receipts");
+    let mut server = Server::start(&sandbox, "spool.db", &["--receipts", &receipts]);
+    draft_leaky_report(&server);
+    terminate(&mut server);
+    let log = server.log.lock().unwrap();
+    assert!(!log.contains("It printed"), "the report is in:\n{log}");
+}
+
+#[test]
+fn pruning_drops_a_finished_report_only_once_it_is_old_enough() {
+    let sandbox = configured(FAST);
+    draft_leaky_report(&Server::start(&sandbox, "spool.db", &[]));
+    assert_eq!(spool(&sandbox, "spool.db", &["prune"])["pruned"], 0);
     assert_eq!(
-        (
-            &spool(&sandbox, "spool.db", &["prune"])["pruned"],
-            &spool(&sandbox, "spool.db", &["prune", "--days", "0"])["pruned"]
-        ),
-        (&json!(0), &json!(1))
+        spool(&sandbox, "spool.db", &["prune", "--days", "0"])["pruned"],
+        1
     );
 }
 
 #[test]
 fn health_comes_back_once_a_full_spool_is_pruned() {
     let sandbox = configured(FAST);
-    let (server, mut report) = (
-        Server::start(&sandbox, "spool.db", &["--max-spool-mib", "1"]),
-        report("a"),
-    );
+    let server = Server::start(&sandbox, "spool.db", &["--max-spool-mib", "1"]);
+    let mut report = report("a");
     report["attribution"] = "agent_internal_failure".into();
     report["friction"] = vec![json!({"type": "other", "summary": "word ".repeat(190)}); 15].into();
-    assert!((0..200).any(|_| server.post(&report, &[]).status == 500));
+    let is_full = (0..200).any(|_| server.post(&report, &[]).status == 500);
+    assert!(is_full, "the spool never filled");
     assert_eq!(server.get("/health").status, 503);
     spool(&sandbox, "spool.db", &["prune", "--days", "0"]);
     assert_eq!(server.get("/health").status, 200);
-    let receipt = server.post(crate::support::example("receipt"), &[]);
-    assert!(receipt.status == 422 && text(&receipt.body["error"]).contains("ExecutionReceipt"));
+}
+
+#[test]
+fn a_full_spool_is_never_a_202() {
+    let sandbox = configured(FAST);
+    let server = Server::start(&sandbox, "spool.db", &["--max-spool-mib", "0"]);
+    assert_eq!(server.post(report("a"), &[]).status, 500);
+    assert_eq!(server.get("/health").status, 503);
 }
 
 #[cfg(unix)]
 #[test]
-fn a_full_spool_or_disk_is_never_a_202() {
+fn a_full_disk_is_never_a_202() {
     let sandbox = configured(FAST);
-    let full = Server::start(&sandbox, "full.db", &["--max-spool-mib", "0"]);
-    assert_eq!(
-        [
-            full.post(report("a"), &[]).status,
-            full.get("/health").status
-        ],
-        [500, 503]
-    );
     let args = [
         "-c",
         "trap '' XFSZ; ulimit -f 400; exec \"$0\" serve --listen 127.0.0.1:0 --spool ../small.db",
@@ -297,15 +390,15 @@ fn a_full_spool_or_disk_is_never_a_202() {
         .map(|_| server.post(report("a"), &[]).status)
         .collect();
     drop(server);
-    let (counts, accepted) = (
-        spool(&sandbox, "small.db", &[]),
-        statuses.iter().filter(|&&status| status == 202).count(),
+    let accepted = statuses.iter().filter(|&&status| status == 202).count();
+    assert!(accepted > 0, "nothing was accepted: {statuses:?}");
+    assert!(
+        statuses.contains(&500),
+        "the disk never filled: {statuses:?}"
     );
-    assert!(accepted > 0 && statuses.contains(&500), "{statuses:?}");
-    assert_eq!(
-        counts["pending"].as_u64().unwrap() + counts["done"].as_u64().unwrap(),
-        accepted as u64
-    );
+    let counts = spool(&sandbox, "small.db", &[]);
+    let stored = counts["pending"].as_u64().unwrap() + counts["done"].as_u64().unwrap();
+    assert_eq!(stored, accepted as u64, "{counts}");
 }
 
 #[test]
@@ -322,25 +415,47 @@ fn a_spool_of_another_version_is_refused() {
         .says("use a newer pitfall");
 }
 
-#[test]
-fn a_hopeless_report_is_set_aside_and_a_merged_one_is_answered_at_once() {
-    let github = GitHub::start(configured(FAST));
+/// A server that publishes to the fake GitHub, and never trusts an earlier reading of it.
+fn publishing_server(github: &GitHub) -> Server {
+    let args = ["--repo", REPO, "--refresh-seconds", "0"];
+    Server::start(&github.clone, "spool.db", &args)
+}
+
+/// Submits a report while GitHub refuses it, holds that it is set aside, and gives its id.
+fn set_a_report_aside(github: &GitHub, server: &Server) -> Value {
     github.fail("POST /git/trees", 999, Fault::new(422, "Validation Failed"));
-    let server = Server::start(
-        &github.clone,
-        "spool.db",
-        &["--repo", REPO, "--refresh-seconds", "0"],
-    );
     let id = server.post(report("a"), &[]).body["id"].clone();
     let status = server.settled(&id);
-    assert!(status["state"] == "aside" && text(&status["reason"]).contains("422"));
+    assert_eq!(status["state"], "aside", "{status}");
+    assert_says(text(&status["reason"]), "422");
     github.heal();
-    assert_eq!(
-        server.settled(&server.post(report("b"), &[]).body["id"])["outcome"],
-        "drafted"
-    );
+    id
+}
+
+#[test]
+fn a_hopeless_report_is_set_aside_and_does_not_block_the_next() {
+    let github = GitHub::start(configured(FAST));
+    let server = publishing_server(&github);
+    set_a_report_aside(&github, &server);
+    let next = server.post(report("b"), &[]);
+    assert_eq!(server.settled(&next.body["id"])["outcome"], "drafted");
+}
+
+#[test]
+fn a_report_that_was_set_aside_can_be_retried() {
+    let github = GitHub::start(configured(FAST));
+    let server = publishing_server(&github);
+    let id = set_a_report_aside(&github, &server);
     assert_eq!(spool(&github.clone, "spool.db", &["retry"])["retried"], 1);
     assert_eq!(server.settled(&id)["outcome"], "drafted");
+}
+
+#[test]
+fn a_merged_report_is_answered_at_once() {
+    let github = GitHub::start(configured(FAST));
+    let server = publishing_server(&github);
+    let first = server.post(report("b"), &[]);
+    assert_eq!(server.settled(&first.body["id"])["outcome"], "drafted");
     github.hub().merge(1, "Merge").unwrap();
     eventually(|| {
         server.post(report("b"), &[]).body["entry"]["title"]
@@ -356,106 +471,150 @@ fn ten_thousand_reports_of_one_fingerprint_cost_a_handful_of_calls() {
         "spool.db",
         &["--repo", REPO, "--refresh-seconds", "3600"],
     );
-    let send = |number: usize| {
-        assert_eq!(
-            server
-                .post(
-                    report("a")
-                        .to_string()
-                        .replace("createClient", &format!("client{number}")),
-                    &[]
-                )
-                .status,
-            202
-        )
-    };
     std::thread::scope(|scope| {
-        (0..20).for_each(|lane| {
-            drop(scope.spawn(move || (0..500).for_each(|number| send(lane * 500 + number))))
-        })
+        for lane in 0..20 {
+            let server = &server;
+            scope.spawn(move || {
+                for number in lane * 500..(lane + 1) * 500 {
+                    let reworded = changed_report("createClient", &format!("client{number}"));
+                    assert_eq!(server.post(reworded, &[]).status, 202, "report {number}");
+                }
+            });
+        }
     });
     eventually(|| spool(&github.clone, "spool.db", &[])["done"] == 10_000);
     let calls = github.calls();
-    assert!(github.hub().pulls() == 1 && calls.len() <= 25, "{calls:?}");
+    assert_eq!(github.hub().pulls(), 1);
+    assert!(calls.len() <= 25, "too many calls: {calls:?}");
+}
+
+/// Numbers that look random, and are the same in every run.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        (self.0 >> 33) % bound
+    }
+}
+
+/// Fails a third of GitHub's calls, and half of those after carrying them out.
+fn make_unreliable(github: &GitHub) {
+    let mut random = Random(7);
+    github.meddle(move |_, _| {
+        if random.below(3) != 0 {
+            return None;
+        }
+        Some(Fault {
+            after: random.below(2) == 0,
+            ..Fault::new(502, "Bad Gateway")
+        })
+    });
+}
+
+fn start_servers(github: &GitHub, spools: &[&str]) -> Vec<Server> {
+    let start = |spool: &&str| Server::start(&github.clone, spool, &["--repo", REPO]);
+    spools.iter().map(start).collect()
+}
+
+/// Submits reports until told to stop, and gives the ids of those that got a 202.
+fn submit_until(stop: &AtomicBool, address: SocketAddr, round: usize) -> Vec<Value> {
+    let mut ids = Vec::new();
+    for number in (0..500).take_while(|_| !stop.load(Ordering::Relaxed)) {
+        let report = report(&format!("c{}", round * 2 + number % 3));
+        if let Some(answer) = request(address, "POST /reports", &[], &report.to_string())
+            && answer.status == 202
+            && answer.body["id"].is_string()
+        {
+            ids.push(answer.body["id"].clone());
+        }
+    }
+    ids
+}
+
+/// A report that got a 202.
+struct Accepted {
+    /// The position of the server that took it.
+    server: usize,
+    id: Value,
+}
+
+/// Has four clients submit reports, and kills the servers under them after `lifetime`.
+fn submit_and_kill(servers: Vec<Server>, lifetime: Duration, round: usize) -> Vec<Accepted> {
+    let stop = &AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let mut clients = Vec::new();
+        for server in (0..servers.len()).cycle().take(4) {
+            let address = servers[server].address;
+            clients.push(scope.spawn(move || {
+                let ids = submit_until(stop, address, round);
+                ids.into_iter().map(move |id| Accepted { server, id })
+            }));
+        }
+        std::thread::sleep(lifetime);
+        drop(servers);
+        stop.store(true, Ordering::Relaxed);
+        clients
+            .into_iter()
+            .flat_map(|client| client.join().unwrap())
+            .collect()
+    })
+}
+
+/// Holds that, with one server to each spool, every 202 ends in a pull request, and that no
+/// branch has two of those or none.
+fn assert_every_202_survives(spools: &[&str]) {
+    let github = GitHub::start(configured(FAST));
+    make_unreliable(&github);
+    let mut random = Random(7);
+    let mut accepted = Vec::new();
+    for round in 0..8 {
+        let lifetime = Duration::from_millis(150 + random.below(600));
+        let servers = start_servers(&github, spools);
+        accepted.extend(submit_and_kill(servers, lifetime, round));
+    }
+    assert!(!accepted.is_empty(), "no report was accepted");
+
+    github.heal();
+    for name in spools {
+        spool(&github.clone, name, &["retry"]);
+    }
+    let servers = start_servers(&github, spools);
+    for report in &accepted {
+        let status = servers[report.server].settled(&report.id);
+        assert!(
+            status["pull_request"].is_string(),
+            "no pull request in {status}"
+        );
+    }
+    for name in spools {
+        eventually(|| spool(&github.clone, name, &[])["pending"] == 0);
+    }
+    let hub = github.hub();
+    let branches: BTreeSet<_> = (1..=hub.pulls())
+        .map(|number| &hub.pull(number).branch)
+        .collect();
+    assert_eq!(
+        branches.len(),
+        hub.pulls(),
+        "two pull requests share a branch"
+    );
+    assert_eq!(
+        hub.branches.len() - 1,
+        hub.pulls(),
+        "a branch has no pull request"
+    );
 }
 
 #[test]
-fn every_202_survives_kills_and_outages_with_one_or_two_servers() {
-    for spools in [&["one.db"][..], &["left.db", "right.db"]] {
-        let github = GitHub::start(configured(FAST));
-        let mut seed = 7_u64;
-        let mut random = move |bound: u64| {
-            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            (seed >> 33) % bound
-        };
-        let mut weather = random;
-        github.meddle(move |_, _| {
-            (weather(3) == 0).then(|| Fault {
-                after: weather(2) == 0,
-                ..Fault::new(502, "Bad Gateway")
-            })
-        });
-        let accepted = Mutex::new(Vec::new());
-        for round in 0..8 {
-            let servers: Vec<Server> = spools
-                .iter()
-                .map(|spool| Server::start(&github.clone, spool, &["--repo", REPO]))
-                .collect();
-            let (addresses, stop): (Vec<_>, _) = (
-                servers.iter().map(|server| server.address).collect(),
-                AtomicBool::new(false),
-            );
-            std::thread::scope(|scope| {
-                for (which, &address) in addresses.iter().enumerate().cycle().take(4) {
-                    let (accepted, stop) = (&accepted, &stop);
-                    scope.spawn(move || {
-                        for number in (0..500).take_while(|_| !stop.load(Ordering::Relaxed)) {
-                            let answer = request(
-                                address,
-                                "POST /reports",
-                                &[],
-                                &report(&format!("c{}", round * 2 + number % 3)).to_string(),
-                            );
-                            accepted.lock().unwrap().extend(
-                                answer
-                                    .filter(|answer| {
-                                        answer.status == 202 && answer.body["id"].is_string()
-                                    })
-                                    .map(|answer| (which, answer.body["id"].clone())),
-                            );
-                        }
-                    });
-                }
-                std::thread::sleep(std::time::Duration::from_millis(150 + random(600)));
-                drop(servers);
-                stop.store(true, Ordering::Relaxed);
-            });
-        }
-        github.heal();
-        spools
-            .iter()
-            .for_each(|name| drop(spool(&github.clone, name, &["retry"])));
-        let servers: Vec<Server> = spools
-            .iter()
-            .map(|spool| Server::start(&github.clone, spool, &["--repo", REPO]))
-            .collect();
-        let accepted = accepted.into_inner().unwrap();
-        assert!(
-            accepted
-                .iter()
-                .all(|(which, id)| servers[*which].settled(id)["pull_request"].is_string())
-                && !accepted.is_empty()
-        );
-        spools
-            .iter()
-            .for_each(|name| eventually(|| spool(&github.clone, name, &[])["pending"] == 0));
-        let hub = github.hub();
-        let branches: std::collections::BTreeSet<_> = (1..=hub.pulls())
-            .map(|number| &hub.pull(number).branch)
-            .collect();
-        assert_eq!(
-            (branches.len(), hub.branches.len() - 1),
-            (hub.pulls(), hub.pulls())
-        );
-    }
+fn every_202_survives_kills_and_outages_with_one_server() {
+    assert_every_202_survives(&["one.db"]);
+}
+
+#[test]
+fn every_202_survives_kills_and_outages_with_two_servers() {
+    assert_every_202_survives(&["left.db", "right.db"]);
 }

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::serve::Server;
 use crate::support::fake_github::GitHub;
 use crate::support::hub::REPO;
-use crate::support::{PROJECT, Sandbox, example, outcomes, provided, text};
+use crate::support::{PROJECT, Sandbox, example, id, outcomes, provided, text};
 
 fn shared(path: &str) -> String {
     provided("PITFALL_SHARED")
@@ -47,41 +48,51 @@ fn corpus_index() -> Vec<Value> {
 /// The real entries, without their schema.
 fn corpus() -> Sandbox {
     let sandbox = Sandbox::new();
-    corpus_index()
-        .iter()
-        .map(|entry| text(&entry["path"]))
-        .for_each(|path| {
-            sandbox.write(
-                path,
-                std::fs::read(shared(&format!("corpus/stumblestack/{path}"))).unwrap(),
-            )
-        });
+    for entry in corpus_index() {
+        let path = text(&entry["path"]);
+        let original = shared(&format!("corpus/stumblestack/{path}"));
+        sandbox.write(path, std::fs::read(original).unwrap());
+    }
     sandbox
+}
+
+#[track_caller]
+fn assert_corpus_passes(sandbox: &Sandbox, root: &str) {
+    let found = sandbox
+        .run(&["--root", root, "check", "--format", "json"])
+        .exits(0)
+        .json();
+    assert_eq!(found["entries"], 54);
+    let findings = found["findings"].as_array().unwrap();
+    assert!(findings.len() <= 10, "too many findings: {findings:#?}");
 }
 
 #[test]
 #[ignore = "needs the shared files"]
-fn the_real_registry_passes_and_keeps_its_api() {
+fn the_real_registry_passes_by_its_own_schema() {
+    assert_corpus_passes(&Sandbox::new(), &shared("corpus/stumblestack"));
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn the_real_registry_passes_by_our_schema() {
+    assert_corpus_passes(&corpus(), ".");
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn the_real_registry_keeps_its_api() {
     let sandbox = corpus();
-    for root in [&*shared("corpus/stumblestack"), "."] {
-        let found = sandbox
-            .run(&["--root", root, "check", "--format", "json"])
-            .exits(0)
-            .json();
-        assert!(found["entries"] == 54 && found["findings"].as_array().unwrap().len() <= 10);
-    }
     sandbox.run(&["build", "--out", "../site"]).exits(0);
-    for (ours, theirs) in read(&sandbox.outside("site/index.json"))["entries"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .zip(corpus_index())
-    {
-        theirs
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(key, value)| assert_eq!(ours[key], *value));
+    let index = read(&sandbox.outside("site/index.json"));
+    for (position, theirs) in corpus_index().iter().enumerate() {
+        for (key, value) in theirs.as_object().unwrap() {
+            assert_eq!(
+                index["entries"][position][key], *value,
+                "`{key}` of {}",
+                theirs["path"]
+            );
+        }
     }
 }
 
@@ -143,151 +154,186 @@ fn mutations(document: &Value) -> Vec<Value> {
     all
 }
 
-#[test]
-#[ignore = "needs the shared files"]
-fn our_schemas_agree_with_theirs() {
-    let base = json!({
-        "id": crate::support::id(1), "title": "A long enough title", "category": "git", "tags": ["git"], "symptoms": ["x"], "root_cause": "y", "fix": "z",
+/// Holds that our schema of this name, and theirs under `folder`, judge every mutation alike.
+fn assert_schemas_agree(folder: &str, name: &str, document: &Value) {
+    let file = format!("schemas/{name}.schema.json");
+    let ours = validator(&read(&format!("{PROJECT}/{file}")));
+    let theirs = validator(&read(&shared(&format!("{folder}{file}"))));
+    let mut verdicts = Vec::new();
+    for mutant in mutations(document) {
+        let is_valid = ours.is_valid(&mutant);
+        assert_eq!(is_valid, theirs.is_valid(&mutant), "{mutant}");
+        verdicts.push(is_valid);
+    }
+    assert!(verdicts.contains(&true), "no mutation is valid");
+    assert!(verdicts.contains(&false), "every mutation is valid");
+}
+
+/// An entry with every field of the base schema.
+fn base_entry() -> Value {
+    json!({
+        "id": id(1), "title": "A long enough title", "category": "git", "tags": ["git"], "symptoms": ["x"], "root_cause": "y", "fix": "z",
         "agent": "a", "model_version": "m", "verified_count": 1, "superseded_by": "s", "created": "2026-03-04", "updated": "2026-03-04",
         "links": ["https://example.com"], "fix_unsafe": true,
-    });
+    })
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn our_entry_schema_agrees_with_the_base_schema() {
+    assert_schemas_agree("", "pitfall", &base_entry());
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn our_entry_schema_agrees_with_the_real_registry_s() {
     let added = json!({
         "verification_prs": [{"repo": "a/b", "number": 1, "verifier": "v", "verified_at": "2026-03-04"}], "status": "active", "observed_on": ["m"], "fixed_in": "m",
         "not_reproduced_on": ["m"], "last_verified": "2026-03-04", "applies_to": {"product": "p", "tool": "t", "surface": "s"}, "severity": "minor",
         "fix_code": {"language": "sh", "code": "c"}, "_aliases": ["a"],
         "provenance": {"identity": {"github_login": "l", "workflow_ref": "w", "commit_sha": "abcdef1", "run_id": "1"}, "signature": {"format": "none", "bundle": "b"}},
     });
-    let full: Value = [&base, &added]
-        .into_iter()
-        .flat_map(|part| part.as_object().unwrap().clone())
-        .collect();
-    for (folder, name, document) in [
-        ("", "pitfall", base),
-        ("corpus/stumblestack/", "pitfall", full),
-        (
-            "",
-            "breadcrumb-report-0.1",
-            read(&shared("samples/breadcrumb/two-frictions.json")),
-        ),
-        ("", "breadcrumb-report-0.1", example("breadcrumb")),
-        ("", "execution-receipt-1", example("receipt")),
-        (
-            "",
-            "runtime-drift-0.2",
-            read(&shared("samples/drift/synthetic.json")),
-        ),
-    ] {
-        let [ours, theirs] = [format!("{PROJECT}/"), shared(folder)]
-            .map(|root| validator(&read(&format!("{root}/schemas/{name}.schema.json"))));
-        let verdicts: Vec<bool> = mutations(&document)
-            .iter()
-            .inspect(|mutant| {
-                assert_eq!(ours.is_valid(mutant), theirs.is_valid(mutant), "{mutant}")
-            })
-            .map(|mutant| ours.is_valid(mutant))
-            .collect();
-        assert!(
-            verdicts.contains(&true) && verdicts.contains(&false),
-            "{name}"
-        );
+    let mut full = base_entry();
+    for (key, value) in added.as_object().unwrap() {
+        full[key] = value.clone();
+    }
+    assert_schemas_agree("corpus/stumblestack/", "pitfall", &full);
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn our_breadcrumb_schema_agrees_with_theirs() {
+    let sample = read(&shared("samples/breadcrumb/two-frictions.json"));
+    for report in [sample, example("breadcrumb")] {
+        assert_schemas_agree("", "breadcrumb-report-0.1", &report);
     }
 }
 
 #[test]
 #[ignore = "needs the shared files"]
-fn what_we_write_is_valid_by_their_schemas() {
-    let schema = |name: &str| read(&shared(&format!("schemas/{name}.schema.json")));
-    crate::formats::receipts()
-        .iter()
-        .for_each(|receipt| assert_valid(&schema("execution-receipt-1"), receipt));
-    let (sandbox, args) = crate::search::changed_registry();
-    let mut replay: Value = serde_json::from_str(
-        &schema("retrieval-trace-replay-1.0")
-            .to_string()
-            .replace("gno://schemas/retrieval-trace-common@1.0#", "#"),
-    )
-    .unwrap();
-    ["fingerprints", "sha256"].into_iter().for_each(|name| {
-        replay["definitions"][name] =
-            schema("retrieval-trace-common-1.0")["definitions"][name].clone()
-    });
-    assert_valid(
-        &replay,
-        &sandbox
-            .run(&[&args[..], &["--format", "json"]].concat())
-            .json(),
-    );
-    assert_valid(
-        &schema("breadcrumb-manifest-0.1"),
-        &crate::serve::Server::start(&sandbox, "spool.db", &[])
-            .get("/.well-known/breadcrumb")
-            .body,
-    );
-    sandbox
-        .run(&["init", "--endpoint", "https://reports.example.com"])
-        .exits(0);
-    assert_valid(
-        &schema("breadcrumb-repository-0.1"),
-        &serde_json::from_str(&sandbox.read(".breadcrumb.json")).unwrap(),
-    );
+fn our_receipt_schema_agrees_with_theirs() {
+    assert_schemas_agree("", "execution-receipt-1", &example("receipt"));
 }
 
 #[test]
 #[ignore = "needs the shared files"]
-fn their_samples_get_the_right_outcomes() {
-    let github = GitHub::start(corpus());
-    let ingest = |folder: &str| {
-        github
-            .clone
-            .run(&[
-                "ingest",
-                &shared(folder),
-                "--repo",
-                REPO,
-                "--format",
-                "json",
-            ])
-            .json()["results"]
-            .as_array()
-            .unwrap()
-            .clone()
-    };
-    assert_eq!(
-        outcomes(&ingest("samples/breadcrumb")),
-        ["drafted", "drafted"]
-    );
-    let drift = ingest("samples/drift");
-    assert!(
-        drift.len() == 29
-            && outcomes(&drift)
-                .iter()
-                .all(|outcome| ["skipped", "invalid"].contains(outcome))
-    );
-    assert_eq!(github.hub().pulls(), 2);
-    let mut healthy = read(&shared("samples/drift/real-1.json"));
-    healthy["rows"][2]["only_in_b"][0] = "telemetry.example.com:443".into();
-    assert_eq!(
-        outcomes(&github.ingest(healthy))
-            .iter()
-            .filter(|outcome| **outcome == "drafted")
-            .count(),
-        1
-    );
+fn our_drift_schema_agrees_with_theirs() {
+    let sample = read(&shared("samples/drift/synthetic.json"));
+    assert_schemas_agree("", "runtime-drift-0.2", &sample);
+}
 
+fn their_schema(name: &str) -> Value {
+    read(&shared(&format!("schemas/{name}.schema.json")))
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn our_receipts_are_valid_by_their_schema() {
+    let schema = their_schema("execution-receipt-1");
+    for receipt in crate::formats::receipts() {
+        assert_valid(&schema, &receipt);
+    }
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn our_replay_is_valid_by_their_schema() {
+    // The validator is offline, so the definitions that the schema refers to are copied into it.
+    let local = their_schema("retrieval-trace-replay-1.0")
+        .to_string()
+        .replace("gno://schemas/retrieval-trace-common@1.0#", "#");
+    let mut schema: Value = serde_json::from_str(&local).unwrap();
+    let common = their_schema("retrieval-trace-common-1.0");
+    for name in ["fingerprints", "sha256"] {
+        schema["definitions"][name] = common["definitions"][name].clone();
+    }
+    let (sandbox, args) = crate::search::changed_registry();
+    let replay = sandbox.run(&[&args[..], &["--format", "json"]].concat());
+    assert_valid(&schema, &replay.json());
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn our_manifest_is_valid_by_their_schema() {
+    let sandbox = Sandbox::with(&[""]);
+    sandbox.commit();
+    let manifest = Server::start(&sandbox, "spool.db", &[]).get("/.well-known/breadcrumb");
+    assert_valid(&their_schema("breadcrumb-manifest-0.1"), &manifest.body);
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn our_repository_file_is_valid_by_their_schema() {
+    let sandbox = Sandbox::with(&[""]);
+    sandbox.commit();
+    sandbox
+        .run(&["init", "--endpoint", "https://reports.example.com"])
+        .exits(0);
+    let written = serde_json::from_str(&sandbox.read(".breadcrumb.json")).unwrap();
+    assert_valid(&their_schema("breadcrumb-repository-0.1"), &written);
+}
+
+/// The results of `ingest --repo` for a shared folder.
+fn ingest_folder(github: &GitHub, folder: &str) -> Vec<Value> {
+    let args = [
+        "ingest",
+        &shared(folder),
+        "--repo",
+        REPO,
+        "--format",
+        "json",
+    ];
+    let output = github.clone.run(&args).json();
+    output["results"].as_array().unwrap().clone()
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn their_breadcrumb_samples_are_drafted() {
+    let github = GitHub::start(corpus());
+    let results = ingest_folder(&github, "samples/breadcrumb");
+    assert_eq!(outcomes(&results), ["drafted", "drafted"]);
+    assert_eq!(github.hub().pulls(), 2);
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn their_drift_samples_draft_nothing() {
+    let github = GitHub::start(corpus());
+    let results = ingest_folder(&github, "samples/drift");
+    assert_eq!(results.len(), 29);
+    for result in &results {
+        let outcome = text(&result["outcome"]);
+        assert!(["skipped", "invalid"].contains(&outcome), "{result}");
+    }
+    assert_eq!(github.hub().pulls(), 0);
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn their_drift_sample_with_a_new_host_gives_one_draft() {
+    let mut sample = read(&shared("samples/drift/real-1.json"));
+    sample["rows"][2]["only_in_b"][0] = "telemetry.example.com:443".into();
+    let results = GitHub::start(corpus()).ingest(sample);
+    let outcomes = outcomes(&results);
+    let drafted = outcomes.iter().filter(|outcome| **outcome == "drafted");
+    assert_eq!(drafted.count(), 1, "{outcomes:?}");
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn their_replay_samples_get_their_verdicts() {
+    let sandbox = corpus();
     let decisions = regex::Regex::new(r#""(verdict|recommendation)":"\w+""#).unwrap();
     for file in std::fs::read_dir(shared("samples/replay")).unwrap() {
-        let theirs = read(file.unwrap().path().to_str().unwrap());
+        let path = file.unwrap().path();
+        let theirs = read(path.to_str().unwrap());
         let blanked = decisions
             .replace_all(&theirs.to_string(), r#""$1":"""#)
             .into_owned();
-        github.clone.write("../replay.json", blanked);
-        assert_eq!(
-            github
-                .clone
-                .run(&["replay", "../replay.json", "--format", "json"])
-                .json(),
-            theirs
-        );
+        sandbox.write("../replay.json", blanked);
+        let ours = sandbox.run(&["replay", "../replay.json", "--format", "json"]);
+        assert_eq!(ours.json(), theirs, "{}", path.display());
     }
 }
 
@@ -296,51 +342,67 @@ fn their_samples_get_the_right_outcomes() {
 fn a_symptom_under_thirty_frames_finds_its_entry() {
     let frames: String = (0..30).map(|depth| format!("  File \"/srv/app/lib/python3.11/site-packages/tasks/runner{depth}.py\", line {depth}, in call_handler\n    result = self.client.send(request, timeout=timeout)\n")).collect();
     let sandbox = corpus();
-    let is_first = |entry: &&Value| {
-        let query = format!(
-            "Traceback (most recent call last):\n{frames}{}",
-            text(&entry["symptoms"][0])
-        );
-        sandbox
+    let entries = corpus_index();
+    assert_eq!(entries.len(), 54);
+    for entry in entries {
+        let symptom = text(&entry["symptoms"][0]);
+        let query = format!("Traceback (most recent call last):\n{frames}{symptom}");
+        let found = sandbox
             .feed(&["search", "-", "--format", "json"], query)
-            .json()["hits"][0]["id"]
-            == entry["id"]
-    };
-    assert_eq!(corpus_index().iter().filter(is_first).count(), 54);
+            .json();
+        assert_eq!(found["hits"][0]["id"], entry["id"], "{symptom}");
+    }
+}
+
+/// How many of the entries that `main` lacks are said to be like another.
+fn similar_count(sandbox: &Sandbox) -> usize {
+    let findings = sandbox.findings(&["--base", "main"]);
+    findings
+        .iter()
+        .filter(|found| found.contains("similar-entry"))
+        .count()
+}
+
+/// Adds each of the twelve copies, or else of the twelve neighbours, to the real entries in turn,
+/// and counts the warnings.
+fn warnings_for_near_entries(copies: bool) -> usize {
+    let sandbox = corpus();
+    sandbox.commit();
+    let mut warnings = 0;
+    for line in include_str!("../fixtures/near-entries.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        if (case["copy"] == true) != copies {
+            continue;
+        }
+        let fields = format!(
+            "title: {}\nsymptoms: [{}]\nroot_cause: {}",
+            case["title"], case["symptom"], case["root_cause"]
+        );
+        sandbox.put(1, &fields);
+        warnings += similar_count(&sandbox);
+    }
+    warnings
 }
 
 #[test]
 #[ignore = "needs the shared files"]
-fn reworded_copies_warn_and_neighbours_do_not() {
-    let similar = |sandbox: &Sandbox| {
-        sandbox
-            .findings(&["--base", "main"])
-            .iter()
-            .filter(|found| found.contains("similar-entry"))
-            .count()
-    };
+fn the_real_entries_are_not_like_each_other() {
     let all = corpus();
     let empty = Sandbox::new();
     empty.commit();
     std::fs::rename(empty.root().join(".git"), all.root().join(".git")).unwrap();
-    assert_eq!(similar(&all), 0, "the real entries among themselves");
-    all.commit();
-    let mut warned = [0, 0];
-    for line in include_str!("../fixtures/near-entries.jsonl").lines() {
-        let case: Value = serde_json::from_str(line).unwrap();
-        all.put(
-            1,
-            &format!(
-                "title: {}\nsymptoms: [{}]\nroot_cause: {}",
-                case["title"], case["symptom"], case["root_cause"]
-            ),
-        );
-        warned[usize::from(case["copy"] == true)] += similar(&all);
-    }
-    assert!(
-        warned[0] == 0 && warned[1] >= 10,
-        "{} of 12 neighbours and {} of 12 copies",
-        warned[0],
-        warned[1]
-    );
+    assert_eq!(similar_count(&all), 0);
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn reworded_copies_warn() {
+    let warnings = warnings_for_near_entries(true);
+    assert!(warnings >= 10, "only {warnings} of 12 copies");
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn neighbours_do_not_warn() {
+    assert_eq!(warnings_for_near_entries(false), 0);
 }
