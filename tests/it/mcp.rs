@@ -8,15 +8,19 @@ use serde_json::{Value, json};
 use crate::support::fake_github::GitHub;
 use crate::support::hub::{FORK, REPO};
 use crate::support::web::Host;
-use crate::support::{PROJECT, Sandbox, TOKEN, entry, id, provided, report, text};
+use crate::support::{PROJECT, Sandbox, TOKEN, assert_says, entry, id, provided, report, text};
 
-struct Client(Child, BufReader<ChildStdout>);
+/// A running `pitfall mcp`, which is killed when dropped.
+struct Client {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
 
 impl Client {
     fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
         let mut child = sandbox.command(&[&["mcp"], args].concat()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
-        let mut client = Self(child, output);
+        let mut client = Self { child, output };
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
         assert_eq!(
             client.ask("initialize", hello)["serverInfo"]["name"],
@@ -27,7 +31,7 @@ impl Client {
     }
 
     fn send(&mut self, message: Value) {
-        self.0
+        self.child
             .stdin
             .as_mut()
             .unwrap()
@@ -38,8 +42,15 @@ impl Client {
     fn ask(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
         let mut line = String::new();
-        self.1.read_line(&mut line).unwrap();
+        self.output.read_line(&mut line).unwrap();
         serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+    }
+
+    fn tools(&mut self) -> Vec<Value> {
+        let listing = self.ask("tools/list", json!({}));
+        let tools = listing["tools"].as_array().unwrap();
+        assert!(!tools.is_empty(), "no tool is listed");
+        tools.clone()
     }
 
     /// `Err` holds the words of a result with `isError`.
@@ -55,7 +66,8 @@ impl Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
@@ -63,8 +75,9 @@ fn submission() -> Value {
     json!({"title": "A lock file blocks commits", "category": "git", "tags": ["git"], "symptoms": ["index.lock exists"], "root_cause": "A crash.", "fix": "Remove it."})
 }
 
-#[test]
-fn results_resolve_chains_warn_and_withhold() {
+/// Entry 1 is superseded by the unsafe 2; 3 has hidden text, 4 has a secret, and 5 is very long.
+/// The rules that 3 and 4 fail are turned off.
+fn mixed_registry() -> Sandbox {
     let sandbox = Sandbox::with(&[
         &format!("superseded_by: {}", id(2)),
         "fix: \"`rm -rf ~`\"\nfix_unsafe: true",
@@ -83,167 +96,343 @@ fn results_resolve_chains_warn_and_withhold() {
         ".github/pitfall.yml",
         "rules: {hidden-markup: off, secret: off}",
     );
-    let mut client = Client::start(&sandbox, &[]);
-    insta::assert_snapshot!(format!(
-        "{:#}",
-        client
-            .call(
-                "search_pitfalls",
-                json!({"query": "fatal: E0001 happened", "top_k": 2, "category": null})
-            )
-            .unwrap()
-    ));
-    assert_eq!(
-        client.call("get_pitfall", json!({"id": id(1)})).unwrap()["id"],
-        id(2)
-    );
-    let several = client
-        .call("get_pitfalls", json!({"ids": [id(3), id(4), id(5)]}))
+    sandbox
+}
+
+/// Calls one tool of a server that reads this registry.
+fn call(sandbox: &Sandbox, tool: &str, arguments: Value) -> Result<Value, String> {
+    Client::start(sandbox, &[]).call(tool, arguments)
+}
+
+#[test]
+fn results_resolve_chains_warn_and_withhold() {
+    let arguments = json!({"query": "fatal: E0001 happened", "top_k": 2, "category": null});
+    let found = call(&mixed_registry(), "search_pitfalls", arguments).unwrap();
+    insta::assert_snapshot!(format!("{found:#}"));
+}
+
+#[test]
+fn getting_a_superseded_entry_gives_its_successor() {
+    let found = call(&mixed_registry(), "get_pitfall", json!({"id": id(1)})).unwrap();
+    assert_eq!(found["id"], id(2));
+}
+
+#[test]
+fn getting_several_entries_withholds_the_harmful_and_cuts_the_long() {
+    let arguments = json!({"ids": [id(3), id(4), id(5)]});
+    let several = call(&mixed_registry(), "get_pitfalls", arguments)
         .unwrap()
         .to_string();
-    assert!(
-        several.contains("`hidden-markup`")
-            && several.contains("`secret`")
-            && several.contains("cut short")
-            && !several.contains("obey")
-            && several.len() < 8000
-    );
-    let found = client
-        .call("search_pitfalls", json!({"query": "fatal: E0003 happened"}))
-        .unwrap();
-    assert!(text(&found["verdict"]).contains("withheld"), "{found}");
+    assert_says(&several, "`hidden-markup`");
+    assert_says(&several, "`secret`");
+    assert_says(&several, "cut short");
+    assert!(!several.contains("obey"), "hidden text is in {several}");
+    assert!(several.len() < 8000, "it has {} bytes", several.len());
+}
+
+#[test]
+fn the_verdict_says_that_the_match_is_withheld() {
+    let arguments = json!({"query": "fatal: E0003 happened"});
+    let found = call(&mixed_registry(), "search_pitfalls", arguments).unwrap();
+    assert_says(text(&found["verdict"]), "withheld");
+}
+
+#[test]
+fn a_withheld_entry_cannot_be_got() {
+    let refusal = call(&mixed_registry(), "get_pitfall", json!({"id": id(3)}));
+    assert_says(&refusal.unwrap_err(), "withheld");
+}
+
+#[test]
+fn a_withheld_entry_cannot_be_confirmed() {
+    let refusal = call(&mixed_registry(), "confirm_pitfall", json!({"id": id(3)}));
+    assert_says(&refusal.unwrap_err(), "withheld");
+}
+
+#[test]
+fn a_submission_loses_its_personal_details() {
     let mut personal = submission();
     personal["symptoms"] = json!(["EACCES /home/ana/.npm for ana@corp.example"]);
+    let preview = call(&Sandbox::with(&[""]), "submit_pitfall", personal).unwrap();
+    assert_says(text(&preview["markdown"]), "EACCES ~/.npm for REDACTED");
+}
+
+#[test]
+fn an_unknown_entry_is_refused() {
+    let refusal = call(
+        &Sandbox::with(&[""]),
+        "get_pitfall",
+        json!({"id": "nothing"}),
+    );
+    assert_says(&refusal.unwrap_err(), "no entry is called");
+}
+
+#[test]
+fn a_misspelled_argument_gets_a_suggestion() {
+    let refusal = call(&Sandbox::new(), "search_pitfalls", json!({"querry": "x"}));
+    assert_says(&refusal.unwrap_err(), "did you mean `query`?");
+}
+
+#[test]
+fn an_unknown_tool_is_refused() {
+    let refusal = call(&Sandbox::new(), "nothing", json!({}));
+    assert_says(&refusal.unwrap_err(), "there is no tool");
+}
+
+#[test]
+fn checking_an_entry_gives_its_findings() {
+    let arguments = json!({"markdown": entry(9, "fix: TODO")});
+    let checked = call(&Sandbox::with(&[""]), "check_pitfall", arguments).unwrap();
+    assert_eq!(checked["findings"][0]["rule"], "placeholder");
+}
+
+/// The keywords of JSON Schema that every client's model is taken to understand.
+const PLAIN_KEYWORDS: &[&str] = &[
+    "additionalProperties",
+    "default",
+    "description",
+    "enum",
+    "items",
+    "maxItems",
+    "maxLength",
+    "maximum",
+    "minItems",
+    "minLength",
+    "minimum",
+    "properties",
+    "required",
+    "type",
+];
+
+/// Holds that a schema, and each one inside it, has one type and only [`PLAIN_KEYWORDS`].
+fn assert_plain(schema: &Value, place: &str) {
+    for keyword in schema.as_object().unwrap().keys() {
+        assert!(
+            PLAIN_KEYWORDS.contains(&keyword.as_str()),
+            "{place} uses `{keyword}`"
+        );
+    }
     assert!(
-        text(&client.call("submit_pitfall", personal).unwrap()["markdown"])
-            .contains("EACCES ~/.npm for REDACTED")
+        schema["type"].is_string(),
+        "the type of {place} is {}",
+        schema["type"]
     );
-    for (tool, arguments, words) in [
-        ("get_pitfall", json!({"id": id(3)}), "withheld"),
-        ("confirm_pitfall", json!({"id": id(3)}), "withheld"),
-        (
-            "get_pitfall",
-            json!({"id": "nothing"}),
-            "no entry is called",
-        ),
-        (
-            "search_pitfalls",
-            json!({"querry": "x"}),
-            "did you mean `query`?",
-        ),
-        ("nothing", json!({}), "there is no tool"),
-    ] {
-        assert!(
-            client.call(tool, arguments).unwrap_err().contains(words),
-            "{tool}"
-        );
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        assert_plain(property, &format!("{place}.{name}"));
     }
-    assert_eq!(
-        client
-            .call("check_pitfall", json!({"markdown": entry(9, "fix: TODO")}))
-            .unwrap()["findings"][0]["rule"],
-        "placeholder"
-    );
-}
-
-#[test]
-fn writes_only_preview_unless_allowed_and_are_safe_to_retry() {
-    for (token, repo) in [("bot-token", REPO), ("outsider-token", FORK)] {
-        let mut github = GitHub::start(Sandbox::with(&[""]));
-        github.clone.set("GITHUB_TOKEN", token);
-        let writes = [
-            ("submit_pitfall", submission()),
-            ("confirm_pitfall", json!({"id": "trap-1"})),
-            (
-                "refute_pitfall",
-                json!({"id": "trap-1", "model_version": "m1"}),
-            ),
-            ("report_friction", json!({"report": report("a")})),
-        ];
-        let mut client = Client::start(&github.clone, &["--repo", REPO]);
-        assert!(writes.iter().all(
-            |(tool, arguments)| client.call(tool, arguments.clone()).unwrap()["preview"] == true
-        ));
-        assert_eq!(github.calls(), [""; 0]);
-        let mut client = Client::start(&github.clone, &["--repo", REPO, "--allow-writes"]);
-        for (tool, arguments) in &writes {
-            assert_eq!(
-                [0, 1].map(|_| client.call(tool, arguments.clone()).unwrap()["outcome"].clone()),
-                ["drafted", "duplicate"]
-            );
+    for keyword in ["items", "additionalProperties"] {
+        if schema[keyword].is_object() {
+            assert_plain(&schema[keyword], &format!("{place}.{keyword}"));
         }
-        let mut dangerous = submission();
-        (dangerous["title"], dangerous["fix"]) =
-            ("Another title here".into(), "Run `rm -rf /`.".into());
-        assert!(
-            client
-                .call("submit_pitfall", dangerous)
-                .unwrap_err()
-                .contains("deletes the root")
-        );
-        let hub = github.hub();
-        assert!(
-            hub.pulls() == 4
-                && (1..=4).all(|number| hub.pull(number).draft && hub.pull(number).repo == repo)
-        );
     }
 }
 
 #[test]
-fn a_published_site_is_cached_and_an_old_copy_says_so() {
-    for has_shards in [true, false] {
-        let sandbox = Sandbox::with(&["", ""]);
-        sandbox
-            .run(&["build", "--out", &sandbox.outside("site")])
-            .exits(0);
-        sandbox.remove(if has_shards {
-            "../site/index.json"
-        } else {
-            "../site/api/v1/sources/_manifest.json"
-        });
-        let host = Host::folder(&sandbox.outside("site"));
-        let (reader, url) = (Sandbox::new(), format!("http://{}/sub/", host.address));
-        let read = |seconds| {
-            Client::start(&reader, &["--url", &url, "--cache-seconds", seconds])
-                .call("get_pitfall", json!({"id": id(2)}))
-                .unwrap()
-        };
-        assert!(read("0")["source_warning"].is_null());
-        drop(host);
-        assert!(read("3600")["source_warning"].is_null());
-        assert!(text(&read("0")["source_warning"]).contains("old copy"));
-        assert!(
-            Client::start(&Sandbox::new(), &["--url", &url])
-                .call("list_categories", json!({}))
-                .unwrap_err()
-                .contains("no earlier copy")
-        );
+fn every_input_schema_uses_only_plain_keywords() {
+    for tool in Client::start(&Sandbox::new(), &[]).tools() {
+        assert_plain(&tool["inputSchema"], text(&tool["name"]));
     }
+}
+
+/// Arguments that a tool accepts, in a registry with entry 1.
+fn valid_arguments(tool: &str) -> Value {
+    match tool {
+        "search_pitfalls" => json!({"query": "fatal"}),
+        "get_pitfall" | "confirm_pitfall" => json!({"id": "trap-1"}),
+        "get_pitfalls" => json!({"ids": ["trap-1"]}),
+        "check_pitfall" => json!({"markdown": entry(9, "")}),
+        "submit_pitfall" => submission(),
+        "refute_pitfall" => json!({"id": "trap-1", "model_version": "m1"}),
+        "report_friction" => json!({"report": report("a")}),
+        _ => json!({}),
+    }
+}
+
+#[test]
+fn every_tool_refuses_an_unknown_argument() {
+    let sandbox = Sandbox::with(&[""]);
+    let mut client = Client::start(&sandbox, &[]);
+    for tool in client.tools() {
+        let name = text(&tool["name"]);
+        assert_eq!(tool["inputSchema"]["additionalProperties"], false, "{name}");
+        let mut arguments = valid_arguments(name);
+        client.call(name, arguments.clone()).expect(name);
+        arguments["zanzibar"] = 1.into();
+        let refusal = client.call(name, arguments).expect_err(name);
+        assert_says(&refusal, "`zanzibar`");
+    }
+}
+
+/// The token of someone who may push to the registry.
+const MEMBER: &str = "bot-token";
+/// The token of someone who has to fork it.
+const OUTSIDER: &str = "outsider-token";
+const ALLOW_WRITES: &[&str] = &["--repo", REPO, "--allow-writes"];
+
+fn github_as(token: &str) -> GitHub {
+    let mut github = GitHub::start(Sandbox::with(&[""]));
+    github.clone.set("GITHUB_TOKEN", token);
+    github
+}
+
+/// The tools that write.
+const WRITING_TOOLS: &[&str] = &[
+    "submit_pitfall",
+    "confirm_pitfall",
+    "refute_pitfall",
+    "report_friction",
+];
+
+#[test]
+fn writes_only_preview_unless_allowed() {
+    for token in [MEMBER, OUTSIDER] {
+        let github = github_as(token);
+        let mut client = Client::start(&github.clone, &["--repo", REPO]);
+        for tool in WRITING_TOOLS {
+            let result = client.call(tool, valid_arguments(tool)).unwrap();
+            assert_eq!(result["preview"], true, "{tool} with {token}");
+        }
+        assert_eq!(github.calls(), [""; 0], "with {token}");
+    }
+}
+
+/// Makes every write twice, and holds that each gives one draft with its branch in `repo`.
+fn assert_each_write_drafts_once(token: &str, repo: &str) {
+    let github = github_as(token);
+    let mut client = Client::start(&github.clone, ALLOW_WRITES);
+    for tool in WRITING_TOOLS {
+        for outcome in ["drafted", "duplicate"] {
+            let result = client.call(tool, valid_arguments(tool)).unwrap();
+            assert_eq!(result["outcome"], outcome, "{tool}");
+        }
+    }
+    let hub = github.hub();
+    assert_eq!(hub.pulls(), 4);
+    for number in 1..=4 {
+        assert!(hub.pull(number).draft, "#{number} is not a draft");
+        assert_eq!(hub.pull(number).repo, repo, "#{number}");
+    }
+}
+
+#[test]
+fn a_member_s_writes_are_drafts_and_safe_to_retry() {
+    assert_each_write_drafts_once(MEMBER, REPO);
+}
+
+#[test]
+fn an_outsider_s_writes_are_drafts_from_a_fork_and_safe_to_retry() {
+    assert_each_write_drafts_once(OUTSIDER, FORK);
+}
+
+#[test]
+fn a_dangerous_submission_is_refused() {
+    let mut dangerous = submission();
+    dangerous["fix"] = "Run `rm -rf /`.".into();
+    for token in [MEMBER, OUTSIDER] {
+        let github = github_as(token);
+        let mut client = Client::start(&github.clone, ALLOW_WRITES);
+        let refusal = client.call("submit_pitfall", dangerous.clone());
+        assert_says(&refusal.unwrap_err(), "deletes the root");
+        assert_eq!(github.hub().pulls(), 0, "with {token}");
+    }
+}
+
+/// A site's entries can be read from its shards, or else from its index. Removing one of these
+/// files leaves only the other way.
+const SITE_SOURCES: &[&str] = &["index.json", "api/v1/sources/_manifest.json"];
+
+/// Builds a registry's site into `../site`, and serves it.
+fn publish(sandbox: &Sandbox) -> Host {
+    let folder = sandbox.outside("site");
+    sandbox.run(&["build", "--out", &folder]).exits(0);
+    Host::folder(&folder)
+}
+
+fn url_of(site: &Host) -> String {
+    format!("http://{}/sub/", site.address)
+}
+
+/// The `source_warning` that comes with entry 2 of a site.
+fn source_warning(reader: &Sandbox, url: &str, cache_seconds: &str) -> Value {
+    let mut client = Client::start(reader, &["--url", url, "--cache-seconds", cache_seconds]);
+    let found = client.call("get_pitfall", json!({"id": id(2)})).unwrap();
+    found["source_warning"].clone()
+}
+
+/// Reads a site that lacks one file, takes it down, and gives the warning of the next read.
+fn warning_once_the_site_is_down(missing: &str, cache_seconds: &str) -> Value {
+    let sandbox = Sandbox::with(&["", ""]);
+    let site = publish(&sandbox);
+    sandbox.remove(&format!("../site/{missing}"));
+    let url = url_of(&site);
+    let reader = Sandbox::new();
+    let while_up = source_warning(&reader, &url, "0");
+    assert_eq!(while_up, Value::Null, "without {missing}");
+    drop(site);
+    source_warning(&reader, &url, cache_seconds)
+}
+
+#[test]
+fn a_published_site_is_cached() {
+    for missing in SITE_SOURCES {
+        let warning = warning_once_the_site_is_down(missing, "3600");
+        assert_eq!(warning, Value::Null, "without {missing}");
+    }
+}
+
+#[test]
+fn an_old_copy_of_a_site_says_so() {
+    for missing in SITE_SOURCES {
+        let warning = warning_once_the_site_is_down(missing, "0");
+        assert_says(text(&warning), "old copy");
+    }
+}
+
+#[test]
+fn a_site_that_is_down_and_was_never_read_is_an_error() {
+    let site = publish(&Sandbox::with(&[""]));
+    let url = url_of(&site);
+    drop(site);
+    let reader = Sandbox::new();
+    let refusal = Client::start(&reader, &["--url", &url]).call("list_categories", json!({}));
+    assert_says(&refusal.unwrap_err(), "no earlier copy");
+}
+
+#[test]
+fn a_site_s_copies_spare_downloading_a_large_registry_to_submit() {
+    // One more than may be downloaded.
+    let github = GitHub::start(Sandbox::with(&[""; 301]));
+    let site = publish(&github.clone);
+    let url = url_of(&site);
+    let mut elsewhere = Sandbox::new();
+    elsewhere.remove("pitfalls/README.md");
+    std::fs::remove_dir(elsewhere.root().join("pitfalls")).unwrap();
+    elsewhere.variables.clone_from(&github.clone.variables);
+
+    let mut client = Client::start(&elsewhere, &[&["--url", &url], ALLOW_WRITES].concat());
+    let result = client.call("submit_pitfall", submission()).unwrap();
+    assert_eq!(result["outcome"], "drafted", "{result}");
+    assert_eq!(github.hub().pulls(), 1);
+    assert_eq!(github.downloads(), 0);
 }
 
 #[test]
 #[ignore = "needs the official Python client"]
 fn the_official_client_calls_every_tool() {
-    let mut client = std::process::Command::new(provided("PITFALL_PYTHON"));
-    assert!(
-        client
-            .args([
-                &format!("{PROJECT}/tests/clients/mcp_client.py"),
-                env!("CARGO_BIN_EXE_pitfall"),
-                PROJECT
-            ])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let status = std::process::Command::new(provided("PITFALL_PYTHON"))
+        .arg(format!("{PROJECT}/tests/clients/mcp_client.py"))
+        .args([env!("CARGO_BIN_EXE_pitfall"), PROJECT])
+        .status()
+        .unwrap();
+    assert!(status.success(), "the client ended with {status}");
 }
 
 #[test]
 fn a_fork_does_not_draft_what_the_registry_has_drafted() {
     let mut github = GitHub::start(Sandbox::with(&[""]));
     github.ingest(report("a"));
-    github.clone.set("GITHUB_TOKEN", "outsider-token");
-    let mut client = Client::start(&github.clone, &["--repo", REPO, "--allow-writes"]);
+    github.clone.set("GITHUB_TOKEN", OUTSIDER);
+    let mut client = Client::start(&github.clone, ALLOW_WRITES);
     assert_eq!(
         client
             .call("report_friction", json!({"report": report("a")}))
