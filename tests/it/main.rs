@@ -25,3 +25,4 @@ mod serve;
 mod shared;
 mod site;
 mod support;
+mod view;
