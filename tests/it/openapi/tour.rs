@@ -55,7 +55,7 @@ fn edits_brought_up_to_date(github: &mut GitHub) {
     github.say(issue, "/pitfall verify trap-1");
     github.deliver(&github.comment(issue, "colleague", "/pitfall verify trap-1"));
     github.say(2, "/pitfall merge");
-    github.event("schedule", json!({}), &[]).exits(0);
+    github.sweep().exits(0);
 }
 
 /// A second page of comments, a label that comes and goes, and a repeated comment that is deleted.
@@ -82,7 +82,7 @@ fn stale_issue(github: &mut GitHub) {
         let text = entry(1, &format!("created: {created}"));
         let files = [("pitfalls/git/trap-1.md", Some(text.as_str()))];
         github.hub().push(REPO, "main", &files);
-        github.event("schedule", json!({}), &[]).exits(0);
+        github.sweep().exits(0);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use git2::Oid;
+use git2::{ObjectType, Oid, Repository};
 use serde_json::{Value, json};
 
 use super::hub::{Hub, Issue, REPO};
@@ -25,8 +25,8 @@ impl GitHub {
     /// Commits the sandbox, and makes that the repository's main branch.
     pub fn start(mut clone: Sandbox) -> Self {
         let main = clone.commit().parse().unwrap();
-        let git = git2::Repository::init_bare(clone.outside("remote.git")).unwrap();
-        copy_objects(&clone.git(), &git);
+        let git = Repository::init_bare(clone.outside("remote.git")).unwrap();
+        fetch(&clone.git(), &git, main);
         let hub = Arc::new(Mutex::new(Hub::new(git, main)));
         let traffic = Arc::default();
         let host = serve(Arc::clone(&hub), Arc::clone(&traffic));
@@ -111,10 +111,10 @@ impl GitHub {
         self.reset_to(main);
     }
 
-    /// Fetches everything, and moves the checkout's current branch and its files to a commit.
+    /// Fetches a commit, and moves the checkout's current branch and its files to it.
     pub fn reset_to(&self, commit: Oid) {
         let local = self.clone.git();
-        copy_objects(&self.hub().git, &local);
+        fetch(&self.hub().git, &local, commit);
         let commit = local.find_object(commit, None).unwrap();
         local.reset(&commit, git2::ResetType::Hard, None).unwrap();
     }
@@ -134,6 +134,11 @@ impl GitHub {
             .env("GITHUB_EVENT_NAME", name)
             .env("GITHUB_EVENT_PATH", self.clone.outside("event.json"));
         finish(command, b"")
+    }
+
+    /// Runs the bot on its schedule.
+    pub fn sweep(&self) -> Ran {
+        self.event("schedule", json!({}), &[])
     }
 
     /// Opens an issue, lets the bot handle it, and gives its number.
@@ -210,15 +215,27 @@ fn serve(hub: Arc<Mutex<Hub>>, traffic: Arc<Mutex<Traffic>>) -> Host {
     Host::start(axum::Router::new().fallback(handler))
 }
 
-fn copy_objects(from: &git2::Repository, to: &git2::Repository) {
-    let from = from.odb().unwrap();
-    let to = to.odb().unwrap();
-    let copy = |id: &Oid| {
-        if !to.exists(*id) {
-            let object = from.read(*id).unwrap();
-            to.write(object.kind(), object.data()).unwrap();
+/// Copies an object and all that it leads to. So a checkout of main has nothing of a pull request's.
+fn fetch(from: &Repository, to: &Repository, tip: Oid) {
+    let source = from.odb().unwrap();
+    let destination = to.odb().unwrap();
+    let mut pending = vec![tip];
+    while let Some(id) = pending.pop() {
+        if destination.exists(id) {
+            continue;
         }
-        true
-    };
-    from.foreach(copy).unwrap();
+        let stored = source.read(id).unwrap();
+        destination.write(stored.kind(), stored.data()).unwrap();
+        let object = from.find_object(id, None).unwrap();
+        if let Some(commit) = object.as_commit() {
+            pending.push(commit.tree_id());
+            pending.extend(commit.parent_ids());
+        } else if let Some(tree) = object.as_tree() {
+            // A submodule's commit is in another repository.
+            let items = tree
+                .iter()
+                .filter(|item| item.kind() != Some(ObjectType::Commit));
+            pending.extend(items.map(|item| item.id()));
+        }
+    }
 }

@@ -37,9 +37,9 @@ impl Hub {
 
     /// The state of the latest `pitfall` status on a pull request's head, if it has one.
     pub fn status(&self, number: usize) -> Option<String> {
-        let head = self.head(number).to_string();
-        let latest = self.statuses.iter().rfind(|(commit, ..)| *commit == head);
-        latest.map(|(_, state, _)| state.clone())
+        let head = self.head(number);
+        let latest = self.statuses.iter().rfind(|status| status.commit == head);
+        latest.map(|status| status.state.clone())
     }
 
     /// Pushes a commit, and opens a contributor's pull request of its branch against main.

@@ -51,6 +51,14 @@ impl Default for Pull {
     }
 }
 
+/// A commit status.
+#[derive(Clone, Debug)]
+pub struct Status {
+    pub commit: Oid,
+    /// `success`, `pending` or `failure`.
+    pub state: String,
+}
+
 /// Everything that the fake GitHub knows. Tests read it, and change it as people would.
 pub struct Hub {
     /// Every repository's objects. Forks share theirs, as on GitHub.
@@ -61,8 +69,8 @@ pub struct Hub {
     pub issues: Vec<Issue>,
     /// Each with its issue's number.
     pub comments: Vec<(usize, Value)>,
-    /// Commit, state and description.
-    pub statuses: Vec<(String, String, String)>,
+    /// Every `pitfall` status that was posted, oldest first.
+    pub statuses: Vec<Status>,
     /// The types of the `repository_dispatch` events that were sent.
     pub dispatches: Vec<String>,
     /// Whether a recursive listing is cut short, as that of a huge tree is.

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::exchange::{Reply, Request};
 use super::{compare, git, issues, pulls};
-use crate::support::hub::{BOT, FORK, Hub};
+use crate::support::hub::{BOT, FORK, Hub, Status};
 use crate::support::{app, text};
 
 /// The most characters that GitHub takes in these members of a body.
@@ -132,11 +132,10 @@ fn permission(login: &str) -> Reply {
 /// Only the status that a branch's protection would require is kept.
 fn post_status(hub: &mut Hub, request: &Request, commit: &str) -> Reply {
     if request.text("context") == "pitfall" {
-        hub.statuses.push((
-            commit.into(),
-            request.text("state").into(),
-            request.text("description").into(),
-        ));
+        hub.statuses.push(Status {
+            commit: commit.parse().unwrap(),
+            state: request.text("state").into(),
+        });
     }
     Reply::created(json!({}))
 }

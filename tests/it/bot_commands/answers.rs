@@ -1,0 +1,164 @@
+//! What each command answers, and what it does, when nothing is in its way.
+
+use insta::assert_snapshot;
+
+use super::scene::*;
+use crate::support::{assert_says, id};
+
+#[test]
+fn help() {
+    assert_snapshot!(answer(&start(), "/pitfall help"), @r"
+    `help`: Start a line with a command. A comment may hold several.
+
+    | Command | What it does | Who |
+    |---|---|---|
+    | `/pitfall help` | Show this list | anyone |
+    | `/pitfall search TEXT` | Find the entries for an error | anyone |
+    | `/pitfall check` | Judge this pull request again | write |
+    | `/pitfall set FIELD VALUE` | Set a field; a long value can follow in a code block | write |
+    | `/pitfall add FIELD VALUE` | Add to a list, such as tags or symptoms | write |
+    | `/pitfall remove FIELD VALUE` | Remove from a list | write |
+    | `/pitfall ready` | Mark this draft ready for review | write |
+    | `/pitfall merge [COMMIT]` | Merge the commit that was checked | write |
+    | `/pitfall reject REASON` | Close this pull request for good | write |
+    | `/pitfall duplicate ID` | Close it, and answer such reports with that entry | write |
+    | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | write |
+    | `/pitfall retire ID` | Propose withdrawing an entry | write |
+    | `/pitfall verify ID` | Record that you reproduced an entry | write |
+    | `/pitfall refute ID MODEL` | Record that it did not reproduce on a model or version | write |
+    | `/pitfall ack-unsafe [COMMIT]` | Accept the dangerous commands in this pull request | write |
+
+    An ID is an entry's id, the start of one, or its file name.
+    ");
+}
+
+#[test]
+fn search() {
+    assert_snapshot!(answer(&start(), "/pitfall search fatal: E0001 happened"), @r"
+    `search`: These entries match.
+
+    - [`Trap A0001 B0001 D0001 F0001`](https://github.example/acme/registry/blob/COMMIT/pitfalls/git/trap-1.md), `00000001`.
+    ");
+}
+
+#[test]
+fn check() {
+    let github = start();
+    assert_snapshot!(answer(&github, "/pitfall check"), @"`check`: Checked `COMMIT`: no problems.");
+    assert_eq!(github.hub().status(PULL).as_deref(), Some("success"));
+}
+
+#[test]
+fn set() {
+    let github = start();
+    assert_snapshot!(answer(&github, "/pitfall set fix Go."), @"`set fix`: Committed as `COMMIT`.");
+    assert_says(&text_at_head(&github, PULL, NEW), "\nfix: Go.\n");
+}
+
+#[test]
+fn add() {
+    let github = start();
+    assert_snapshot!(
+        answer(&github, "/pitfall add tags lock"),
+        @"`add tags`: Committed as `COMMIT`."
+    );
+    assert_says(&text_at_head(&github, PULL, NEW), "tags: [git, ci, lock]");
+}
+
+#[test]
+fn remove() {
+    let github = start();
+    assert_snapshot!(
+        answer(&github, "/pitfall remove tags ci"),
+        @"`remove tags`: Committed as `COMMIT`."
+    );
+    assert_says(&text_at_head(&github, PULL, NEW), "tags: [git]");
+}
+
+#[test]
+fn ready() {
+    let github = start();
+    github.hub().pull_mut(PULL).draft = true;
+    assert_snapshot!(answer(&github, "/pitfall ready"), @"`ready`: Ready for review.");
+    assert!(!github.hub().pull(PULL).draft, "it is still a draft");
+}
+
+#[test]
+fn merge() {
+    let github = start();
+    github.review(PULL);
+    assert_snapshot!(answer(&github, "/pitfall merge"), @"`merge`: Merged `COMMIT`.");
+    let hub = github.hub();
+    assert_eq!(
+        hub.message_of(hub.main()),
+        "Merge new (#1)\n\nRequested-by: maintainer"
+    );
+}
+
+#[test]
+fn reject() {
+    let github = start();
+    assert_snapshot!(
+        answer(&github, "/pitfall reject It is no trap."),
+        @"`reject`: Closed. The same report will not open another draft."
+    );
+    assert!(github.hub().issue(PULL).closed, "it is still open");
+}
+
+#[test]
+fn duplicate() {
+    let github = start();
+    assert_snapshot!(
+        answer(&github, "/pitfall duplicate trap-1"),
+        @"`duplicate trap-1`: Closed as a duplicate of `Trap A0001 B0001 D0001 F0001`."
+    );
+    assert!(github.hub().issue(PULL).closed, "it is still open");
+}
+
+#[test]
+fn supersede() {
+    let github = start();
+    assert_snapshot!(
+        answer(&github, "/pitfall supersede trap-1 trap-2"),
+        @"`supersede trap-1 trap-2`: Opened #3."
+    );
+    assert_says(
+        &text_at_head(&github, PROPOSAL, FIRST),
+        &format!("superseded_by: {}", id(2)),
+    );
+}
+
+#[test]
+fn retire() {
+    let github = start();
+    assert_snapshot!(answer(&github, "/pitfall retire trap-1"), @"`retire trap-1`: Opened #3.");
+    assert_says(&text_at_head(&github, PROPOSAL, FIRST), "status: retired");
+}
+
+#[test]
+fn verify() {
+    let github = start();
+    assert_snapshot!(answer(&github, "/pitfall verify trap-1"), @"`verify trap-1`: Opened #3.");
+    assert_says(&text_at_head(&github, PROPOSAL, FIRST), "verified_count: 1");
+}
+
+#[test]
+fn refute() {
+    let github = start();
+    assert_snapshot!(
+        answer(&github, "/pitfall refute trap-1 m1"),
+        @"`refute trap-1 m1`: Opened #3."
+    );
+    assert_says(&text_at_head(&github, PROPOSAL, FIRST), "not_reproduced_on");
+}
+
+#[test]
+fn ack_unsafe() {
+    let github = start_with("bot: {require_unsafe_ack: true}", DANGEROUS);
+    github.review(PULL);
+    assert_snapshot!(
+        answer(&github, "/pitfall ack-unsafe"),
+        @"`ack-unsafe`: The dangerous commands in `COMMIT` are accepted. Changing them undoes this."
+    );
+    assert_eq!(github.hub().status(PULL).as_deref(), Some("success"));
+}
