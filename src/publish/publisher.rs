@@ -222,6 +222,12 @@ impl Publisher {
         if delivery.outcome == Outcome::Drafted && plan.is_draft {
             self.quota.take_one();
         }
+        // This comes last, since the draft counts against the quota even if it fails.
+        if let (Outcome::Drafted, Destination::GitHub(remote), Some(pull)) =
+            (delivery.outcome, &self.destination, &delivery.pull)
+        {
+            evidence::add(remote, pull, request.reports)?;
+        }
         Ok(delivery)
     }
 
@@ -235,7 +241,7 @@ impl Publisher {
         if plan.is_draft {
             delivery.note_failure(remote.label_draft(&proposed.pull));
         }
-        evidence::add(remote, &proposed.pull, request.reports)?;
+
         Ok(delivery.at(proposed.pull))
     }
 
