@@ -73,11 +73,10 @@ fn attempt(
         return Ok(Some(Answer::NotDone(format!("{advice}\n\n{patch}"))));
     }
 
-    let subject = format!(
-        "Change {} in {}",
-        amended.keys.join(", "),
-        amended.old.slug()
-    );
+    let subject = match amended.keys.as_slice() {
+        [] => format!("Move {} to its category", amended.old.slug()),
+        keys => format!("Change {} in {}", keys.join(", "), amended.old.slug()),
+    };
     let subject = text::without_directives(&text::plain(&subject));
     let new_path = amended
         .is_moved()
