@@ -9,8 +9,9 @@ use crate::support::{assert_says, entry, id, report};
 
 /// The pull requests that `start_with_two_confirmations` opens.
 const CONFIRMATIONS: [usize; 2] = [3, 4];
-/// The most requests that one command may cost.
-const MAX_CALLS: usize = 15;
+/// The most requests that a merge may cost when it first updates its branch. It is the dearest
+/// command, and one of them is the last look at the default branch.
+const MAX_CALLS: usize = 16;
 
 /// Two people have confirmed one entry at once.
 fn start_with_two_confirmations(slug: &str) -> GitHub {
