@@ -205,6 +205,7 @@ fn a_202_does_not_quote_a_withheld_entry() {
         let sandbox = registry_covering_a_report(DANGEROUS, config);
         let accepted = submit_covered_report(&Server::start(&sandbox, "spool.db", &[]));
         assert_quotes_nothing(&accepted.to_string());
+        assert_says(text(&accepted["withheld"]["reason"]), "shell-remote-pipe");
     }
 }
 

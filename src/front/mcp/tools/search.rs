@@ -4,11 +4,10 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::entry::EntryId;
 use crate::front::mcp::bounded::Bounded;
 use crate::front::mcp::tool::{Access, Context, Tool};
 use crate::search::Filter;
-use crate::view::{Answer, Conclusion, Confidence, HitRecord, HitView};
+use crate::view::{Answer, Conclusion, Confidence, HitRecord, HitView, Withheld};
 
 const MAX_HIT_BYTES: usize = 2500;
 const MAX_SYMPTOMS: usize = 5;
@@ -50,9 +49,9 @@ struct Hit<'a> {
 
 #[derive(Serialize)]
 struct WithheldHit {
-    id: Option<EntryId>,
+    #[serde(flatten)]
+    entry: Withheld,
     confidence: Confidence,
-    reason: String,
 }
 
 impl Tool for SearchPitfalls {
@@ -81,9 +80,8 @@ impl Tool for SearchPitfalls {
             }
         };
         let withheld = answer.withheld.iter().map(|hit| WithheldHit {
-            id: hit.entry.id.clone(),
+            entry: hit.entry.clone(),
             confidence: hit.confidence,
-            reason: hit.entry.to_string(),
         });
         Ok(Found {
             verdict,

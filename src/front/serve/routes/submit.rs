@@ -21,7 +21,7 @@ use crate::front::serve::spool::Arrival;
 use crate::intake::{self, Document, Item, Observation};
 use crate::publish::{Delivery, Outcome};
 use crate::registry::policy::config::Config;
-use crate::view::{EntryView, Notice};
+use crate::view::{EntryView, Notice, Withheld};
 
 const BODY_TIME: Duration = Duration::from_secs(5);
 
@@ -31,6 +31,9 @@ pub(super) struct Accepted {
     id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     entry: Option<KnownEntry>,
+    /// The entry that covers the report, if it may not be shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    withheld: Option<Withheld>,
     /// Names the encoding, if it had to be guessed.
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
@@ -174,9 +177,13 @@ async fn store(
     };
     let today = date::today().map_err(|_| not_stored())?;
     let mut entry = None;
+    let mut withheld = None;
     if let Some(known) = shared.covered().entry(&report.fingerprint) {
         settled = Some(Delivery::known(known, today));
-        entry = EntryView::of(known.live(), today).ok().map(known_entry);
+        match EntryView::of(known.live(), today) {
+            Ok(view) => entry = Some(known_entry(view)),
+            Err(reason) => withheld = Some(reason),
+        }
     }
     let arrival = Arrival::new(report, settled.as_ref()).map_err(|_| not_stored())?;
     let id = arrival.id.clone();
@@ -186,6 +193,7 @@ async fn store(
     Ok(Accepted {
         id,
         entry,
+        withheld,
         warning: None,
     })
 }
