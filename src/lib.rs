@@ -11,6 +11,7 @@ mod front;
 mod git;
 mod github;
 mod intake;
+mod matcher;
 mod plan;
 mod publish;
 mod receipt;

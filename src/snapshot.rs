@@ -8,8 +8,10 @@ mod file;
 mod folder;
 pub mod layout;
 pub mod published;
+mod stamp;
 mod tree;
 
 pub use diff::{Diff, FileDiff};
 pub use file::{File, Mode, TreeItem};
+pub use stamp::Stamp;
 pub use tree::Snapshot;

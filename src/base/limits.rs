@@ -17,8 +17,8 @@ pub const REPORT: Limit = Limit::new("report", MIB);
 /// The size of any other file, such as the configuration or an event's payload.
 pub const DOCUMENT: Limit = Limit::new("document", 16 * MIB);
 
-/// The size of the text that is searched for.
-pub const QUERY: Limit = Limit::new("query", 256 * KIB);
+/// The size of the text that is searched for, which may be a whole log.
+pub const QUERY: Limit = Limit::new("query", 64 * MIB);
 
 /// How deeply YAML may nest.
 pub const YAML_DEPTH: usize = 16;

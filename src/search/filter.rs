@@ -24,6 +24,11 @@ impl Filter {
         }
     }
 
+    /// Whether every entry passes the filter.
+    pub fn is_empty(&self) -> bool {
+        self.category.is_none() && self.tag.is_none() && self.model.is_none()
+    }
+
     /// Whether an entry passes the filter.
     pub fn admits(&self, entry: &Entry) -> bool {
         self.category

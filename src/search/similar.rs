@@ -65,7 +65,7 @@ impl Neighbours {
         }
         let weights = holders
             .into_iter()
-            .map(|(term, count)| (term, rarity(count, terms.len()).powi(2)));
+            .map(|(term, count)| (term, rarity(count, terms.len()).powi(2) as f32));
         Self {
             registry,
             weights: weights.collect(),

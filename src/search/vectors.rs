@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use self::store::Store;
 use super::method::Method;
 use super::model::Model;
-use super::tokens;
+
 use crate::base::cache;
 use crate::entry::{Entry, Field};
 use crate::registry::Registry;
@@ -62,21 +62,15 @@ impl Vectors {
 
     /// Scores every entry for a query.
     ///
-    /// `lexical` holds the scores by words, and `has_match` says whether the query repeats some
-    /// entry's symptom.
+    /// `lexical` holds the scores by words, and `is_output` says whether a program wrote the query.
     pub fn rank(
         &self,
         query: &str,
+        is_output: bool,
         method: Method,
         lexical: &[f32],
-        has_match: bool,
     ) -> Result<Vec<f32>> {
-        let is_output = has_match || query.trim().contains('\n');
-        let query = if is_output {
-            self.model.embed(&significant_words(query))?
-        } else {
-            self.model.embed(query)?
-        };
+        let query = self.model.embed(query)?;
         let semantic: Vec<f32> = self
             .entries
             .iter()
@@ -146,17 +140,6 @@ fn embed_all(
         }
     }
     Ok(vectors)
-}
-
-/// A program's output without the words that say little about the error.
-fn significant_words(output: &str) -> String {
-    let mut words = Vec::new();
-    tokens::query_words(output, |word, is_weak| {
-        if !is_weak {
-            words.push(word.to_owned());
-        }
-    });
-    words.join(" ")
 }
 
 /// How close an entry is to a query: the mean of its whole text's cosine and its best passage's.

@@ -39,6 +39,18 @@ impl Snapshot {
         Ok(paths)
     }
 
+    /// Only these files under `root`.
+    pub fn of_files_in<'a>(root: &Path, paths: impl IntoIterator<Item = &'a str>) -> Result<Self> {
+        let mut files = Vec::new();
+        for path in paths {
+            let place = root.join(path);
+            let found = fs::symlink_metadata(&place)
+                .with_context(|| format!("cannot read {}", place.display()))?;
+            files.push(read_file(&place, path.to_owned(), found.file_type())?);
+        }
+        Ok(Self::from_files(files))
+    }
+
     /// Only the schema and the configuration under `root`.
     pub fn of_policy_in(root: &Path) -> Result<Self> {
         policy_files(root).map(Self::from_files)

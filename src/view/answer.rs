@@ -7,6 +7,7 @@ use super::notice::Notice;
 use super::withheld::Withheld;
 use crate::base::date::Date;
 use crate::entry::{EntryId, EntryPath, Reference, Status};
+use crate::matcher::Verdict;
 use crate::registry::Registry;
 use crate::search::Hit;
 
@@ -43,7 +44,7 @@ pub struct HitView<'r> {
     pub entry: EntryView<'r>,
     /// The superseded entry that matched, if it was one.
     pub replaced: Option<Result<EntryView<'r>, Withheld>>,
-    pub score: f32,
+    pub score: f64,
     pub confidence: Confidence,
     pub matched: Matched,
 }
@@ -59,8 +60,20 @@ pub struct WithheldHit {
 pub struct Matched {
     /// The symptom that the query repeats.
     pub symptom: Option<String>,
+    /// The line of the query that is that symptom or, for a guess, that came close to one.
+    pub line: Option<MatchedLine>,
+    /// What the matcher made of that line, as a clause.
+    pub reason: Option<String>,
     /// The query's words that counted most.
     pub terms: Vec<String>,
+}
+
+/// A line of the query, without escapes.
+#[derive(Clone, Debug, Serialize)]
+pub struct MatchedLine {
+    /// From 1.
+    pub number: usize,
+    pub text: String,
 }
 
 /// The JSON form of a hit, which is a contract.
@@ -77,6 +90,7 @@ pub struct HitRecord<'a> {
     notices: Vec<Notice>,
     supersedes: Option<Replaced>,
     matched: &'a Matched,
+    fix: &'a str,
 }
 
 #[derive(Serialize)]
@@ -109,12 +123,19 @@ impl<'r> Answer<'r> {
             };
             let replaced = hit.via.map(view);
             let mut matched = Matched {
-                symptom: hit.symptom,
                 terms: hit.terms,
+                ..Matched::default()
             };
-            if let Some(Err(_)) = replaced {
-                // The symptom is the superseded entry's own text.
-                matched.symptom = None;
+            if let Some(closest) = hit.closest {
+                matched.line = Some(MatchedLine {
+                    number: closest.line_number,
+                    text: closest.line,
+                });
+                // Both quote the entry that matched, which may be a superseded one that is withheld.
+                if !matches!(replaced, Some(Err(_))) {
+                    matched.reason = Some(closest.verdict.to_string());
+                    matched.symptom = (closest.verdict == Verdict::Same).then_some(closest.symptom);
+                }
             }
             answer.hits.push(HitView {
                 entry,
@@ -125,6 +146,13 @@ impl<'r> Answer<'r> {
             });
         }
         answer
+    }
+
+    /// Leaves out the guesses.
+    pub fn keep_strong(&mut self) {
+        self.hits.retain(|hit| hit.confidence == Confidence::Strong);
+        self.withheld
+            .retain(|hit| hit.confidence == Confidence::Strong);
     }
 
     /// Whether the error is a known one.
@@ -149,16 +177,6 @@ impl<'r> Answer<'r> {
     }
 }
 
-impl Confidence {
-    /// The word for it, as in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Strong => "strong",
-            Self::Weak => "weak",
-        }
-    }
-}
-
 impl HitView<'_> {
     /// The hit as JSON.
     pub fn record(&self) -> HitRecord<'_> {
@@ -171,7 +189,7 @@ impl HitView<'_> {
             id: entry.id(),
             title: entry.title(),
             path: entry.path(),
-            score: (f64::from(self.score) * 1000.0).round() / 1000.0,
+            score: (self.score * 1000.0).round() / 1000.0,
             confidence: self.confidence,
             category: entry.category(),
             status: entry.status(),
@@ -179,6 +197,7 @@ impl HitView<'_> {
             notices: entry.notices(),
             supersedes,
             matched: &self.matched,
+            fix: entry.fix(),
         }
     }
 }

@@ -2,6 +2,8 @@
 // Shows results as the reader types. Entry text only ever becomes a node's text.
 import { search } from "./search.js";
 
+const MAX_GUESSES = 3;
+
 const query = /** @type {HTMLTextAreaElement} */ (document.getElementById("query"));
 const verdict = /** @type {HTMLElement} */ (document.getElementById("verdict"));
 const results = /** @type {HTMLElement} */ (document.getElementById("results"));
@@ -10,11 +12,11 @@ const results = /** @type {HTMLElement} */ (document.getElementById("results"));
 const element = (tag, text, properties) => Object.assign(document.createElement(tag), { textContent: text }, properties);
 
 /** @param {import("./search.js").Hit} hit @returns {HTMLElement} */
-function row({ entry, replaces, strong, symptom }) {
+function row({ entry, replaces, strong, line }) {
   const item = element("li", "", { className: strong ? "strong" : "" });
   item.append(element("a", entry.title, { href: `p/${entry.id}.html` }));
   if (entry.unsafe) item.append(" ", element("span", "unsafe fix", { className: "badge danger" }));
-  item.append(element("samp", symptom));
+  item.append(element("samp", line ? `Line ${line.number}: ${line.text}` : entry.symptom));
   if (replaces) item.append(element("small", `Replaces: ${replaces.title}`));
   if (entry.standing) item.append(element("small", entry.standing));
   return item;
@@ -26,10 +28,11 @@ async function update() {
   const hits = asked.trim() ? await search(asked, 5).catch(() => null) : [];
   // A later keystroke has its own search under way.
   if (asked !== query.value) return;
-  results.replaceChildren(...(hits ?? []).map(row));
+  const matches = (hits ?? []).filter((hit) => hit.strong);
+  results.replaceChildren(...(matches.length ? matches : (hits ?? []).slice(0, MAX_GUESSES)).map(row));
   if (!hits) verdict.textContent = "The search index could not be loaded. Check your connection, and type again.";
   else if (!asked.trim()) verdict.textContent = "";
-  else if (hits.some((hit) => hit.strong)) verdict.textContent = "This looks known.";
+  else if (matches.length) verdict.textContent = "This looks known.";
   else verdict.textContent = hits.length ? "Nothing known matches. These are guesses." : "Nothing known matches.";
 }
 

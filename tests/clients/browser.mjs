@@ -54,6 +54,11 @@ page = await open(new URL(page.url()).pathname.slice(1), phone);
 await picture(page, "phone");
 assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 
+// A whole log shows the line that matched.
+page = await open("own/index.html");
+await page.fill("#query", `${"Compiling a crate\n".repeat(500)}deploy.sh: 4: [[: not found\nProcess completed with exit code 127.`);
+await page.waitForSelector("#results .strong samp:has-text('Line 501: deploy.sh: 4: [[: not found')");
+
 // Script in any field stays text.
 page = await open("awkward/index.html");
 await page.fill("#query", "E0002");
@@ -61,14 +66,7 @@ await page.click("#results a:has-text('<script>')");
 await page.waitForSelector(".fix:has-text('<script>alert(1)</script>')");
 assert.equal(await page.locator("main script, main img").count(), 0);
 
-// The browser's first hit is the command line's.
-page = await open("corpus/index.html");
-const expected = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"));
-const found = await page.evaluate(async ([queries, module]) => {
-  const { search } = await import(module);
-  return Promise.all(queries.map(async (query) => (await search(query, 1)).map((hit) => [query, hit.entry.id, hit.strong])[0] ?? [query, null, false]));
-}, [expected.map(([query]) => query), `${base}/corpus/assets/search.js`]);
-assert.deepEqual(found, expected);
+
 
 assert.deepEqual(problems, []);
 await browser.close();

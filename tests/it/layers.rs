@@ -10,8 +10,8 @@ use crate::support::PROJECT;
 
 /// Each may import only from those before it.
 const LAYERS: &[&str] = &[
-    "base", "text", "finding", "shell", "entry", "snapshot", "registry", "search", "check", "view",
-    "intake", "plan", "receipt", "git", "github", "publish", "front",
+    "base", "text", "finding", "shell", "matcher", "entry", "snapshot", "registry", "search",
+    "check", "view", "intake", "plan", "receipt", "git", "github", "publish", "front",
 ];
 
 /// Modules outside the layers, which nothing may import.

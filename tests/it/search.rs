@@ -1,5 +1,9 @@
 //! `search` and `replay`.
 
+mod browser;
+mod cache;
+mod logs;
+mod matching;
 mod replay;
 
 use std::process::Command;
@@ -57,9 +61,58 @@ fn an_unknown_error_finds_nothing() {
 #[test]
 fn a_query_over_the_limit_is_refused() {
     Sandbox::with(&[""])
-        .feed(&["search", "-"], "x".repeat(300_000))
+        .feed(&["search", "-"], "x".repeat((64 << 20) + 1))
         .exits(1)
-        .says("the query limit of 256 KiB");
+        .says("the query limit of 64 MiB");
+}
+
+#[test]
+fn a_guess_that_comes_close_says_what_differs() {
+    let sandbox = Sandbox::with(&[
+        "symptoms: [\"ReferenceError: __dirname is not defined in ES module scope\"]\nfix: Replace `__dirname`.",
+    ]);
+    let ran = sandbox.run(&[
+        "search",
+        "ReferenceError: require is not defined in ES module scope",
+    ]);
+    assert_snapshot!(ran.exits(0).out, @r"
+    Nothing known matches. These are guesses:
+
+    guess  00000001  Trap A0001 B0001 D0001 F0001
+           close to line 1, but the errors differ in `__dirname`
+    ");
+}
+
+#[test]
+fn strong_leaves_out_guesses_and_fails_without_a_match() {
+    let ran = Sandbox::with(&["", ""]).run(&["search", "--strong", "history", "--format", "json"]);
+    assert_eq!(ran.exits(1).json()["hits"], serde_json::json!([]));
+}
+
+#[test]
+fn strong_gives_only_the_match() {
+    assert_eq!(
+        found(
+            &Sandbox::with(&["", ""]),
+            &["--strong", "fatal: E0002 happened"]
+        ),
+        [2]
+    );
+}
+
+#[test]
+fn a_hit_has_its_fix_and_the_line_that_matched() {
+    let output = "$ make\nbuilding\n\x1b[31mfatal: E0001 happened\x1b[0m\n";
+    let found = Sandbox::with(&[""])
+        .feed(&["search", "-", "--format", "json"], output)
+        .json();
+    let hit = &found["hits"][0];
+    assert_eq!(hit["fix"], "Fetch more history first.");
+    assert_eq!(
+        hit["matched"]["line"],
+        serde_json::json!({"number": 3, "text": "fatal: E0001 happened"})
+    );
+    assert_eq!(hit["matched"]["reason"], "the deciding words agree");
 }
 
 /// A registry in which the symptom of entry 2 starts with a dash.

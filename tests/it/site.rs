@@ -5,14 +5,15 @@ mod published;
 mod withheld;
 
 use std::collections::BTreeMap;
+
 use std::path::Path;
 use std::process::Command;
 
 use regex::Regex;
-use serde_json::{Value, json};
+use serde_json::Value;
 use url::Url;
 
-use crate::support::{PROJECT, Ran, Sandbox, entry, finish, id, provided, text};
+use crate::support::{PROJECT, Ran, Sandbox, entry, finish, id, provided};
 
 /// The texts of a site's files, by path.
 type Files = BTreeMap<String, String>;
@@ -202,29 +203,13 @@ fn a_registry_with_errors_is_not_built() {
         .says("nothing was built");
 }
 
-/// For each of the shared queries: the query, the id of its first hit, and whether that is strong.
-fn first_hits(sandbox: &Sandbox, corpus: &Path, cases: &Path) -> Value {
-    let root = corpus.to_str().unwrap();
-    let search = ["--root", root, "search", "-", "--format", "json"];
-    let mut hits = Vec::new();
-    for case in std::fs::read_to_string(cases).unwrap().lines() {
-        let case: Value = serde_json::from_str(case).unwrap();
-        let query = text(&case["query"]);
-        let found = sandbox.feed(&search, query).json();
-        let first = &found["hits"][0];
-        hits.push(json!([query, first["id"], first["confidence"] == "strong"]));
-    }
-    hits.into()
-}
-
 #[test]
-#[ignore = "needs Node, Chromium and the shared cases"]
+#[ignore = "needs Node, Chromium and the shared corpus"]
 fn in_a_browser() {
     let sandbox = awkward();
     let shared = provided("PITFALL_SHARED");
     let corpus = shared.join("corpus/stumblestack");
-    let expected = first_hits(&sandbox, &corpus, &shared.join("cases/search.jsonl"));
-    sandbox.write("../sites/expected.json", expected.to_string());
+
     for (name, root) in [
         ("awkward", sandbox.root()),
         ("corpus", corpus),

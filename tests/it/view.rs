@@ -78,13 +78,10 @@ fn assert_listed_as_withheld(output: &Value) {
 fn search_names_a_withheld_match() {
     let ran = read(&registry(), &["search", QUERY]).exits(0);
     assert_snapshot!(ran.out, @r"
-    An entry matches, but is withheld. Any others are guesses.
+    An entry matches, but is withheld.
 
     strong pitfalls/git/trap-1.md
            ! the entry is withheld, because line 8 fails the `shell-remote-pipe` rule: A download is piped into an interpreter as its program.
-    weak   00000002  Trap A0002 B0002 D0002 F0002
-           pitfalls/git/trap-2.md
-           matched: fatal, happened
     ");
 }
 

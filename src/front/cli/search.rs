@@ -16,7 +16,7 @@ use super::output::Output;
 use crate::base::refusal::refuse;
 use crate::base::{date, encoding, limits};
 use crate::registry::Registry;
-use crate::search::{self, Filter, Method, Ranker};
+use crate::search::{self, Filter, Hit, Method, Ranker};
 use crate::text;
 use crate::view::{Answer, Conclusion, Confidence, HitRecord, HitView, Withheld};
 
@@ -32,6 +32,9 @@ pub struct Args {
     query: Option<String>,
     #[arg(hide = true)]
     more_words: Vec<String>,
+    /// Show only entries that are this very error, and exit 1 if there is none
+    #[arg(long)]
+    strong: bool,
     /// How to rank
     #[arg(long, value_enum, default_value = "bm25")]
     ranker: Method,
@@ -68,7 +71,9 @@ struct Found<'a> {
     withheld: Vec<&'a Withheld>,
 }
 
-const MAX_SYMPTOM_CHARS: usize = 100;
+const MAX_LINE_CHARS: usize = 160;
+/// How many guesses people are shown. Few are worth reading.
+const MAX_GUESSES: usize = 3;
 
 impl Embedding {
     /// A ranker that uses this model, if its method needs one.
@@ -95,20 +100,11 @@ impl Args {
         if query.trim().is_empty() {
             refuse!("the query is empty; if you piped a command in, add `2>&1` to it");
         }
-        let registry = Arc::new(context.registry()?);
-        let ranker = self
-            .embedding
-            .ranker(context, registry.clone(), self.ranker)?;
-        let filter = Filter {
-            category: self.category,
-            tag: self.tag,
-            model: self.model,
-        };
-        let hits = ranker.search(&query, &filter, self.limit as usize)?;
-        // The process is about to end, and the system frees a large index faster.
-        std::mem::forget(ranker);
-
-        let answer = Answer::new(&registry, hits, date::today()?);
+        let (registry, hits) = self.search(context, &query)?;
+        let mut answer = Answer::new(&registry, hits, date::today()?);
+        if self.strong {
+            answer.keep_strong();
+        }
         if self.output.is_json() {
             context.console.json(Found {
                 hits: answer.hits.iter().map(HitView::record).collect(),
@@ -117,7 +113,26 @@ impl Args {
         } else {
             context.console.print(&page(&answer))?;
         }
-        Ok(Exit::Done)
+        Ok(Exit::findings_if(self.strong && answer.hits.is_empty()))
+    }
+
+    /// The hits, and a registry that holds their entries.
+    fn search(&self, context: &Context, query: &str) -> Result<(Arc<Registry>, Vec<Hit>)> {
+        let filter = Filter {
+            category: self.category.clone(),
+            tag: self.tag.clone(),
+            model: self.model.clone(),
+        };
+        let limit = self.limit as usize;
+        if self.ranker == Method::Bm25 && filter.is_empty() {
+            let found = search::look_up(&context.root()?, query, date::today()?, limit)?;
+            return Ok((Arc::new(found.registry), found.hits));
+        }
+        let ranker = self
+            .embedding
+            .ranker(context, Arc::new(context.registry()?), self.ranker)?;
+        let hits = ranker.search(query, &filter, limit)?;
+        Ok((ranker.registry, hits))
     }
 
     fn query(&self, console: Console) -> Result<String> {
@@ -162,12 +177,12 @@ fn piped_query(console: Console) -> Result<String> {
     }
 }
 
+/// Matches in full or, if there are none, a few guesses in short.
 fn page(answer: &Answer) -> String {
-    let mut page = String::from(match answer.conclusion() {
+    let conclusion = answer.conclusion();
+    let mut page = String::from(match conclusion {
         Conclusion::Known => "",
-        Conclusion::KnownButWithheld => {
-            "An entry matches, but is withheld. Any others are guesses.\n\n"
-        }
+        Conclusion::KnownButWithheld => "An entry matches, but is withheld.\n\n",
         Conclusion::Guesses => "Nothing known matches. These are guesses:\n\n",
         Conclusion::Nothing => "Nothing known matches.\n",
     });
@@ -176,35 +191,40 @@ fn page(answer: &Answer) -> String {
         .iter()
         .filter(|hit| hit.confidence == Confidence::Strong)
     {
-        page += &format!(
-            "{:7}{}\n       ! {}\n",
-            hit.confidence.name(),
-            hit.entry.path,
-            hit.entry
-        );
+        page += &item("strong", &hit.entry.path, &[format!("! {}", hit.entry)]);
     }
-    for hit in &answer.hits {
-        page += &format!(
-            "{:7}{}\n",
-            hit.confidence.name(),
-            label::of_view(&hit.entry)
-        );
-        for line in details(hit).iter().flat_map(|detail| detail.lines()) {
-            page += &format!("       {line}\n");
+    for hit in answer
+        .hits
+        .iter()
+        .filter(|hit| hit.confidence == Confidence::Strong)
+    {
+        page += &item("strong", &label::of_view(&hit.entry), &details(hit));
+    }
+    if conclusion == Conclusion::Guesses {
+        for hit in answer.hits.iter().take(MAX_GUESSES) {
+            page += &item("guess", &label::of_view(&hit.entry), &doubts(hit));
         }
     }
     page
 }
 
-/// What stands under a hit's title. A guess does not get its fix printed.
+fn item(confidence: &str, title: &str, details: &[String]) -> String {
+    let mut item = format!("{confidence:7}{title}\n");
+    for line in details.iter().flat_map(|detail| detail.lines()) {
+        item += &format!("       {line}\n");
+    }
+    item
+}
+
+/// What stands under a match.
 fn details(hit: &HitView) -> Vec<String> {
     let mut details = vec![hit.entry.path().to_string()];
-    let matched = match &hit.matched.symptom {
-        Some(symptom) => text::excerpt(symptom, MAX_SYMPTOM_CHARS),
-        None => hit.matched.terms.join(", "),
-    };
-    if !matched.is_empty() {
-        details.push(format!("matched: {matched}"));
+    if let Some(line) = &hit.matched.line {
+        details.push(format!(
+            "line {}: {}",
+            line.number,
+            text::excerpt(&line.text, MAX_LINE_CHARS)
+        ));
     }
     match &hit.replaced {
         Some(Ok(old)) => details.push(format!("replaces: {}", label::of_view(old))),
@@ -217,8 +237,22 @@ fn details(hit: &HitView) -> Vec<String> {
             .iter()
             .map(|notice| format!("! {notice}")),
     );
-    if hit.confidence == Confidence::Strong {
-        details.push(format!("fix: {}", hit.entry.fix().trim()));
-    }
+    details.push(format!("fix: {}", hit.entry.fix().trim()));
     details
+}
+
+/// Why a guess that comes close is no match.
+fn doubts(hit: &HitView) -> Vec<String> {
+    if hit.entry.status().is_withdrawn() {
+        return hit
+            .entry
+            .notices()
+            .iter()
+            .map(|notice| format!("! {notice}"))
+            .collect();
+    }
+    match (&hit.matched.line, &hit.matched.reason) {
+        (Some(line), Some(reason)) => vec![format!("close to line {}, but {reason}", line.number)],
+        _ => Vec::new(),
+    }
 }

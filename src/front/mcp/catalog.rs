@@ -1,6 +1,5 @@
 //! The registry that the server answers from, kept current without reading it again for every call.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,16 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use jiff::Timestamp;
 use url::Url;
-use walkdir::WalkDir;
 
 use super::settings::Settings;
 use crate::base::date::{self, Date};
-use crate::entry::path::FOLDER;
+
 use crate::registry::Registry;
 use crate::registry::policy::Policy;
 use crate::search::Ranker;
-use crate::snapshot::layout::POLICY_PATHS;
-use crate::snapshot::published;
+
+use crate::snapshot::{Stamp, published};
 
 /// How long a checkout is taken to be unchanged.
 const CHECKOUT_INTERVAL: Duration = Duration::from_secs(2);
@@ -59,9 +57,10 @@ impl Catalog {
     }
 
     fn of_checkout(root: &Path, old: Option<Self>) -> Result<Self> {
-        Self::new(checkout_version(root), CHECKOUT_INTERVAL, old, || {
-            Registry::load(root)
-        })
+        let stamp = Stamp::of_folder(root)?;
+        // A file that is this new may change again unseen, so the next look must not take it for current.
+        let version = format!("{}-{}", stamp.digest, stamp.is_settled);
+        Self::new(version, CHECKOUT_INTERVAL, old, || Registry::load(root))
     }
 
     fn of_site(site: &Url, cache_time: Duration, old: Option<Self>) -> Result<Self> {
@@ -103,23 +102,4 @@ impl Catalog {
             expires: Instant::now() + lifetime,
         })
     }
-}
-
-/// A hash of the names, sizes and times of the entries and the policy files.
-fn checkout_version(root: &Path) -> String {
-    let mut hasher = DefaultHasher::new();
-    for path in POLICY_PATHS.iter().chain([&FOLDER]) {
-        for file in WalkDir::new(root.join(path))
-            .max_depth(2)
-            .into_iter()
-            .flatten()
-        {
-            file.path().hash(&mut hasher);
-            if let Ok(metadata) = file.metadata() {
-                metadata.len().hash(&mut hasher);
-                metadata.modified().ok().hash(&mut hasher);
-            }
-        }
-    }
-    hasher.finish().to_string()
 }

@@ -17,6 +17,12 @@ const ASSETS: &[(&str, &str)] = &[
     ("assets/style.css", embed!("templates/site/style.css")),
     ("assets/icon.svg", embed!("templates/site/icon.svg")),
     ("assets/home.js", embed!("templates/site/home.js")),
+    ("assets/compare.js", embed!("templates/site/compare.js")),
+    ("assets/grammar.js", embed!("templates/site/grammar.js")),
+    ("assets/output.js", embed!("templates/site/output.js")),
+    ("assets/signature.js", embed!("templates/site/signature.js")),
+    ("assets/terms.js", embed!("templates/site/terms.js")),
+    ("assets/rewording.js", embed!("templates/site/rewording.js")),
     ("assets/search.js", embed!("templates/site/search.js")),
     ("assets/stem.js", embed!("templates/site/stem.js")),
 ];

@@ -4,6 +4,7 @@
 //! what occurs many times is an array rather than an object, to keep the files small.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,189 +13,191 @@ use serde::Serialize;
 use super::catalog::{self, Catalog};
 use super::file::File;
 use crate::entry::EntryId;
-use crate::search::{self, Index, Ranker, SCORING, Scoring, tokens};
+use crate::matcher::{self, GRAMMAR, Grammar};
+use crate::registry::EntryIndex;
+use crate::search::index::{Index, SymptomIndex, Table, rarity};
+use crate::search::{SCORING, Scoring, tokens};
 use crate::text;
 use crate::view::{EntryView, Notice};
 
-const VERSION: u32 = 1;
-const POSTINGS_PER_FILE: usize = 8000;
+const VERSION: u32 = 2;
+const NUMBERS_PER_FILE: usize = 8000;
 const ENTRIES_PER_FILE: usize = 32;
+const SYMPTOMS_PER_FILE: usize = 512;
 const MAX_TITLE_LENGTH: usize = 200;
-const MAX_PHRASE_LENGTH: usize = 140;
+const MAX_SYMPTOM_LENGTH: usize = 140;
 
 /// `search/settings.json`, which every search needs.
 #[derive(Serialize)]
 struct SearchSettings<'a> {
     version: u32,
+    signature_version: u32,
     scoring: Scoring,
-    stop_words: &'static str,
-    patterns: Patterns,
+    grammar: Grammar,
+    stop_words: &'static [&'static str],
     term_files: usize,
-    #[serde(rename = "entries_a_file")]
+    key_files: usize,
     entries_per_file: usize,
+    symptoms_per_file: usize,
     categories: Vec<Category<'a>>,
     /// For each entry, the percentage of its score that its state leaves it.
     standing: Vec<u8>,
     /// For each superseded entry, the one to show instead.
     live: BTreeMap<usize, usize>,
+    /// The entries for which there is no advice to show any more.
+    withdrawn: Vec<usize>,
 }
 
 #[derive(Serialize)]
-struct Patterns {
-    frame: &'static str,
-    python_frame: &'static str,
-    colour: &'static str,
+struct Category<'a> {
+    entries: &'a Range<u32>,
+    /// The terms of its name, each with its rarity.
+    terms: Vec<(String, f64)>,
 }
 
-/// A category's first entry, the entry after its last, and the terms of its name.
-#[derive(Serialize)]
-struct Category<'a>(usize, usize, Vec<WeightedTerm<'a>>);
-
-/// A term, and what it counts for.
-#[derive(Serialize)]
-struct WeightedTerm<'a>(&'a str, f64);
-
-/// A value of `search/terms-N.json`: a term's rarity, then each entry that has the term followed
-/// by the term's weight there in hundredths.
-#[derive(Serialize)]
-struct TermRecord(f32, Vec<u32>);
-
-/// An item of `search/entries-N.json`: what it takes to judge an entry as a hit, and to show it.
+/// An item of `search/entries-N.json`: what it takes to show an entry as a hit.
 #[derive(Serialize)]
 struct EntryRecord<'a> {
     id: &'a EntryId,
     title: String,
     #[serde(rename = "unsafe")]
     is_unsafe: bool,
-    withdrawn: bool,
     standing: Option<Notice>,
-    phrases: Vec<Phrase<'a>>,
+    symptom: String,
 }
 
-/// What a query may repeat word for word, and its terms.
+/// An item of `search/symptoms-N.json`: a symptom's entry, its text and its deciding words.
 #[derive(Serialize)]
-struct Phrase<'a>(String, Vec<WeightedTerm<'a>>);
+struct SymptomRecord<'a>(usize, &'a str, &'a str);
 
-/// The settings, the terms and the entries.
+/// The settings, the two tables, the symptoms and the entries.
 pub(super) fn files<'a>(catalog: &'a Catalog) -> Result<Vec<File<'a>>> {
     // An index holds the words of whatever it was made from, so it never sees a withheld entry.
-    let ranker = Ranker::lexical(catalog.published_registry(), catalog.settings.today);
-    let ranker = Arc::new(ranker);
-    let terms_by_file = terms_by_file(&ranker.index);
+    let index = Arc::new(Index::new(
+        &catalog.published_registry(),
+        catalog.settings.today,
+    ));
+    let term_files = table_files("terms", &index.words)?;
+    let key_files = table_files("keys", &index.symptoms.by_key)?;
+    let settings = settings(catalog, &index, term_files.len(), key_files.len());
 
-    // A JSON value widens each `f32` exactly, so the browser gets the very numbers that we use.
-    let settings = serde_json::to_value(settings(catalog, &ranker, terms_by_file.len()))?;
     let mut files = vec![File::with_text(
         "search/settings.json",
-        settings.to_string(),
+        serde_json::to_string(&settings)?,
     )];
-    for (number, terms) in terms_by_file.into_iter().enumerate() {
-        let ranker = ranker.clone();
-        let make = move || terms_text(&ranker.index, &terms);
-        files.push(File::lazy(format!("search/terms-{number}.json"), make));
+    files.extend(term_files);
+    files.extend(key_files);
+    for number in 0..index.symptoms.len().div_ceil(SYMPTOMS_PER_FILE) {
+        let index = index.clone();
+        let make = move || symptoms_text(&index.symptoms, number * SYMPTOMS_PER_FILE);
+        files.push(File::lazy(format!("search/symptoms-{number}.json"), make));
     }
     for (number, entries) in catalog.entries.chunks(ENTRIES_PER_FILE).enumerate() {
-        let ranker = ranker.clone();
-        let make = move || entries_text(&ranker.index, entries, number * ENTRIES_PER_FILE);
-        files.push(File::lazy(format!("search/entries-{number}.json"), make));
+        files.push(File::lazy(
+            format!("search/entries-{number}.json"),
+            move || entries_text(entries),
+        ));
     }
     Ok(files)
 }
 
-fn settings<'a>(catalog: &Catalog, ranker: &'a Ranker, term_files: usize) -> SearchSettings<'a> {
-    let mut standing = Vec::new();
-    let mut live = BTreeMap::new();
+fn settings<'a>(
+    catalog: &Catalog,
+    index: &'a Index,
+    term_files: usize,
+    key_files: usize,
+) -> SearchSettings<'a> {
+    let mut settings = SearchSettings {
+        version: VERSION,
+        signature_version: matcher::VERSION,
+        scoring: SCORING,
+        grammar: GRAMMAR,
+        stop_words: tokens::STOP_WORDS,
+        term_files,
+        key_files,
+        entries_per_file: ENTRIES_PER_FILE,
+        symptoms_per_file: SYMPTOMS_PER_FILE,
+        categories: categories(index),
+        standing: Vec::new(),
+        live: BTreeMap::new(),
+        withdrawn: Vec::new(),
+    };
     for (position, entry) in catalog.entries.iter().enumerate() {
-        // The ranker's own chains break at a withheld entry, and the catalog's go on past it.
+        // The index's own chains break at a withheld entry, and the catalog's go on past it.
         let shown = catalog.position(entry.live()).unwrap_or(position);
-        standing.push((ranker.standing[shown] * 100.0).round() as u8);
+        settings.standing.push(index.standing(EntryIndex(shown)));
         if shown != position {
-            live.insert(position, shown);
+            settings.live.insert(position, shown);
+        }
+        if index.is_withdrawn(EntryIndex(shown)) {
+            settings.withdrawn.push(position);
         }
     }
-    SearchSettings {
-        version: VERSION,
-        scoring: SCORING,
-        stop_words: tokens::STOP_WORDS,
-        patterns: Patterns {
-            frame: tokens::FRAME,
-            python_frame: tokens::PYTHON_FRAME,
-            colour: tokens::COLOUR,
-        },
-        term_files,
-        entries_per_file: ENTRIES_PER_FILE,
-        categories: categories(&ranker.index),
-        standing,
-        live,
-    }
+    settings
 }
 
 fn categories(index: &Index) -> Vec<Category<'_>> {
     let mut categories = Vec::new();
-    for (entries, name) in &index.categories {
-        let terms = name.iter().map(|&id| &index.terms[id as usize]);
-        let terms = terms.map(|term| WeightedTerm(&term.text, term.rarity.into()));
-        categories.push(Category(entries.start, entries.end, terms.collect()));
+    for category in &index.categories {
+        let mut terms = Vec::new();
+        for term in tokens::terms_of_text(&category.name) {
+            let rarity = rarity(index.words.get(&term).len(), index.len());
+            terms.push((term, rarity));
+        }
+        categories.push(Category {
+            entries: &category.entries,
+            terms,
+        });
     }
     categories
 }
 
-/// For each file of terms, the positions of its terms in the index.
-fn terms_by_file(index: &Index) -> Vec<Vec<usize>> {
-    let postings: usize = index.terms.iter().map(|term| term.postings.len()).sum();
-    let file_count = postings / POSTINGS_PER_FILE + 1;
-    let mut files = vec![Vec::new(); file_count];
-    for (position, term) in index.terms.iter().enumerate() {
-        files[hash(&term.text) % file_count].push(position);
+/// A table as `search/NAME-N.json`, each an object with the rows whose keys hash to its number.
+fn table_files<'a>(name: &str, table: &Table) -> Result<Vec<File<'a>>> {
+    let numbers: usize = table.rows().map(|(_, numbers)| numbers.len()).sum();
+    let count = numbers / NUMBERS_PER_FILE + 1;
+    let mut shards = vec![BTreeMap::new(); count];
+    for (key, numbers) in table.rows() {
+        shards[hash(key) % count].insert(key, numbers);
     }
-    files
+    let mut files = Vec::new();
+    for (number, rows) in shards.iter().enumerate() {
+        files.push(File::with_text(
+            format!("search/{name}-{number}.json"),
+            serde_json::to_string(rows)?,
+        ));
+    }
+    Ok(files)
 }
 
-/// The number that decides which file has a term. `search.js` computes the same.
-fn hash(term: &str) -> usize {
-    term.chars()
+/// The number that decides which file has a key. `search.js` computes the same.
+fn hash(key: &str) -> usize {
+    key.chars()
         .fold(0, |hash, c| (hash * 31 + c as usize) % 1_000_003)
 }
 
-fn terms_text(index: &Index, positions: &[usize]) -> Result<String> {
-    let mut records = BTreeMap::new();
-    for &position in positions {
-        let term = &index.terms[position];
-        let mut postings = Vec::new();
-        for &(entry, weight) in &term.postings {
-            postings.extend([entry, (weight * 100.0).round() as u32]);
-        }
-        records.insert(&term.text, TermRecord(term.rarity, postings));
-    }
-    Ok(serde_json::to_string(&records)?)
+fn symptoms_text(symptoms: &SymptomIndex, first: usize) -> Result<String> {
+    let numbers = (first..symptoms.len()).take(SYMPTOMS_PER_FILE);
+    let records = numbers.map(|number| {
+        SymptomRecord(
+            symptoms.entry(number).0,
+            symptoms.text(number),
+            symptoms.deciding_words(number),
+        )
+    });
+    Ok(serde_json::to_string(&records.collect::<Vec<_>>())?)
 }
 
-/// The records of `entries`, of which the first has the position `first`.
-fn entries_text(index: &Index, entries: &[EntryView], first: usize) -> Result<String> {
-    let mut records = Vec::new();
-    for (position, entry) in (first..).zip(entries) {
-        records.push(EntryRecord {
-            id: entry.id(),
-            title: text::shorten(entry.title(), MAX_TITLE_LENGTH),
-            is_unsafe: entry.is_unsafe(),
-            withdrawn: entry.status().is_withdrawn(),
-            standing: catalog::standing(entry),
-            phrases: phrases(index, entry, position),
-        });
-    }
-    Ok(serde_json::to_string(&records)?)
-}
-
-fn phrases<'a>(index: &'a Index, entry: &EntryView, position: usize) -> Vec<Phrase<'a>> {
-    let mut phrases = Vec::new();
-    for (phrase, terms) in search::phrases(entry).zip(&index.phrases[position]) {
-        let mut weighted = Vec::new();
-        for &(id, terms_in_word) in terms {
-            let term = &index.terms[id as usize];
-            let weight = f64::from(term.rarity) / f64::from(terms_in_word);
-            weighted.push(WeightedTerm(&term.text, (weight * 1e5).round() / 1e5));
-        }
-        phrases.push(Phrase(text::shorten(phrase, MAX_PHRASE_LENGTH), weighted));
-    }
-    phrases
+fn entries_text(entries: &[EntryView]) -> Result<String> {
+    let records = entries.iter().map(|entry| EntryRecord {
+        id: entry.id(),
+        title: text::shorten(entry.title(), MAX_TITLE_LENGTH),
+        is_unsafe: entry.is_unsafe(),
+        standing: catalog::standing(entry),
+        symptom: text::shorten(
+            entry.symptoms().next().unwrap_or_default(),
+            MAX_SYMPTOM_LENGTH,
+        ),
+    });
+    Ok(serde_json::to_string(&records.collect::<Vec<_>>())?)
 }

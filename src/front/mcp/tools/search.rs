@@ -42,7 +42,7 @@ struct Found {
 struct Hit<'a> {
     #[serde(flatten)]
     record: HitRecord<'a>,
-    fix: &'a str,
+
     root_cause: &'a str,
     symptoms: Vec<&'a str>,
 }
@@ -103,7 +103,7 @@ fn unless_empty(argument: Option<String>) -> Option<String> {
 fn bounded_hit(hit: &HitView) -> Result<Bounded> {
     let hit = Hit {
         record: hit.record(),
-        fix: hit.entry.fix(),
+
         root_cause: hit.entry.root_cause(),
         symptoms: hit.entry.symptoms().take(MAX_SYMPTOMS).collect(),
     };

@@ -1,0 +1,33 @@
+//! Whether two errors are the same. The one answer, for every front. Nothing here does I/O.
+//!
+//! 1. [`Output`] finds the lines of a text that report an error.
+//! 2. [`Signature`] reduces a line to its tokens, and knows which differ between machines.
+//! 3. [`Symptom`] is an entry's signature, with the values that its advice depends on.
+//! 4. [`compare`] says whether a line is that symptom, and why.
+//!
+//! A wrong "yes" hands out a wrong fix, and a wrong "no" only a guess, so it leans to "no". No
+//! verdict depends on what else a registry holds.
+//!
+//! The site's scripts in `templates/site/` do the same in the browser, from the
+//! patterns in [`GRAMMAR`]. A test holds the two to the same answers.
+
+mod align;
+mod comparison;
+mod excerpt;
+mod grammar;
+mod lines;
+mod output;
+mod rewording;
+mod signature;
+mod sketch;
+mod symptom;
+mod token;
+
+pub use comparison::{Verdict, compare};
+pub use excerpt::error_lines;
+pub use grammar::{GRAMMAR, Grammar};
+pub use lines::Role;
+pub use output::{Line, Output};
+pub use signature::{Signature, VERSION, fold, is_spaceless};
+pub use sketch::{fixed_words, is_plainly_specific};
+pub use symptom::{Advice, Symptom};
