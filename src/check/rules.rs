@@ -18,6 +18,7 @@ mod schema;
 mod secrets;
 mod shell;
 mod supersession;
+mod symptoms;
 mod unfinished;
 mod windows_paths;
 
@@ -47,6 +48,7 @@ const ENTRY_RULES: &[fn(&mut Subject)] = &[
     unfinished::empty_values,
     unfinished::placeholder_values,
     unfinished::placeholder_paragraphs,
+    symptoms::whole_output,
     conflict_markers::check,
     dates::in_fields,
     dates::in_confirmations,
@@ -67,6 +69,7 @@ const ENTRY_RULES: &[fn(&mut Subject)] = &[
 const REGISTRY_RULES: &[fn(&Registry, IsNew) -> Vec<Finding>] = &[
     identity::duplicate_ids,
     identity::duplicate_entries,
+    symptoms::general_or_shared,
     location::case_clashes,
     supersession::check,
 ];

@@ -24,6 +24,8 @@ pub enum Edit {
     Add(Key, Value),
     Remove(Key, String),
     Log(String),
+    /// Adds Markdown to the end of the body, above the log of confirmations.
+    Section(String),
 }
 
 impl Edit {
@@ -52,7 +54,7 @@ impl Edit {
     pub fn key(&self) -> Option<&Key> {
         match self {
             Self::Set(key, _) | Self::Add(key, _) | Self::Remove(key, _) => Some(key),
-            Self::Log(_) => None,
+            Self::Log(_) | Self::Section(_) => None,
         }
     }
 }
@@ -86,6 +88,7 @@ fn apply_one(entry: &Entry, edit: &Edit) -> Result<Entry> {
         Edit::Add(key, item) => add(entry, key.as_str(), item),
         Edit::Remove(key, item) => remove(entry, key.as_str(), item),
         Edit::Log(line) => log(entry, line),
+        Edit::Section(markdown) => Ok(Splice::append_section(entry, markdown).apply(entry)),
     }
 }
 

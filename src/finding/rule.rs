@@ -101,6 +101,9 @@ rules! {
     DuplicateId = "duplicate-id", Error, [];
     DuplicateEntry = "duplicate-entry", Error, [];
     SimilarEntry = "similar-entry", Warning, [];
+    SymptomOutput = "symptom-output", Warning, [];
+    SymptomGeneral = "symptom-general", Warning, [];
+    SymptomShared = "symptom-shared", Warning, [];
     Supersession = "supersession", Error, [];
     RetiredSuccessor = "retired-successor", Warning, [];
     HiddenMarkup = "hidden-markup", Error, [Withholds];

@@ -6,7 +6,8 @@ use url::Url;
 use super::clean::{clean, clean_url};
 use super::fingerprint::Fingerprint;
 use crate::base::digest;
-use crate::text::link;
+use crate::matcher;
+use crate::text::{link, secret};
 
 /// What came of reading one part of the input.
 #[derive(Clone, Debug)]
@@ -91,6 +92,15 @@ impl Observation {
     /// A short digest of the account, which tells two reports with one fingerprint apart.
     pub fn wording_key(&self) -> String {
         digest::hex(self.account())[..10].to_owned()
+    }
+
+    /// Adds a cleaned symptom or, for whole output, its error lines.
+    pub(super) fn add_symptom(&mut self, text: &str) {
+        // A secret may span lines, so it has to go before they are parted.
+        match matcher::error_lines(&secret::redact(text)) {
+            Some(lines) => self.symptoms.extend(lines.iter().map(|line| clean(line))),
+            None => self.symptoms.push(clean(text)),
+        }
     }
 
     /// Adds a cleaned fact, unless nothing is left of it.

@@ -9,9 +9,9 @@ use crate::base::date::Date;
 use crate::base::refusal::refuse;
 use crate::entry::path::FOLDER;
 use crate::entry::yaml::write;
-use crate::entry::{EntryId, EntryPath, Field};
+use crate::entry::{EntryId, EntryPath, Field, output_section};
 use crate::registry::policy::schema::Schema;
-use crate::text;
+use crate::{matcher, text};
 
 /// The longest category, and the longest part of a file's name that comes from a title.
 const MAX_NAME_LENGTH: usize = 60;
@@ -32,6 +32,7 @@ pub struct NewEntry {
     pub name_suffix: Option<String>,
     /// The category stands in when there are none.
     pub tags: Vec<String>,
+    /// Whole output is reduced to its error lines, and kept in the body.
     pub symptoms: Vec<String>,
     pub root_cause: String,
     pub fix: String,
@@ -77,15 +78,20 @@ impl NewEntry {
             }
         }
         markdown += "---\n";
-        let body = self.body.trim();
-        if !body.is_empty() {
-            markdown += &format!("\n{body}\n");
+        let outputs = self
+            .symptoms
+            .iter()
+            .filter(|symptom| matcher::error_lines(symptom).is_some());
+        let mut sections = vec![self.body.trim().to_owned()];
+        sections.extend(outputs.map(|output| output_section(output)));
+        for section in sections.iter().filter(|section| !section.is_empty()) {
+            markdown += &format!("\n{section}\n");
         }
         markdown
     }
 
     fn fields(&self, today: Date) -> BTreeMap<Field, Value> {
-        let mut symptoms = self.symptoms.clone();
+        let mut symptoms = self.reduced_symptoms();
         if symptoms.is_empty() {
             symptoms.push("TODO: paste the error exactly as it is printed".to_owned());
         }
@@ -108,6 +114,18 @@ impl NewEntry {
             (Field::Created, today.to_string().into()),
         ]);
         fields
+    }
+
+    fn reduced_symptoms(&self) -> Vec<String> {
+        let mut symptoms = Vec::new();
+        for symptom in &self.symptoms {
+            for line in matcher::error_lines(symptom).unwrap_or_else(|| vec![symptom.clone()]) {
+                if !symptoms.contains(&line) {
+                    symptoms.push(line);
+                }
+            }
+        }
+        symptoms
     }
 
     /// Only case and separators are changed. `c++` is not `c`, so such a tag is left for the check.

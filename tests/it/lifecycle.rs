@@ -198,7 +198,7 @@ fn run_new(sandbox: &Sandbox, args: &[&str]) -> Ran {
         "--category",
         "Git",
         "--symptom",
-        "Error: C:\\temp",
+        "Error: C:\\temp is locked by the indexer",
     ];
     sandbox.run(&[&new, args].concat())
 }
@@ -237,6 +237,8 @@ fn new_writes_a_whole_entry_beside_a_draft_of_the_same_title() {
         "One\nTwo",
     ];
     run_new(&sandbox, &args).exits(0);
+    // The draft has the same symptom, which would be a warning.
+    sandbox.remove("pitfalls/git/cafe-no-1-fails.md");
     sandbox
         .run(&["check", "pitfalls/git/other.md", "--deny-warnings"])
         .exits(0);

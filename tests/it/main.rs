@@ -25,4 +25,5 @@ mod serve;
 mod shared;
 mod site;
 mod support;
+mod symptoms;
 mod view;

@@ -117,6 +117,17 @@ impl Splice {
         }
     }
 
+    /// Puts Markdown after the rest of the body, and before the log of confirmations.
+    pub fn append_section(entry: &Entry, markdown: &str) -> Self {
+        let text = entry.source.text.as_str();
+        let log_start = text.len() - entry.log().len();
+        let gap = if entry.log().is_empty() { "\n" } else { "\n\n" };
+        Self {
+            span: text[..log_start].trim_end().len()..log_start,
+            replacement: format!("\n\n{}{gap}", markdown.replace("\r\n", "\n")),
+        }
+    }
+
     /// The entry with the replacement made, using the line ends that its file already has.
     pub fn apply(self, entry: &Entry) -> Entry {
         let mut text = entry.source.text.clone();

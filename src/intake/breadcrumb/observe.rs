@@ -88,7 +88,7 @@ fn add_overview(observation: &mut Observation, report: &Report, page: &Url) {
 }
 
 fn add_friction(observation: &mut Observation, friction: &Friction) {
-    observation.symptoms.push(clean(&friction.summary));
+    observation.add_symptom(&friction.summary);
     if let Some(resource) = &friction.resource {
         observation.add_link(resource);
     }
