@@ -99,13 +99,33 @@ def build(binary: str, root: Path, scratch: Path) -> None:
     print(f"largest page: {max(page.stat().st_size for page in out.rglob('*.html')) / 1024:.0f} KiB")
 
 
-def search(binary: str, root: Path, _: Path) -> None:
-    symptoms = [re.search(r"symptoms:\n  - (.*)", path.read_text(encoding="utf-8"))[1] for path in sorted(root.glob("pitfalls/*/*.md"))[:300]]
+def write_log(path: Path, error: str) -> None:
+    """A failed CI run of 10 MB, with timestamps and colour. One line in fifty is an error of its own."""
+    rng = random.Random(1)
+    words = re.findall(r"[a-z]{3,}", (PROJECT / "docs/rules.md").read_text(encoding="utf-8"))
+    lines: list[str] = []
+    size = 0
+    while size < 10_000_000:
+        label = "\x1b[31merror\x1b[0m:" if len(lines) % 50 == 0 else "\x1b[32mCompiling\x1b[0m"
+        lines.append(f"2026-03-04T10:00:00.{len(lines):07}Z {label} {' '.join(rng.choices(words, k=7))}")
+        size += len(lines[-1]) + 1
+    path.write_text("\n".join([*lines, f"error: {json.loads(error)}", "Process completed with exit code 1."]), encoding="utf-8")
+
+
+def search(binary: str, root: Path, scratch: Path) -> None:
+    texts = [path.read_text(encoding="utf-8") for path in sorted(root.glob("pitfalls/*/*.md"))[:300]]
+    symptoms = [re.findall(r"symptoms:\n  - (.*)", text)[0] for text in texts]
     frames = 'Traceback (most recent call last):\n  File "/srv/app/main.py", line 12, in run\n    client.send(request)\n'
-    compare({"pitfall search": [binary, "search", frames + symptoms[0]]}, root, 5)
+    os.environ["PITFALL_CACHE"] = str(scratch / "cache")
+    lookup = [binary, "search", frames + symptoms[0]]
+    compare({"grep -rF": ["grep", "-rF", symptoms[0], "pitfalls"], "pitfall search": lookup}, root, 21)
+    compare({"with an empty cache": lookup}, root, 5, lambda: shutil.rmtree(scratch / "cache"))
+    write_log(scratch / "build.log", symptoms[0])
+    compare({"with a log of 10 MB": ["sh", "-c", f'"$0" search --strong - < {scratch}/build.log', binary]}, root, 5)
     with subprocess.Popen([binary, "mcp"], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
 
         def ask(method: str, params: dict[str, object]) -> float:
+            assert server.stdout
             start = time.perf_counter()
             print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True)
             assert '"isError":true' not in server.stdout.readline()
@@ -132,7 +152,8 @@ async def flood(port: int, connections: int, each: int) -> list[float]:
         writer.close()
         return times
 
-    return sum(await asyncio.wait_for(asyncio.gather(*(lane() for _ in range(connections))), 120), [])
+    lanes = await asyncio.wait_for(asyncio.gather(*(lane() for _ in range(connections))), 120)
+    return [seconds for times in lanes for seconds in times]
 
 
 def serve(binary: str, _: Path, scratch: Path) -> None:
@@ -146,7 +167,7 @@ def serve(binary: str, _: Path, scratch: Path) -> None:
     try:
         time.sleep(1)
         start = time.perf_counter()
-        times = sorted(asyncio.run(flood(int(re.search(r"127.0.0.1:(\d+)", log.read_text())[1]), 32, 625)))
+        times = sorted(asyncio.run(flood(int(re.findall(r"127.0.0.1:(\d+)", log.read_text())[0]), 32, 625)))
         rate = len(times) / (time.perf_counter() - start)
     finally:
         server.terminate()
