@@ -6,10 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-ALLOWED = set(
-    "0BSD Apache-2.0 BSD-2-Clause BSD-3-Clause BSL-1.0 CC0-1.0 CDLA-Permissive-2.0 ISC MIT MIT-0 MPL-2.0 Unicode-3.0 "
-    "Unlicense Zlib".split()
-)
+ALLOWED = {
+    "0BSD", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "BSL-1.0", "CC0-1.0", "CDLA-Permissive-2.0", "ISC", "MIT", "MIT-0",
+    "MPL-2.0", "Unicode-3.0", "Unlicense", "Zlib",
+}
 
 
 def is_allowed(expression: str) -> bool:
