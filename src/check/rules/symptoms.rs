@@ -25,12 +25,18 @@ struct Listed<'r> {
     text: &'r str,
     /// The hashes of its fixed words, without case.
     keys: Vec<u64>,
-    /// One bit for each key, which tells at a glance that two symptoms have little in common.
-    mask: u128,
+    mask: Mask,
+}
+
+/// One bit for each key, which tells at a glance that two symptoms have little in common.
+#[derive(Clone, Copy)]
+struct Mask {
+    bits: u128,
+    count: u32,
 }
 
 /// Symptoms under a key of theirs, each beside its mask so that most need not be looked at.
-type Filed<'a, 'r> = FxHashMap<u64, Vec<(u128, &'a Listed<'r>)>>;
+type Filed<'a, 'r> = FxHashMap<u64, Vec<(Mask, &'a Listed<'r>)>>;
 
 /// A symptom that is a whole traceback or log.
 pub(super) fn whole_output(subject: &mut Subject) {
@@ -118,13 +124,13 @@ fn listed_symptoms(entry: EntryRef<'_>) -> impl Iterator<Item = Listed<'_>> {
             return None;
         }
         let keys: Vec<u64> = matcher::fixed_words(text).map(hash_without_case).collect();
-        let mask = keys.iter().fold(0, |mask, key| mask | 1 << (key % 128));
+
         Some(Listed {
             entry,
             node,
             text,
+            mask: Mask::of(&keys),
             keys,
-            mask,
         })
     })
 }
@@ -183,18 +189,14 @@ fn twin<'a, 'r>(symptom: &Listed, filed: &Filed<'a, 'r>) -> Option<&'a Listed<'r
         .filter_map(|key| filed.get(key))
         .flatten();
     let mut others = candidates
-        .filter(|(mask, _)| shares_most(symptom.mask, *mask))
+        .filter(|(mask, _)| symptom.mask.shares_most(*mask))
         .map(|&(_, other)| other);
     others.find(|other| {
-        !is_copy(&symptom.entry, &other.entry)
+        symptom.shares_most(other)
+            && !is_copy(&symptom.entry, &other.entry)
             && other.matches(symptom.text)
             && symptom.matches(other.text)
     })
-}
-
-/// A quick test that spares nearly all pairs the comparison.
-fn shares_most(first: u128, second: u128) -> bool {
-    2 * (first & second).count_ones() > first.count_ones().max(second.count_ones())
 }
 
 /// Whether two entries give the same advice, as an entry does with itself. A copy has its own rule.
@@ -203,7 +205,28 @@ fn is_copy(first: &Entry, second: &Entry) -> bool {
         || (first.root_cause() == second.root_cause() && first.fix() == second.fix())
 }
 
+impl Mask {
+    fn of(keys: &[u64]) -> Self {
+        let bits: u128 = keys.iter().fold(0, |bits, key| bits | 1 << (key % 128));
+        Self {
+            bits,
+            count: bits.count_ones(),
+        }
+    }
+
+    /// A quick test that spares nearly all pairs the comparison.
+    fn shares_most(self, other: Self) -> bool {
+        2 * (self.bits & other.bits).count_ones() > self.count.max(other.count)
+    }
+}
+
 impl Listed<'_> {
+    /// Whether most of the words are the same, which the masks can only suggest.
+    fn shares_most(&self, other: &Self) -> bool {
+        let shared = self.keys.iter().filter(|key| other.keys.contains(key));
+        2 * shared.count() > self.keys.len().max(other.keys.len())
+    }
+
     fn with_advice(&self) -> Symptom {
         Symptom::new(
             self.text,

@@ -61,6 +61,10 @@ impl Clues {
     /// For each shape, whether the text holds one of its clues.
     fn shapes_in(&self, text: &str) -> [bool; SHAPES.len()] {
         let mut has_clue = [false; SHAPES.len()];
+        // Most texts have none, and looking for any one is quicker than listing all.
+        if !self.searcher.is_match(text) {
+            return has_clue;
+        }
         for clue in self.searcher.find_overlapping_iter(text) {
             has_clue[self.shape_of[clue.pattern().as_usize()]] = true;
         }
