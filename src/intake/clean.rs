@@ -13,6 +13,13 @@ pub fn clean(text: &str) -> String {
     text::one_line(&invisible::strip(&secret::redact(&visible)))
 }
 
+/// The text cleaned as by [`clean`], but with its line breaks and indentation.
+///
+/// A secret may span lines, so output has to pass through here before its lines are parted.
+pub fn clean_lines(text: &str) -> String {
+    invisible::strip(&secret::redact(&invisible::strip(text)))
+}
+
 /// A name such as `stale_documentation` as cleaned words.
 pub(super) fn words(name: &str) -> String {
     text::one_line(&clean(name).replace(['_', '-', ':'], " "))

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::clean::{clean, clean_url};
+use super::clean::{clean, clean_lines, clean_url};
 use super::fingerprint::Fingerprint;
 use crate::base::digest;
 use crate::matcher;
-use crate::text::{link, secret};
+use crate::text::link;
 
 /// What came of reading one part of the input.
 #[derive(Clone, Debug)]
@@ -96,8 +96,7 @@ impl Observation {
 
     /// Adds a cleaned symptom or, for whole output, its error lines.
     pub(super) fn add_symptom(&mut self, text: &str) {
-        // A secret may span lines, so it has to go before they are parted.
-        match matcher::error_lines(&secret::redact(text)) {
+        match matcher::error_lines(&clean_lines(text)) {
             Some(lines) => self.symptoms.extend(lines.iter().map(|line| clean(line))),
             None => self.symptoms.push(clean(text)),
         }
