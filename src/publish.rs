@@ -19,6 +19,5 @@ pub use delivery::{Delivery, Outcome};
 pub use destination::Destination;
 pub use loader::{Loader, MAX_DOWNLOADS};
 pub use publisher::{Publisher, PublisherOptions};
-pub use quota::Cap;
 pub use remote::{ConfigSource, Remote, file_edits};
 pub use thread::Thread;

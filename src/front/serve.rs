@@ -1,14 +1,20 @@
 //! The Breadcrumb endpoint. Requests only ever write to the spool; a worker publishes from it.
 
+mod attempt;
+mod dispatcher;
+mod failures;
 mod limiter;
 mod listener;
 mod log;
 mod recent;
 mod routes;
+mod sender;
 mod settings;
 mod shared;
+mod signals;
 pub mod spool;
 mod store;
+mod upstream;
 mod worker;
 
 use std::sync::{Arc, mpsc};
@@ -52,7 +58,7 @@ pub fn run(settings: Settings, write_line: impl Fn(&str) + Send + Sync + 'static
         routes_spool,
         arrivals,
         Log::new(write_line),
-    ));
+    )?);
 
     let runtime = tokio::runtime::Runtime::new()?;
     let address = shared.settings.listen;

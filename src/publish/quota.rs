@@ -70,6 +70,11 @@ impl Quota {
         self.open_drafts.iter().any(|open| open == branch)
     }
 
+    /// The branches of the drafts that were counted as open.
+    pub fn open_drafts(&self) -> &[String] {
+        &self.open_drafts
+    }
+
     pub(super) fn take_one(&mut self) {
         self.remaining = self.remaining.saturating_sub(1);
     }

@@ -1,5 +1,9 @@
 //! The Breadcrumb endpoint, over real connections.
 
+mod failures;
+mod migration;
+mod queue;
+
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::SocketAddr;
@@ -65,11 +69,28 @@ impl Server {
         request(self.address, &format!("GET {route}"), &[], "").unwrap()
     }
 
+    /// Submits a report that is accepted, and gives its id.
+    #[track_caller]
+    fn submit(&self, report: Value, headers: &[&str]) -> Value {
+        let answer = self.post(report, headers);
+        assert_eq!(answer.status, 202, "{answer:?}");
+        answer.body["id"].clone()
+    }
+
+    /// The status of a report.
+    fn status(&self, id: &Value) -> Value {
+        self.get(&format!("/reports/{}", text(id))).body
+    }
+
+    /// Waits until a report's status gives a reason with these words.
+    fn wait_for_reason(&self, id: &Value, words: &str) {
+        eventually(|| self.status(id)["reason"].to_string().contains(words));
+    }
+
     /// The status of a report, once it is no longer pending.
     pub fn settled(&self, id: &Value) -> Value {
-        let status = || self.get(&format!("/reports/{}", text(id))).body;
-        eventually(|| status()["state"] != "pending");
-        status()
+        eventually(|| self.status(id)["state"] != "pending");
+        self.status(id)
     }
 }
 
@@ -85,6 +106,23 @@ fn configured(config: &str) -> Sandbox {
     sandbox.write(".github/pitfall.yml", config);
     sandbox.commit();
     sandbox
+}
+
+/// A report whose error and fingerprint no other number gives.
+fn problem(number: usize) -> Value {
+    let letter = |digit: u8| char::from(digit - b'0' + b'k');
+    let name: String = number.to_string().bytes().map(letter).collect();
+    let mut report = report(&name);
+    report["friction"][0]["summary"] =
+        format!("TypeError: load_{name}_data is not a function").into();
+    report
+}
+
+/// The same problem, in another sender's words.
+fn reworded(number: usize, summary: &str) -> Value {
+    let mut report = problem(number);
+    report["outcome"]["summary"] = summary.into();
+    report
 }
 
 /// The output of `pitfall spool` for the spool of this name.
@@ -407,7 +445,7 @@ fn a_spool_of_another_version_is_refused() {
     drop(Server::start(&sandbox, "spool.db", &[]));
     rusqlite::Connection::open(sandbox.outside("spool.db"))
         .unwrap()
-        .execute_batch("PRAGMA user_version = 2")
+        .execute_batch("PRAGMA user_version = 99")
         .unwrap();
     sandbox
         .run(&["spool", "--spool", &sandbox.outside("spool.db")])

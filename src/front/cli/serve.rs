@@ -44,7 +44,7 @@ pub struct Args {
     /// Refuse reports once the spool holds this much
     #[arg(long, value_name = "MIB", default_value_t = 1024)]
     max_spool_mib: u32,
-    /// How often to look for newly merged entries
+    /// How often to look for newly merged entries, or whether a waiting report can have a draft
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     refresh_seconds: u32,
 }

@@ -91,7 +91,7 @@ impl Args {
             state: None,
             limit: DEFAULT_LIMIT,
         });
-        let outcome = action.run(&Spool::open(&path)?)?;
+        let outcome = action.run(&mut Spool::open(&path)?)?;
         match self.format {
             Format::Json => context.console.json(outcome)?,
             Format::Human => context.console.print(&outcome.to_text())?,
@@ -101,7 +101,7 @@ impl Args {
 }
 
 impl Action {
-    fn run(self, spool: &Spool) -> Result<Outcome> {
+    fn run(self, spool: &mut Spool) -> Result<Outcome> {
         Ok(match self {
             Self::Show { id, state, limit } => {
                 let reports = match id {

@@ -1,8 +1,10 @@
 //! A rate limit for each client, in bounded memory. It is the generic cell rate algorithm.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
+
+use super::sender::network;
 
 const WINDOW: Duration = Duration::from_secs(60);
 const MAX_CLIENTS: usize = 50_000;
@@ -21,7 +23,7 @@ pub(super) struct Limiter {
 /// Those who share one allowance.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Client {
-    /// An IPv4 address, or an IPv6 /64, which one subscriber has whole.
+    /// The addresses of one subscriber.
     Network(IpAddr),
     /// Everybody for whom the table has no space.
     Overflow,
@@ -65,13 +67,6 @@ impl Limiter {
             self.refilled_at.retain(|_, refilled_at| *refilled_at > now);
             self.last_sweep = Some(now);
         }
-    }
-}
-
-fn network(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address @ IpAddr::V4(_) => address,
     }
 }
 

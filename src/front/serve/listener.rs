@@ -55,7 +55,7 @@ pub(super) async fn serve(listener: TcpListener, shared: &Arc<Shared>) -> Result
         }
     }
     drop(listener);
-    shared.stop();
+    shared.signals.stop();
     let _ = tokio::time::timeout(SHUTDOWN_TIME, connections.shutdown()).await;
     Ok(())
 }

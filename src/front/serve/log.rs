@@ -25,7 +25,7 @@ pub(super) enum Event<'a> {
     StoreFailed {
         error: String,
     },
-    /// The pending reports of a fingerprint need no more work.
+    /// The pending reports of a problem need no more work.
     Settled {
         fingerprint: &'a Fingerprint,
         outcome: Outcome,

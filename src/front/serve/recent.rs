@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
+use super::spool::ProblemKey;
 use crate::base::backoff::Backoff;
-use crate::intake::{Fingerprint, Observation};
+use crate::intake::Observation;
 use crate::publish::{Delivery, Outcome};
 
-/// The most wordings of one fingerprint that are worth publishing. It is more than a draft's
+/// The most wordings of one problem that are worth publishing. It is more than a draft's
 /// evidence comment takes.
 pub(super) const MAX_WORDINGS: u32 = 40;
 const LIFETIME: Duration = Duration::from_secs(300);
@@ -17,9 +18,9 @@ const GATHERING: Backoff = Backoff {
     max: LIFETIME,
 };
 
-/// The fingerprints that were published in the last few minutes.
+/// The problems that were published in the last few minutes.
 #[derive(Default)]
-pub(super) struct Recent(HashMap<Fingerprint, Published>);
+pub(super) struct Recent(HashMap<ProblemKey, Published>);
 
 struct Published {
     /// What becomes of a further report.
@@ -30,7 +31,7 @@ struct Published {
     rounds: u32,
 }
 
-/// What to do with more reports of a fingerprint.
+/// What to do with more reports of a problem.
 pub(super) enum Advice<'a> {
     Publish,
     /// They add nothing, and this is what becomes of them.
@@ -40,8 +41,12 @@ pub(super) enum Advice<'a> {
 }
 
 impl Recent {
-    pub(super) fn advice(&self, fingerprint: &Fingerprint, reports: &[Observation]) -> Advice<'_> {
-        let Some(published) = self.0.get(fingerprint) else {
+    pub(super) fn contains(&self, problem: &ProblemKey) -> bool {
+        self.0.contains_key(problem)
+    }
+
+    pub(super) fn advice(&self, problem: &ProblemKey, reports: &[Observation]) -> Advice<'_> {
+        let Some(published) = self.0.get(problem) else {
             return Advice::Publish;
         };
         let takes_evidence = published.repeat.outcome == Outcome::Duplicate
@@ -65,7 +70,7 @@ impl Recent {
     /// Records that these reports have just been published.
     pub(super) fn add(
         &mut self,
-        fingerprint: &Fingerprint,
+        problem: &ProblemKey,
         reports: &[Observation],
         delivery: &Delivery,
     ) {
@@ -75,11 +80,11 @@ impl Recent {
             at: Instant::now(),
             rounds: 0,
         };
-        if let Some(earlier) = self.0.remove(fingerprint) {
+        if let Some(earlier) = self.0.remove(problem) {
             published.wordings.extend(earlier.wordings);
             published.rounds = earlier.rounds + 1;
         }
-        self.0.insert(fingerprint.clone(), published);
+        self.0.insert(problem.clone(), published);
     }
 
     pub(super) fn forget_old(&mut self) {

@@ -28,7 +28,7 @@ pub struct Settings {
     /// Whether `X-Forwarded-For` names the client.
     pub trust_proxy: bool,
     pub max_connections: usize,
-    /// How often to look for newly merged entries.
+    /// How often to look for newly merged entries, or for fewer open drafts.
     pub refresh: Duration,
     pub tokens: Tokens,
 }

@@ -1,15 +1,17 @@
 //! What the routes, the store and the worker share.
 
 use std::net::IpAddr;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use tokio::sync::oneshot;
 
 use super::limiter::Limiter;
 use super::log::Log;
 use super::settings::Settings;
+use super::signals::Signals;
 use super::spool::{Arrival, Spool};
 use crate::plan::Covered;
 use crate::registry::Registry;
@@ -29,7 +31,9 @@ pub(super) struct Shared {
     pub log: Log,
     /// Whether the last attempt to store succeeded.
     pub can_store: AtomicBool,
-    is_stopping: AtomicBool,
+    pub signals: Signals,
+    /// The salt of the digests that stand for senders.
+    pub salt: Vec<u8>,
     covered: Mutex<Arc<Covered>>,
     limiter: Mutex<Limiter>,
     spool: Mutex<Spool>,
@@ -43,20 +47,21 @@ impl Shared {
         spool: Spool,
         arrivals: mpsc::Sender<StoreRequest>,
         log: Log,
-    ) -> Self {
-        Self {
+    ) -> Result<Self> {
+        Ok(Self {
             settings,
             policy: registry.policy.clone(),
             log,
             can_store: AtomicBool::new(true),
-            is_stopping: AtomicBool::new(false),
+            signals: Signals::default(),
+            salt: spool.salt()?,
             limiter: Mutex::new(Limiter::new(
                 registry.policy.config.serve.reports_per_minute,
             )),
             covered: Mutex::new(Arc::new(Covered::new(registry))),
             spool: Mutex::new(spool),
             arrivals,
-        }
+        })
     }
 
     /// The entries that reports have become, as the worker last saw them.
@@ -85,15 +90,6 @@ impl Shared {
             .send(StoreRequest { arrival, is_stored })
             .is_ok()
             && answer.await == Ok(true)
-    }
-
-    pub(super) fn is_stopping(&self) -> bool {
-        self.is_stopping.load(Ordering::Relaxed)
-    }
-
-    /// Tells the worker to finish.
-    pub(super) fn stop(&self) {
-        self.is_stopping.store(true, Ordering::Relaxed);
     }
 }
 

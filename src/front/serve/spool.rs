@@ -1,11 +1,15 @@
 //! Reports that the endpoint has accepted, in SQLite, until each is published or set aside.
 
+mod arrivals;
 mod database;
+mod group;
 mod queue;
 mod record;
+mod schema;
 mod upkeep;
 
 pub use database::Spool;
-pub use queue::Group;
-pub use record::{Arrival, State, Status};
+pub use group::Group;
+pub use queue::{Place, Queued};
+pub use record::{Arrival, ProblemKey, State, Status};
 pub use upkeep::Counts;

@@ -22,6 +22,7 @@ pub(super) fn run(shared: &Shared, mut spool: Spool, queue: &Receiver<StoreReque
             });
         }
         shared.can_store.store(result.is_ok(), Ordering::Relaxed);
+        shared.signals.announce_arrival();
         for request in batch {
             // The sender may have hung up.
             let _ = request.is_stored.send(result.is_ok());

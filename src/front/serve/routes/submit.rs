@@ -16,6 +16,7 @@ use super::problem::Problem;
 use crate::base::{date, encoding};
 use crate::entry::Reference;
 use crate::front::serve::log::Event;
+use crate::front::serve::sender;
 use crate::front::serve::shared::Shared;
 use crate::front::serve::spool::Arrival;
 use crate::intake::{self, Document, Item, Observation};
@@ -90,8 +91,9 @@ async fn accept(
     client::authenticate(&shared.settings, headers)?;
     let bytes = read_body(headers, body, config.serve.max_payload_bytes).await?;
     let body = encoding::decode_document(bytes);
+    let sender = sender::digest(&shared.salt, client);
     let mut accepted = match read_report(&body.text, config)? {
-        Item::Accepted(report) => store(shared, &report, None).await?,
+        Item::Accepted(report) => store(shared, &report, sender, None).await?,
         Item::Skipped {
             observation,
             reason,
@@ -99,6 +101,7 @@ async fn accept(
             store(
                 shared,
                 &observation,
+                sender,
                 Some(Delivery::new(Outcome::Skipped, reason)),
             )
             .await?
@@ -167,6 +170,7 @@ fn unusable(reason: impl Into<String>) -> Problem {
 async fn store(
     shared: &Shared,
     report: &Observation,
+    sender: String,
     mut settled: Option<Delivery>,
 ) -> Result<Accepted, Problem> {
     let not_stored = || {
@@ -185,7 +189,7 @@ async fn store(
             Err(reason) => withheld = Some(reason),
         }
     }
-    let arrival = Arrival::new(report, settled.as_ref()).map_err(|_| not_stored())?;
+    let arrival = Arrival::new(report, sender, settled.as_ref()).map_err(|_| not_stored())?;
     let id = arrival.id.clone();
     if !shared.store(arrival).await {
         return Err(not_stored());

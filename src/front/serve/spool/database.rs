@@ -1,35 +1,14 @@
-//! The spool's file: its tables, its version, and storing reports durably.
+//! One connection to the spool's file, and writing to it durably.
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use rusqlite::{Connection, Transaction, TransactionBehavior, params};
+use anyhow::{Context, Result, ensure};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-use super::record::Arrival;
+use super::schema::{self, VERSION};
 
-/// "pitf", which tells a spool from any other database.
-const APPLICATION_ID: i32 = 0x7069_7466;
-const VERSION: i32 = 1;
 const BUSY_TIME: Duration = Duration::from_secs(4);
-const TABLES: &str = "
-    CREATE TABLE reports (
-        number INTEGER PRIMARY KEY AUTOINCREMENT,
-        id TEXT NOT NULL UNIQUE,
-        received INTEGER NOT NULL,
-        fingerprint TEXT NOT NULL,
-        wording TEXT NOT NULL,
-        state TEXT NOT NULL CHECK (state IN ('pending', 'done', 'aside')),
-        attempts INTEGER NOT NULL DEFAULT 0,
-        not_before INTEGER NOT NULL DEFAULT 0,
-        result TEXT
-    );
-    CREATE INDEX pending ON reports (fingerprint, wording) WHERE state = 'pending';
-    -- Apart, so that changing a report's state does not rewrite its text.
-    CREATE TABLE observations (
-        number INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,
-        json TEXT NOT NULL
-    );";
 /// FULL syncs the log at every commit, which is what a 202 promises.
 const SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
@@ -50,29 +29,11 @@ impl Spool {
         Ok(Self { db })
     }
 
-    /// Stores all of the reports or none, with one sync.
-    pub fn store<'a>(
-        &mut self,
-        arrivals: impl Iterator<Item = &'a Arrival>,
-        max_bytes: i64,
-    ) -> Result<()> {
-        let batch = self.begin_within(max_bytes)?;
-        for arrival in arrivals {
-            let report = params![
-                arrival.id,
-                now(),
-                arrival.fingerprint.as_str(),
-                arrival.wording,
-                arrival.state().name(),
-                arrival.result
-            ];
-            let insert = "INSERT INTO reports (id, received, fingerprint, wording, state, result) VALUES (?, ?, ?, ?, ?, ?)";
-            let number = batch.prepare_cached(insert)?.insert(report)?;
-            batch
-                .prepare_cached("INSERT INTO observations VALUES (?, ?)")?
-                .execute(params![number, arrival.json])?;
-        }
-        Ok(batch.commit()?)
+    /// The random bytes that this spool's digests of senders are salted with.
+    pub fn salt(&self) -> Result<Vec<u8>> {
+        Ok(self
+            .db
+            .query_row("SELECT salt FROM spool", [], |row| row.get(0))?)
     }
 
     /// Tries whether a report could be stored, by rewriting one page.
@@ -82,12 +43,17 @@ impl Spool {
         Ok(probe.commit()?)
     }
 
+    /// Starts a write of several statements, which share one sync.
+    pub(super) fn begin(&mut self) -> Result<Transaction<'_>> {
+        Ok(self
+            .db
+            .transaction_with_behavior(TransactionBehavior::Immediate)?)
+    }
+
     /// Starts a write, unless the spool is full. Only new reports are held to the limit, so that
     /// results can still be written.
-    fn begin_within(&mut self, max_bytes: i64) -> Result<Transaction<'_>> {
-        let transaction = self
-            .db
-            .transaction_with_behavior(TransactionBehavior::Immediate)?;
+    pub(super) fn begin_within(&mut self, max_bytes: i64) -> Result<Transaction<'_>> {
+        let transaction = self.begin()?;
         let query = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
         let used_bytes: i64 = transaction
             .prepare_cached(query)?
@@ -109,20 +75,7 @@ fn connect(path: &Path) -> Result<Connection> {
     let mut db = Connection::open(path)?;
     db.busy_timeout(BUSY_TIME)?;
     let setup = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let number = |query: &str| setup.query_row(query, [], |row| row.get::<_, i32>(0));
-    if number("PRAGMA application_id")? == APPLICATION_ID {
-        let version = number("PRAGMA user_version")?;
-        ensure!(
-            version == VERSION,
-            "it has version {version}, and this pitfall reads version {VERSION}; use a newer pitfall"
-        );
-    } else if number("SELECT count(*) FROM sqlite_schema")? > 0 {
-        bail!("it is some other program's database; give a new file");
-    } else {
-        setup.execute_batch(TABLES)?;
-        setup.pragma_update(None, "application_id", APPLICATION_ID)?;
-        setup.pragma_update(None, "user_version", VERSION)?;
-    }
+    schema::migrate(&setup)?;
     setup.commit()?;
     db.execute_batch(SETTINGS)?;
     Ok(db)

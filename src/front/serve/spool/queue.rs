@@ -1,126 +1,158 @@
-//! The spool as the worker's queue.
+//! The spool as the worker's queue. Each query is answered by an index, whatever the queue's length.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use rusqlite::{named_params, params};
+use rusqlite::{OptionalExtension, params};
 
 use super::database::{Spool, now};
-use super::record::{State, StoredResult};
-use crate::intake::{Fingerprint, Observation};
-use crate::publish::{Delivery, Outcome};
+use super::record::{HELD, ProblemKey, READY, StoredResult};
+use crate::intake::Observation;
 
-/// The pending reports of one fingerprint. Those that arrive later are another group.
-pub struct Group {
-    pub fingerprint: Fingerprint,
-    /// How often publishing it has failed.
-    pub attempts: u32,
-    /// The number of its newest report.
-    last: i64,
+/// A place in the queue. The default is before the first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    turn: i64,
+    number: i64,
+}
+
+/// A pending report.
+pub struct Queued {
+    pub place: Place,
+    pub problem: ProblemKey,
 }
 
 impl Spool {
-    /// The groups to publish now, oldest first. A group waits as long as any of its reports does.
-    pub fn due(&self, max_groups: u32) -> Result<Vec<Group>> {
+    /// The first reports that can be taken up now, with or without those that are held.
+    pub fn front(&self, includes_held: bool, max_reports: u32) -> Result<Vec<Queued>> {
+        let mut front = self.queued(READY, Place::default(), max_reports)?;
+        if includes_held {
+            front.extend(self.held_after(Place::default(), max_reports)?);
+            front.sort_by_key(|queued| queued.place);
+            front.truncate(max_reports as usize);
+        }
+        Ok(front)
+    }
+
+    /// The held reports that come after a place.
+    pub fn held_after(&self, place: Place, max_reports: u32) -> Result<Vec<Queued>> {
+        self.queued(HELD, place, max_reports)
+    }
+
+    /// Whether any report is held.
+    pub fn has_held(&self) -> Result<bool> {
+        Ok(!self.held_after(Place::default(), 1)?.is_empty())
+    }
+
+    fn queued(&self, not_before: i64, after: Place, max_reports: u32) -> Result<Vec<Queued>> {
         let mut query = self.db.prepare_cached(
-            "SELECT fingerprint, max(attempts), max(number) FROM reports WHERE state = 'pending'
-             GROUP BY fingerprint HAVING max(not_before) <= ? ORDER BY min(number) LIMIT ?",
+            "SELECT turn, number, problem FROM reports INDEXED BY by_turn
+             WHERE state = 'pending' AND not_before = ? AND (turn, number) > (?, ?) AND problem IS NOT NULL
+             ORDER BY turn, number LIMIT ?",
         )?;
-        let groups = query.query_map(params![now(), max_groups], |row| {
-            Ok(Group {
-                fingerprint: Fingerprint::new(row.get::<_, String>(0)?),
-                attempts: row.get(1)?,
-                last: row.get(2)?,
+        let arguments = params![not_before, after.turn, after.number, max_reports];
+        let queued = query.query_map(arguments, |row| {
+            Ok(Queued {
+                place: Place {
+                    turn: row.get(0)?,
+                    number: row.get(1)?,
+                },
+                problem: ProblemKey(row.get(2)?),
             })
         })?;
-        Ok(groups.collect::<Result<_, _>>()?)
+        Ok(queued.collect::<Result<_, _>>()?)
     }
 
-    /// The group's first report of each wording, leaving out any that cannot be read.
-    pub fn reports(&self, group: &Group, max_reports: u32) -> Result<Vec<Observation>> {
+    /// What a queued report says, unless it cannot be read.
+    pub fn report(&self, queued: &Queued) -> Result<Option<Observation>> {
+        self.observation(queued.place.number)
+    }
+
+    fn observation(&self, number: i64) -> Result<Option<Observation>> {
+        let mut query = self
+            .db
+            .prepare_cached("SELECT json FROM observations WHERE number = ?")?;
+        let json: Option<String> = query.query_row([number], |row| row.get(0)).optional()?;
+        Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
+    }
+
+    /// Holds the reports of these problems until another draft may be opened.
+    pub fn hold(&mut self, problems: &[&ProblemKey], reason: &str) -> Result<()> {
+        let result = StoredResult::waiting(reason).to_json()?;
+        self.move_all(problems, READY, HELD, Some(&result))
+    }
+
+    /// Ends the hold on the reports of these problems.
+    pub fn release(&mut self, problems: &[&ProblemKey]) -> Result<()> {
+        self.move_all(problems, HELD, READY, None)
+    }
+
+    fn move_all(
+        &mut self,
+        problems: &[&ProblemKey],
+        from: i64,
+        to: i64,
+        result: Option<&str>,
+    ) -> Result<()> {
+        if problems.is_empty() {
+            return Ok(());
+        }
+        let update = "UPDATE reports INDEXED BY by_problem SET not_before = ?, result = ?
+                      WHERE state = 'pending' AND problem = ? AND not_before = ?";
+        let batch = self.begin()?;
+        for problem in problems {
+            batch
+                .prepare_cached(update)?
+                .execute(params![to, result, problem.0, from])?;
+        }
+        Ok(batch.commit()?)
+    }
+
+    /// How long it is until the first postponed report is due, if there is one.
+    pub fn next_due(&self) -> Result<Option<Duration>> {
         let mut query = self.db.prepare_cached(
-            "SELECT json FROM observations WHERE number IN (
-                 SELECT min(number) FROM reports WHERE state = 'pending' AND fingerprint = ? AND number <= ?
-                 GROUP BY wording ORDER BY 1 LIMIT ?
-             ) ORDER BY number",
+            "SELECT min(not_before) FROM reports WHERE state = 'pending' AND not_before > ? AND not_before < ?",
         )?;
-        let arguments = params![group.fingerprint.as_str(), group.last, max_reports];
-        let mut reports = Vec::new();
-        for json in query.query_map(arguments, |row| row.get::<_, String>(0))? {
-            reports.extend(serde_json::from_str::<Observation>(&json?).ok());
-        }
-        Ok(reports)
+        let due: Option<i64> = query.query_row([READY, HELD], |row| row.get(0))?;
+        Ok(due.map(|due| Duration::from_millis((due - now()).try_into().unwrap_or(0))))
     }
 
-    /// Records what became of a group, whose first report gets `delivery` itself.
-    ///
-    /// A wording that gave no draft is set aside alone, since another may give one.
-    pub fn settle(&self, group: &Group, delivery: &Delivery) -> Result<()> {
-        let has_failed = matches!(delivery.outcome, Outcome::Invalid | Outcome::Failed);
-        let state = if has_failed {
-            State::Aside
-        } else {
-            State::Done
-        };
-        self.db.execute(
-            "WITH first AS MATERIALIZED (
-                 SELECT number, wording FROM reports WHERE state = 'pending' AND fingerprint = :fingerprint
-                 ORDER BY number LIMIT 1
-             )
-             UPDATE reports
-             SET state = :state, result = iif(number = (SELECT number FROM first), :result, :repeat)
-             WHERE state = 'pending' AND fingerprint = :fingerprint AND number <= :last
-                 AND (NOT :has_failed OR wording = (SELECT wording FROM first))",
-            named_params! {
-                ":fingerprint": group.fingerprint.as_str(),
-                ":last": group.last,
-                ":state": state.name(),
-                ":has_failed": has_failed,
-                ":result": StoredResult::of(delivery).to_json()?,
-                ":repeat": StoredResult::of(&delivery.repeated()).to_json()?,
-            },
-        )?;
+    /// Puts the postponed reports whose time has come back in the queue.
+    pub fn requeue_due(&self) -> Result<()> {
+        if self.next_due()? == Some(Duration::ZERO) {
+            let update = "UPDATE reports SET not_before = ?1
+                          WHERE state = 'pending' AND not_before > ?1 AND not_before <= ?2";
+            self.db.execute(update, [READY, now()])?;
+        }
         Ok(())
     }
 
-    /// Has a group wait, for a reason that is no failure.
-    pub fn postpone(&self, group: &Group, delay: Duration, reason: &str) -> Result<()> {
-        self.reschedule(group, delay, reason, 0)
-    }
-
-    /// Has a group wait after publishing it failed.
-    pub fn record_failed_attempt(
-        &self,
-        group: &Group,
-        delay: Duration,
-        reason: &str,
-    ) -> Result<()> {
-        self.reschedule(group, delay, reason, 1)
-    }
-
-    fn reschedule(
-        &self,
-        group: &Group,
-        delay: Duration,
-        reason: &str,
-        attempts: u32,
-    ) -> Result<()> {
-        let not_before = now() + i64::try_from(delay.as_millis())?;
-        let result = StoredResult::Waiting {
-            reason: reason.to_owned(),
+    /// Gives a problem key to reports that were stored without one, and says whether there were any.
+    pub fn fill_in_problems(&mut self, max_reports: u32) -> Result<bool> {
+        let query =
+            "SELECT number FROM reports WHERE state = 'pending' AND problem IS NULL LIMIT ?";
+        let numbers: Vec<i64> = self
+            .db
+            .prepare_cached(query)?
+            .query_map([max_reports], |row| row.get(0))?
+            .collect::<Result<_, _>>()?;
+        if numbers.is_empty() {
+            return Ok(false);
         }
-        .to_json()?;
-        self.db.execute(
-            "UPDATE reports SET not_before = ?, attempts = attempts + ?, result = ?
-             WHERE state = 'pending' AND fingerprint = ? AND number <= ?",
-            params![
-                not_before,
-                attempts,
-                result,
-                group.fingerprint.as_str(),
-                group.last
-            ],
-        )?;
-        Ok(())
+        let mut problems = Vec::new();
+        for &number in &numbers {
+            problems.push(match self.observation(number)? {
+                Some(report) => ProblemKey::of(&report),
+                None => ProblemKey(format!("unreadable {number}")),
+            });
+        }
+        let batch = self.begin()?;
+        for (number, problem) in numbers.iter().zip(problems) {
+            batch
+                .prepare_cached("UPDATE reports SET problem = ? WHERE number = ?")?
+                .execute(params![problem.0, number])?;
+        }
+        batch.commit()?;
+        Ok(true)
     }
 }

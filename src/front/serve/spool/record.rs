@@ -20,10 +20,22 @@ pub enum State {
     Aside,
 }
 
+/// The `not_before` of a pending report that can be taken up now.
+pub(super) const READY: i64 = 0;
+/// The `not_before` of a pending report that is held until another draft may be opened. No time
+/// ends that wait, so however many are held, they cost nothing.
+pub(super) const HELD: i64 = i64::MAX;
+
+/// What the reports that certainly share a draft have in common.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProblemKey(pub(super) String);
+
 /// A redacted report on its way in.
 pub struct Arrival {
     pub id: String,
     pub(super) fingerprint: Fingerprint,
+    pub(super) problem: ProblemKey,
+    pub(super) sender: String,
     pub(super) wording: String,
     pub(super) json: String,
     /// The stored result of a report that needs no publishing.
@@ -69,12 +81,20 @@ impl State {
     }
 }
 
+impl ProblemKey {
+    pub(super) fn of(report: &Observation) -> Self {
+        Self(report.fingerprint.as_str().to_owned())
+    }
+}
+
 impl Arrival {
     /// Gives a report its id. One that is `settled` is stored as done.
-    pub fn new(report: &Observation, settled: Option<&Delivery>) -> Result<Self> {
+    pub fn new(report: &Observation, sender: String, settled: Option<&Delivery>) -> Result<Self> {
         Ok(Self {
             id: uuid::Uuid::new_v4().to_string(),
             fingerprint: report.fingerprint.clone(),
+            problem: ProblemKey::of(report),
+            sender,
             wording: report.wording_key(),
             json: serde_json::to_string(report)?,
             result: settled
@@ -117,6 +137,12 @@ impl StoredResult {
             pull_request: delivery.pull_request.clone(),
             branch: delivery.branch.clone(),
             entry: delivery.entry.clone(),
+        }
+    }
+
+    pub(super) fn waiting(reason: &str) -> Self {
+        Self::Waiting {
+            reason: reason.to_owned(),
         }
     }
 

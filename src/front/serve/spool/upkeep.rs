@@ -55,11 +55,21 @@ impl Spool {
     }
 
     /// Makes one report due now, or all that are not done, and says how many that was.
-    pub fn retry(&self, id: Option<&str>) -> Result<usize> {
+    pub fn retry(&mut self, id: Option<&str>) -> Result<usize> {
         let update =
             "UPDATE reports SET state = 'pending', attempts = 0, not_before = 0, result = NULL
                       WHERE state != 'done' AND (?1 IS NULL OR id = ?1)";
-        Ok(self.db.execute(update, [id])?)
+        let retry = self.begin()?;
+        let retried = retry.execute(update, [id])?;
+        retry.execute("UPDATE spool SET retries = retries + 1", [])?;
+        retry.commit()?;
+        Ok(retried)
+    }
+
+    /// How often [`Self::retry`] has been called, by any process.
+    pub fn retries(&self) -> Result<i64> {
+        let mut query = self.db.prepare_cached("SELECT retries FROM spool")?;
+        Ok(query.query_row([], |row| row.get(0))?)
     }
 
     /// Deletes the reports that are done and at least so old, and says how many that was.

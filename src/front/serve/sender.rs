@@ -1,0 +1,21 @@
+//! Telling senders apart without keeping their addresses.
+
+use std::net::{IpAddr, Ipv6Addr};
+
+use crate::base::digest;
+
+const DIGEST_LENGTH: usize = 16;
+
+/// What one subscriber has whole: an IPv4 address, or an IPv6 /64.
+pub(super) fn network(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address @ IpAddr::V4(_) => address,
+    }
+}
+
+/// The name that stands for a client. Without the salt, trying every address does not reveal it.
+pub(super) fn digest(salt: &[u8], client: IpAddr) -> String {
+    let salted = [salt, network(client).to_string().as_bytes()].concat();
+    digest::hex(salted)[..DIGEST_LENGTH].to_owned()
+}

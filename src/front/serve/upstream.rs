@@ -1,0 +1,163 @@
+//! The worker's knowledge of the registry and its open drafts, and when that is renewed.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::shared::Shared;
+use crate::base::date;
+use crate::github::Client;
+use crate::intake::Observation;
+use crate::plan::branch;
+use crate::publish::{Destination, Publisher, PublisherOptions};
+use crate::receipt::journal::Journal;
+
+/// The shortest time between two polls, whatever the settings say.
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// How long a list of the open drafts is good enough to publish by.
+const LIST_LIFETIME: Duration = Duration::from_secs(10);
+
+/// A publisher that is kept up to date with one request in each interval.
+pub(super) struct Upstream {
+    pub publisher: Publisher,
+    shared: Arc<Shared>,
+    polled: Instant,
+    last_poll: Poll,
+    /// When the open drafts were listed, unless that list has been given up.
+    listed: Option<Instant>,
+    is_at_cap: bool,
+    changes: Changes,
+}
+
+/// What a poll asks about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Poll {
+    Registry,
+    OpenDrafts,
+}
+
+/// What has been found to be different.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub has_new_entries: bool,
+    pub has_new_drafts: bool,
+}
+
+impl Upstream {
+    /// Reads the registry and lists the open drafts.
+    pub(super) fn connect(
+        shared: Arc<Shared>,
+        client: Option<Client>,
+        journal: Journal,
+    ) -> Result<Self> {
+        let destination = Destination::open(&shared.settings.root, client, false)?;
+        let options = PublisherOptions {
+            today: date::today()?,
+            is_dry_run: false,
+            caps_open_drafts: true,
+            journal,
+        };
+        let publisher = Publisher::new(destination, options)?;
+        shared.set_covered(publisher.covered().clone());
+        Ok(Self {
+            is_at_cap: publisher.quota().reached().is_some(),
+            publisher,
+            shared,
+            polled: Instant::now(),
+            last_poll: Poll::Registry,
+            listed: Some(Instant::now()),
+            changes: Changes {
+                has_new_entries: true,
+                has_new_drafts: true,
+            },
+        })
+    }
+
+    /// Whether no draft could be opened when the open ones were last listed.
+    pub(super) fn is_at_cap(&self) -> bool {
+        self.is_at_cap
+    }
+
+    /// Whether a report is, as far as is known, neither an entry's nor an open draft's.
+    pub(super) fn needs_new_draft(&self, report: &Observation) -> bool {
+        let branch = branch::of_report(&report.fingerprint);
+        !self.publisher.quota().is_open_draft(&branch)
+            && self
+                .publisher
+                .covered()
+                .entry(&report.fingerprint)
+                .is_none()
+    }
+
+    /// What has changed since this was last asked.
+    pub(super) fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+
+    /// How long it is until the next poll.
+    pub(super) fn next_poll(&self) -> Duration {
+        let interval = self.shared.settings.refresh.max(MIN_POLL_INTERVAL);
+        interval.saturating_sub(self.polled.elapsed())
+    }
+
+    /// Polls if it is time. While the cap holds reports, every other poll is of the open drafts.
+    pub(super) fn poll_if_due(&mut self, has_held: bool) -> Result<()> {
+        self.publisher.set_today(date::today()?);
+        if !self.next_poll().is_zero() {
+            return Ok(());
+        }
+        if has_held && self.is_at_cap && self.last_poll == Poll::Registry {
+            self.list_drafts()?;
+            self.last_poll = Poll::OpenDrafts;
+        } else {
+            self.refresh_registry()?;
+            self.last_poll = Poll::Registry;
+        }
+        self.polled = Instant::now();
+        Ok(())
+    }
+
+    /// Lists the open drafts, unless that was done a moment ago and the quota has lasted.
+    pub(super) fn list_drafts_if_stale(&mut self) -> Result<()> {
+        let is_recent = self
+            .listed
+            .is_some_and(|listed| listed.elapsed() < LIST_LIFETIME);
+        let has_spent_quota = !self.is_at_cap && self.publisher.quota().reached().is_some();
+        if !is_recent || has_spent_quota {
+            self.list_drafts()?;
+        }
+        Ok(())
+    }
+
+    /// Has the open drafts listed again before anything more is published.
+    pub(super) fn expire_list(&mut self) {
+        self.listed = None;
+    }
+
+    fn list_drafts(&mut self) -> Result<()> {
+        let before = self.publisher.quota().open_drafts().to_vec();
+        self.publisher.renew_quota()?;
+        let quota = self.publisher.quota();
+        let is_at_cap = quota.reached().is_some();
+        self.changes.has_new_drafts |= quota
+            .open_drafts()
+            .iter()
+            .any(|draft| !before.contains(draft));
+        // A draft may have gone by being merged, and its entry may answer reports that are held.
+        if self.is_at_cap && !is_at_cap {
+            self.refresh_registry()?;
+        }
+        self.is_at_cap = is_at_cap;
+        self.listed = Some(Instant::now());
+        Ok(())
+    }
+
+    fn refresh_registry(&mut self) -> Result<()> {
+        if self.publisher.refresh()? {
+            self.shared.set_covered(self.publisher.covered().clone());
+            self.changes.has_new_entries = true;
+        }
+        Ok(())
+    }
+}
