@@ -7,6 +7,7 @@ Python's own jsonschema package installs a command of the same name, so PATH is 
 
 import argparse
 import asyncio
+import http.server
 import json
 import os
 import random
@@ -16,12 +17,14 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
+EXAMPLE_REPORT = json.dumps(json.loads((PROJECT / "examples/breadcrumb.json").read_text())).encode()
 Command = list[str]
 
 
@@ -137,14 +140,18 @@ def search(binary: str, root: Path, scratch: Path) -> None:
     print(f"warm query, whole MCP round trip: median {statistics.median(times) * 1000:.2f} ms")
 
 
-async def flood(port: int, connections: int, each: int) -> list[float]:
-    body = json.dumps(json.loads((PROJECT / "examples/breadcrumb.json").read_text())).encode()
-    request = b"POST /reports HTTP/1.1\r\nHost: bench\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+def report(number: int) -> bytes:
+    """A request with a report whose error and fingerprint no other number gives."""
+    name = "".join(chr(ord("k") + int(digit)) for digit in str(number))
+    body = EXAMPLE_REPORT.replace(b"client_setup", name.encode()).replace(b"createClient", f"load_{name}_data".encode())
+    return b"POST /reports HTTP/1.1\r\nHost: bench\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
 
-    async def lane() -> list[float]:
+
+async def flood(port: int, requests: list[bytes]) -> list[float]:
+    async def lane(share: list[bytes]) -> list[float]:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         times = []
-        for _ in range(each):
+        for request in share:
             start = time.perf_counter()
             writer.write(request)
             assert (await reader.readuntil(b"}")).startswith(b"HTTP/1.1 202")
@@ -152,22 +159,37 @@ async def flood(port: int, connections: int, each: int) -> list[float]:
         writer.close()
         return times
 
-    lanes = await asyncio.wait_for(asyncio.gather(*(lane() for _ in range(connections))), 120)
+    lanes = await asyncio.wait_for(asyncio.gather(*(lane(requests[first::32]) for first in range(32))), 590)
     return [seconds for times in lanes for seconds in times]
 
 
-def serve(binary: str, _: Path, scratch: Path) -> None:
-    root, log = scratch / "served", scratch / "serve.log"
+def served_registry(root: Path, config: str) -> str:
+    """Commits a small registry, and gives the commit."""
     make_registry(root, 50)
     (root / ".github").mkdir()
-    (root / ".github/pitfall.yml").write_text("serve: {reports_per_minute: 100000000}")
-    for words in (["init", "-q"], ["commit", "-qm", "base", "--allow-empty"]):
+    (root / ".github/pitfall.yml").write_text("serve: {reports_per_minute: 100000000}\n" + config)
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "base"]):
         subprocess.run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", *words], cwd=root, check=True)
-    server = subprocess.Popen([binary, "serve", "--listen", "127.0.0.1:0", "--spool", "../spool.db"], cwd=root, stderr=log.open("w"))
+    return subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=root, text=True).strip()
+
+
+def start_server(binary: str, root: Path, options: Command, variables: dict[str, str]) -> tuple[subprocess.Popen[bytes], int]:
+    """A running `pitfall serve`, and its port."""
+    log = root.with_suffix(".log")
+    command = [binary, "serve", "--listen", "127.0.0.1:0", "--spool", str(root.with_suffix(".db")), *options]
+    server = subprocess.Popen(command, cwd=root, stderr=log.open("w"), env=os.environ | variables)
+    while not (ports := re.findall(r"127.0.0.1:(\d+)", log.read_text())):
+        assert server.poll() is None, log.read_text()
+        time.sleep(0.1)
+    return server, int(ports[0])
+
+
+def serve(binary: str, _: Path, scratch: Path) -> None:
+    served_registry(scratch / "served", "")
+    server, port = start_server(binary, scratch / "served", [], {})
     try:
-        time.sleep(1)
         start = time.perf_counter()
-        times = sorted(asyncio.run(flood(int(re.findall(r"127.0.0.1:(\d+)", log.read_text())[0]), 32, 625)))
+        times = sorted(asyncio.run(flood(port, [report(0)] * 20_000)))
         rate = len(times) / (time.perf_counter() - start)
     finally:
         server.terminate()
@@ -175,8 +197,55 @@ def serve(binary: str, _: Path, scratch: Path) -> None:
     print(f"{len(times)} reports: {rate:.0f} a second, p99 {times[len(times) * 99 // 100] * 1000:.1f} ms, {memory:.0f} MiB")
 
 
+def start_github(commit: str, calls: list[str]) -> str:
+    """Serves as much of GitHub as a server that opens no draft asks for, and gives the address."""
+    answers = {"": {"default_branch": "main", "full_name": "bench/registry"}, "/git/ref/heads/main": {"object": {"sha": commit}}}
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            calls.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(answers.get(self.path.removeprefix("/repos/bench/registry"), [])).encode())
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    github = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=github.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{github.server_port}"
+
+
+def cpu_seconds(pid: int) -> float:
+    stat = Path(f"/proc/{pid}/stat")
+    if stat.exists():
+        return sum(map(int, stat.read_text().rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+    minutes, seconds = subprocess.check_output(["ps", "-o", "time=", "-p", str(pid)], text=True).split(":")
+    return int(minutes) * 60 + float(seconds)
+
+
+def idle(binary: str, _: Path, scratch: Path) -> None:
+    """What a server costs while 150,000 different reports wait for the cap on open drafts."""
+    calls: list[str] = []
+    commit = served_registry(scratch / "idle", "intake: {max_open_drafts: 0}")
+    variables = {"GITHUB_API_URL": start_github(commit, calls), "GITHUB_TOKEN": "bench"}
+    server, port = start_server(binary, scratch / "idle", ["--repo", "bench/registry"], variables)
+    try:
+        start = time.perf_counter()
+        count = len(asyncio.run(flood(port, [report(number) for number in range(150_000)])))
+        print(f"{count} reports taken in {time.perf_counter() - start:.0f} s, with {len(calls)} calls", flush=True)
+        time.sleep(30)
+        calls.clear()
+        before = cpu_seconds(server.pid)
+        time.sleep(180)
+        print(f"three idle minutes: {len(calls)} calls, {cpu_seconds(server.pid) - before:.2f} s of CPU")
+    finally:
+        server.terminate()
+        server.wait()
+
+
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, build, serve)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, build, serve, idle)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; all by default")
     parser.add_argument("--bin", type=Path, default=PROJECT / "target/dist/pitfall")
