@@ -11,6 +11,7 @@ pub mod secret;
 mod slug;
 mod spelling;
 pub mod templates;
+pub mod terminal;
 
 pub use directives::{without_directives, without_workflow_commands};
 pub use escape::{code_block, code_span, excerpt, harmless, plain, quote};

@@ -4,20 +4,24 @@ use std::borrow::Cow;
 
 use url::Url;
 
-use crate::text::{self, invisible, secret};
+use crate::text::{self, invisible, secret, terminal};
 
-/// The text on one line, without invisible characters, credentials, e-mail addresses or home folders.
+/// The text on one line, without escapes, invisible characters, credentials, personal details or private hosts.
 pub fn clean(text: &str) -> String {
-    // Invisible characters go first, since one inside a token would hide it.
-    let visible = text::one_line(&invisible::strip(text));
-    text::one_line(&invisible::strip(&secret::redact(&visible)))
+    // Some secrets are known by their lines, and others only once the lines are joined.
+    let joined = text::one_line(&clean_lines(text));
+    text::one_line(&clean_lines(&joined))
 }
 
 /// The text cleaned as by [`clean`], but with its line breaks and indentation.
 ///
 /// A secret may span lines, so output has to pass through here before its lines are parted.
 pub fn clean_lines(text: &str) -> String {
-    invisible::strip(&secret::redact(&invisible::strip(text)))
+    // A progress bar redraws its line after a carriage return.
+    let lines = text.replace("\r\n", "\n").replace('\r', "\n");
+    // What cannot be seen goes first, since it would hide a token that it stands in.
+    let visible = invisible::strip(&terminal::strip_escapes(&lines));
+    invisible::strip(&secret::redact(&visible))
 }
 
 /// A name such as `stale_documentation` as cleaned words.
@@ -76,3 +80,6 @@ fn is_sensitive(part: &str) -> bool {
     let decoded = percent_decode(part);
     secret::redact(&decoded) != decoded
 }
+
+#[cfg(test)]
+mod tests;

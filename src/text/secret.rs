@@ -1,5 +1,6 @@
 //! Credentials in text: finding the certain ones in entries, and masking them wherever it is shown.
 
+pub mod frozen;
 mod heuristics;
 mod mask;
 mod pattern;

@@ -17,6 +17,7 @@ mod merge_gate;
 mod network;
 mod openapi;
 mod publish;
+mod redaction;
 mod release;
 mod robustness;
 mod rules;

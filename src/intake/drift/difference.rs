@@ -1,12 +1,18 @@
 //! What differs in a row once its noise is gone. Fingerprints derive from this, so none of it may change.
 
 use rustc_hash::FxHashSet;
+use serde_json::json;
 use url::Host;
 
 use super::files::FileFilter;
 use super::report::{Archive, Classification, Dimension, ProjectionStatus, Report, Row, Values};
+use crate::base::digest;
 use crate::intake::clean::clean;
-use crate::text;
+use crate::intake::fingerprint::Fingerprint;
+use crate::text::{
+    self,
+    secret::{REDACTED, frozen},
+};
 
 const MAX_RUNTIME_LENGTH: usize = 40;
 const MAX_VALUE_LENGTH: usize = 120;
@@ -16,6 +22,7 @@ pub(super) struct Difference {
     pub dimension: Dimension,
     /// In the order of the runtimes' names, so that swapping A and B changes nothing.
     pub sides: [Side; 2],
+    pub fingerprint: Fingerprint,
 }
 
 /// One recording's part in a difference.
@@ -37,26 +44,55 @@ impl Difference {
         if dimension != Dimension::ToolOrder {
             values = exclusive(&values);
         }
-        let mut sides = [
-            Side::new(&report.archive_a, &values.only_in_a),
-            Side::new(&report.archive_b, &values.only_in_b),
-        ];
+        let mut sides = Side::both(report, &values, clean);
+        if dimension == Dimension::Endpoints {
+            // Nothing is left of a private host's name.
+            for side in &mut sides {
+                side.values.retain(|host| host != REDACTED);
+            }
+        }
         if sides[0].values == sides[1].values {
             return Err(why_only_noise(dimension));
         }
-        sides.sort_by(|a, b| a.runtime.cmp(&b.runtime));
-        Ok(Self { dimension, sides })
+        let fingerprint = fingerprint(row, &Side::both(report, &values, frozen::line));
+        Ok(Self {
+            dimension,
+            sides,
+            fingerprint,
+        })
     }
 }
 
+fn fingerprint(row: &Row, [a, b]: &[Side; 2]) -> Fingerprint {
+    let parts = json!([
+        "drift-0.2",
+        row.dimension,
+        a.runtime,
+        a.values,
+        b.runtime,
+        b.values
+    ]);
+    Fingerprint::sha256(&digest::of_json(&parts))
+}
+
 impl Side {
-    fn new(archive: &Archive, values: &[String]) -> Self {
+    /// Both sides in the order of their runtimes' names, with every text passed through `redact`.
+    fn both(report: &Report, values: &Values, redact: fn(&str) -> String) -> [Self; 2] {
+        let mut sides = [
+            Self::new(&report.archive_a, &values.only_in_a, redact),
+            Self::new(&report.archive_b, &values.only_in_b, redact),
+        ];
+        sides.sort_by(|a, b| a.runtime.cmp(&b.runtime));
+        sides
+    }
+
+    fn new(archive: &Archive, values: &[String], redact: fn(&str) -> String) -> Self {
         Self {
-            runtime: text::shorten(&archive.runtime(), MAX_RUNTIME_LENGTH),
+            runtime: text::shorten(&redact(archive.label()), MAX_RUNTIME_LENGTH),
             manifest: archive.manifest_digest.clone(),
             values: values
                 .iter()
-                .map(|value| text::shorten(&clean(value), MAX_VALUE_LENGTH))
+                .map(|value| text::shorten(&redact(value), MAX_VALUE_LENGTH))
                 .collect(),
         }
     }

@@ -1,12 +1,8 @@
 //! A difference between two runtimes as an observation.
 
-use serde_json::json;
-
 use super::difference::{Difference, Side};
 use super::report::{Classification, Dimension, Report, Row};
-use crate::base::digest;
 use crate::intake::clean::clean;
-use crate::intake::fingerprint::Fingerprint;
 use crate::intake::observation::Observation;
 use crate::text;
 
@@ -28,7 +24,7 @@ pub(super) fn observe(report: &Report, row: &Row, difference: &Difference) -> Ob
     let noun = noun(difference.dimension);
     let mut observation = Observation {
         origin: "an Assay runtime drift report v0.2".into(),
-        fingerprint: fingerprint(row, a, b),
+        fingerprint: difference.fingerprint.clone(),
         issue_key: format!(
             "drift:{}:{}:{}",
             row.dimension,
@@ -62,18 +58,6 @@ pub(super) fn observe(report: &Report, row: &Row, difference: &Difference) -> Ob
     };
     add_evidence(&mut observation, report, row, difference);
     observation
-}
-
-fn fingerprint(row: &Row, a: &Side, b: &Side) -> Fingerprint {
-    let parts = json!([
-        "drift-0.2",
-        row.dimension,
-        a.runtime,
-        a.values,
-        b.runtime,
-        b.values
-    ]);
-    Fingerprint::sha256(&digest::of_json(&parts))
 }
 
 fn noun(dimension: Dimension) -> &'static str {

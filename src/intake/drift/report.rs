@@ -28,7 +28,12 @@ pub(super) struct Archive {
 impl Archive {
     /// The cleaned name of the recording's runtime, which is empty if it names none.
     pub fn runtime(&self) -> String {
-        clean(self.runtime_label.as_deref().unwrap_or_default())
+        clean(self.label())
+    }
+
+    /// The name of the recording's runtime as the sender wrote it.
+    pub fn label(&self) -> &str {
+        self.runtime_label.as_deref().unwrap_or_default()
     }
 }
 

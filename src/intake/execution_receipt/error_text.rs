@@ -1,7 +1,9 @@
-//! A step's error, cut down to what it says. Branch names derive from all of this, so none of it may change.
+//! A step's error, cut down to what it says: once for readers, and once for its fingerprint.
+//!
+//! Branch names derive from the second, so nothing that it passes through may change.
 
-use crate::intake::clean::clean;
-use crate::text::{self, invisible, secret};
+use crate::intake::clean::{clean, clean_lines};
+use crate::text::{self, secret::frozen};
 
 /// The format has no length limits, so these are ours.
 const MAX_TEXT_LENGTH: usize = 1000;
@@ -50,7 +52,7 @@ const GENERIC_WORDS: &[&str] = &[
 pub(super) struct ErrorText {
     /// The text for a reader.
     pub symptom: String,
-    /// The text for a fingerprint, as [`normalise`] gives it.
+    /// The text for a fingerprint, as [`normalise`] gives it. It is not fit to be shown.
     pub normalised: String,
 }
 
@@ -58,22 +60,27 @@ impl ErrorText {
     /// Cuts a message down.
     pub fn new(message: &str) -> Self {
         // A key is recognised by its first line, so it has to go before lines are picked.
-        let message = secret::redact(&invisible::strip(message));
-        let kept = clean_start(&relevant_lines(&message).join("\n"));
+        let shown = relevant_lines(&clean_lines(message)).join("\n");
+        let hashed = relevant_lines(&frozen::lines(message)).join("\n");
         Self {
-            symptom: text::shorten(&kept, MAX_TEXT_LENGTH),
-            normalised: normalise(&kept),
+            symptom: clean_and_shorten(&shown),
+            normalised: normalise(&frozen::line(start_of(&hashed))),
         }
     }
 }
 
 /// The text, redacted and within the length limit.
 pub(super) fn clean_and_shorten(text: &str) -> String {
-    text::shorten(&clean_start(text), MAX_TEXT_LENGTH)
+    text::shorten(&clean(start_of(text)), MAX_TEXT_LENGTH)
 }
 
-fn clean_start(text: &str) -> String {
-    clean(&text[..text.floor_char_boundary(MAX_CLEANED_BYTES)])
+/// The text as a fingerprint takes it, within the length limit. It is not fit to be shown.
+pub(super) fn for_fingerprint(text: &str) -> String {
+    text::shorten(&frozen::line(start_of(text)), MAX_TEXT_LENGTH)
+}
+
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_CLEANED_BYTES)]
 }
 
 fn relevant_lines(message: &str) -> Vec<&str> {
@@ -152,7 +159,7 @@ fn varies(word: &str) -> bool {
     let is_commit = word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     is_file
         || is_commit
-        || word.contains(secret::REDACTED)
+        || word.contains(frozen::REDACTED)
         || (word.contains(['/', '\\']) && !is_package)
         || word.contains(|c: char| c.is_ascii_digit())
 }

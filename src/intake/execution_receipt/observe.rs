@@ -3,7 +3,7 @@
 use serde_json::Number;
 
 use super::document::{Class, Document, Evidence, Failure, StepResult};
-use super::error_text::{ErrorText, clean_and_shorten, is_generic, normalise};
+use super::error_text::{ErrorText, clean_and_shorten, for_fingerprint, is_generic, normalise};
 use super::verify::DigestForm;
 use crate::base::digest;
 use crate::intake::clean::words;
@@ -17,6 +17,7 @@ const MAX_CODE_LENGTH: usize = 60;
 #[derive(Default)]
 pub(super) struct Step<'a> {
     code: String,
+    code_for_fingerprint: String,
     error: ErrorText,
     attempts: Option<u64>,
     evidence: Option<&'a Evidence>,
@@ -32,6 +33,8 @@ impl<'a> Step<'a> {
         };
         if let Some(error) = &result.error {
             step.code = text::shorten(&clean_and_shorten(&error.code), MAX_CODE_LENGTH);
+            step.code_for_fingerprint =
+                text::shorten(&for_fingerprint(&error.code), MAX_CODE_LENGTH);
             step.error = ErrorText::new(&error.message);
         }
         step
@@ -51,7 +54,7 @@ pub(super) fn observe(
     let topic = text::slug(or_if_empty(&step.code, symptom), 100);
     let mut observation = Observation {
         origin: "an ExecutionReceipt 1.0.0".into(),
-        fingerprint: fingerprint(class, step, &description),
+        fingerprint: fingerprint(class, step, &failure.description),
         issue_key: format!("receipt:{class}:{topic}"),
         title: title(or_if_empty(&description, symptom)),
         subjects: vec!["automation".into()],
@@ -87,11 +90,12 @@ fn fingerprint(class: &str, step: &Step, description: &str) -> Fingerprint {
     let error = &step.error.normalised;
     // The description is the sender's own wording, which may differ between runs, so it counts only where it must.
     let description = if is_generic(error) {
-        normalise(description)
+        normalise(&for_fingerprint(description))
     } else {
         String::new()
     };
-    let parts = format!("receipt-1|{class}|{}|{error}|{description}", step.code);
+    let code = &step.code_for_fingerprint;
+    let parts = format!("receipt-1|{class}|{code}|{error}|{description}");
     Fingerprint::sha256(&digest::hex(parts))
 }
 

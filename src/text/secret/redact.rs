@@ -1,92 +1,71 @@
-//! Removing what identifies or unlocks from a stranger's text.
+//! Removing what identifies or unlocks from a stranger's text, and keeping what identifies the error.
+//!
+//! Each file in `redact/` gives the rules for one kind of thing. `tests/fixtures/redaction.txt` has
+//! examples of what each removes and keeps.
+
+mod accounts;
+mod addresses;
+mod assignments;
+mod commands;
+mod headers;
+mod homes;
+mod hosts;
+mod rule;
+mod values;
+mod words;
 
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
-
-use super::heuristics::looks_random;
-use super::pattern::compile;
+pub use self::rule::REDACTED;
+use self::rule::Rule;
 use super::scan::find;
 
-/// The word that stands where something was removed.
-pub const REDACTED: &str = "REDACTED";
+/// How often the rules are applied. What one leaves can join up into something that another removes.
+const MAX_PASSES: usize = 4;
 
-/// What an error says about a credential, in the place where its value could be.
-const DIAGNOSES: &[&str] = &[
-    "required",
-    "missing",
-    "invalid",
-    "empty",
-    "null",
-    "none",
-    "undefined",
-    "true",
-    "false",
-];
-
-/// The endings that make `logo@2x.png` a file and not an address.
-const FILE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "svg", "js", "tgz"];
-
-static LOGIN: LazyLock<Regex> = LazyLock::new(|| compile(r"://[^\s/]+@"));
-
-static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| compile(r"[A-Za-z0-9+]{20,}"));
-
-/// In each, the group is what announces a credential, and the rest of the match is the credential.
-static NAMED_VALUES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
-    const NAME: &str = r"(?:password|passwd|passphrase|pwd|(?-i:_PASS)|db_pass|secret|token|credentials?|(?:api|access|private|secret)[_ -]?key)";
-    const VALUE: &str = r#"(?:\\*"[^"\n]+"|'[^'\n]+'|[^\s"'`&,;]+)"#;
-    [
-        // A header.
-        r"(?i)((?:authorization|cookie)\s*[:=]\s*(?:(?:bearer|basic|token|digest) +)?)[^\s]{8,}".to_owned(),
-        // A bearer token outside a header.
-        r"(?i)(\bbearer +)[\w.~+/=-]*[0-9][\w.~+/=-]{6,}".to_owned(),
-        // An assignment, a JSON field or a flag.
-        format!(r#"(?i)({NAME}(?:\\*["']? *= *|\\*["'] *: *)|--{NAME} +|\b(?:password|passwd|pwd): *){VALUE}"#),
-        // A sentence, where a digit tells a credential from the next word.
-        format!(r#"(?i)({NAME}(?::| is| was| provided:?)? +["'`]?)(?:[^\s"'`]{{5,}}[0-9][^\s"'`,;]*|[^\s"'`]*[0-9][^\s"'`,;]{{7,}})"#),
-        // A link's parameter.
-        r"(?i)([?&#](?:key|sig|[\w-]*signature|auth|code|jwt|sid|session[\w-]*)=)[^\s&#]+".to_owned(),
-        // A login, as curl takes it.
-        r"((?:^|\s)(?:-u|--user) +)[^\s:]+:[^\s]+".to_owned(),
-        // A password joined to its `-p`.
-        r"(\b(?:mysql|mariadb)[a-z]*(?: -[^\s]+(?: [^\s-][^\s]*)?){0,6}? -p|\bsshpass -p *)[^\s]+".to_owned(),
-    ]
-    .map(|pattern| compile(&pattern))
+static CREDENTIALS: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+    let kinds = [headers::rules(), commands::rules(), assignments::rules()];
+    kinds.into_iter().flatten().collect()
 });
 
-/// The groups are what comes before a home folder, and the separator after one on Windows.
-static HOME: LazyLock<Regex> = LazyLock::new(|| {
-    compile(concat!(
-        r#"(^|[^\w.~-]|file://)(?:(?:/var)?/(?:home|Users)/[^\s/"'`]+|(?i:/mnt/[a-z]/users/[^\s/"'`]+"#,
-        r#"|%2F(?:home|Users)%2F[\w.-]+|[a-z]:[\\/]+Users[\\/]+(?:[^\\/\n"'`:]{1,40}([\\/])|[^\s\\/"'`]+)))"#
-    ))
+static IDENTITIES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+    let kinds = [
+        addresses::rules(),
+        homes::rules(),
+        accounts::rules(),
+        hosts::rules(),
+    ];
+    kinds.into_iter().flatten().collect()
 });
 
-static EMAIL: LazyLock<Regex> = LazyLock::new(|| {
-    compile(r"(?<user>[\p{L}\w.+-]+)(?:@|%40)(?:[\p{L}0-9-]+\.)+(?<ending>[A-Za-z]{2,})")
-});
-
-/// The text without credentials, e-mail addresses and home folders.
+/// The text without credentials, and without what [`anonymise`] removes.
 ///
-/// Nobody has read a report before it becomes public, so this errs toward removing too much.
+/// Redacting the result again changes nothing, and the time taken is linear in the text's length.
 pub fn redact(text: &str) -> String {
-    let text = redact_secrets(text);
-    let mut text = LOGIN.replace_all(&text, "://").into_owned();
-    for pattern in NAMED_VALUES.iter() {
-        text = pattern.replace_all(&text, redact_value).into_owned();
-    }
-    let text = LONG_WORD.replace_all(&text, redact_if_random);
-    // What is left can join up into a secret.
-    redact_secrets(&anonymise(&text))
+    until_stable(text, |text| {
+        let text = rule::apply_all(&CREDENTIALS, &redact_known_shapes(text));
+        rule::apply_all(&IDENTITIES, &text)
+    })
 }
 
-/// The text without e-mail addresses and home folders.
+/// The text without e-mail addresses, home folders, users' names and private hosts.
 pub fn anonymise(text: &str) -> String {
-    let text = HOME.replace_all(text, "$1~$2");
-    EMAIL.replace_all(&text, redact_address).into_owned()
+    until_stable(text, |text| rule::apply_all(&IDENTITIES, text))
 }
 
-fn redact_secrets(text: &str) -> String {
+fn until_stable(text: &str, pass: impl Fn(&str) -> String) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..MAX_PASSES {
+        let next = pass(&text);
+        if next == text {
+            break;
+        }
+        text = next;
+    }
+    text
+}
+
+fn redact_known_shapes(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     let mut from = 0;
     for secret in find(text) {
@@ -95,98 +74,4 @@ fn redact_secrets(text: &str) -> String {
         from = secret.span.end;
     }
     kept + &text[from..]
-}
-
-fn redact_value(found: &Captures) -> String {
-    let name = &found[1];
-    let value = found[0][name.len()..].trim_end_matches(['.', ')']);
-    if DIAGNOSES
-        .iter()
-        .any(|word| value.eq_ignore_ascii_case(word))
-    {
-        found[0].to_owned()
-    } else {
-        format!("{name}{REDACTED}")
-    }
-}
-
-/// Whoever made it, a credential is random, and nothing random helps to recognise an error.
-fn redact_if_random(found: &Captures) -> String {
-    let word = &found[0];
-    if looks_random(word) {
-        REDACTED.to_owned()
-    } else {
-        word.to_owned()
-    }
-}
-
-fn redact_address(found: &Captures) -> String {
-    let is_shared_login = &found["user"] == "git";
-    let is_file = FILE_EXTENSIONS.contains(&&found["ending"]);
-    if is_shared_login || is_file {
-        found[0].to_owned()
-    } else {
-        REDACTED.to_owned()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_identifies_or_unlocks_is_removed() {
-        for (text, wanted) in [
-            ("mail ana.b+x@corp.example.org now", "mail REDACTED now"),
-            (
-                "in /home/ana/app and C:\\Users\\Ana Lima\\app",
-                "in ~/app and ~\\app",
-            ),
-            ("see ?p=%2Fhome%2Fana%2Fx", "see ?p=~%2Fx"),
-            (
-                "https://u:p4ss@h.example/a?token=abc&page=2",
-                "https://h.example/a?token=REDACTED&page=2",
-            ),
-            (
-                "password: hunter2 and API_KEY=abc DB_PASS=abc",
-                "password: REDACTED and API_KEY=REDACTED DB_PASS=REDACTED",
-            ),
-            (
-                r#"body {\"token\":\"abc\"}"#,
-                r#"body {\"token\":REDACTED}"#,
-            ),
-            (
-                "Authorization: Basic dXNlcjpwYXNz",
-                "Authorization: Basic REDACTED",
-            ),
-            ("the api key is 9f8e7d6c5b4a", "the api key is REDACTED"),
-            (
-                "Incorrect API key provided: 9f8e7d6c5b4a",
-                "Incorrect API key provided: REDACTED",
-            ),
-            ("mysql -uroot -phunter2 app", "mysql -uroot -pREDACTED app"),
-            (
-                "sent acme_Zk3Qp9Lm2Xv7Rt5Bn8Wc first",
-                "sent acme_REDACTED first",
-            ),
-        ] {
-            assert_eq!(redact(text), wanted);
-        }
-    }
-
-    #[test]
-    fn what_describes_an_error_stays() {
-        for text in [
-            "Unexpected token: identifier",
-            "git@github.com:a/b react@18.2.0 logo@2x.png",
-            "https://h.example/home/intro, then GET /users/123/repos",
-            "password: required, and next_page_token=null",
-            "MessageCreateParamsNonStreaming Ed25519PrivateKeyError DescribeEC2InstancesV2 XMLHttpRequestUpload",
-            "PBKDF2WithHmacSHA256 Log4j2LoggerFactory Base64UrlToUint8Array AddProjectV2ItemByIdInput",
-            "proxy_pass http://127.0.0.1:8080, as mariadb is down so docker run -p3306:3306",
-            "getUserByIdOrNull toBeLessThanOrEqual 3f2b8c1e5d4a4b6f9a7c1e2d3c4b5a60",
-        ] {
-            assert_eq!(redact(text), text);
-        }
-    }
 }
