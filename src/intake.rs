@@ -7,6 +7,7 @@ pub mod execution_receipt;
 mod fingerprint;
 mod format;
 mod observation;
+mod policy;
 
 use serde_json::Value;
 
@@ -82,6 +83,9 @@ fn read(document: &Document, policy: &Intake) -> Result<Vec<Item>, String> {
     let Some(format) = format_of(&document.value) else {
         return Err(unknown_format(&document.value));
     };
+    if let Some(reason) = policy::format_objection(policy, format) {
+        return Ok(vec![Item::skipped(reason)]);
+    }
     (format.read)(document, policy).map_err(|reason| secret::redact(&reason))
 }
 

@@ -5,6 +5,8 @@ mod names;
 mod observe;
 mod report;
 
+use std::slice;
+
 use serde_json::Value;
 use url::Url;
 
@@ -13,9 +15,10 @@ use super::clean::clean_url;
 use super::fingerprint::Fingerprint;
 use super::format::{self, Format};
 use super::observation::{Item, Observation};
+use super::policy;
 use crate::base::json_documents::Document;
 use crate::base::{embed, limits};
-use crate::registry::policy::config::Intake;
+use crate::registry::policy::config::{Intake, ReportFormat};
 use crate::registry::policy::schema::{Embedded, Schema};
 use crate::text::{quote, secret};
 
@@ -28,6 +31,7 @@ const OWN_KEYS: &[&str] = &["event_type", "friction", "attribution"];
 
 /// This format's row in the table of formats.
 pub(super) const FORMAT: Format = Format {
+    id: ReportFormat::Breadcrumb,
     name: "Breadcrumb 0.1",
     clue: "\"friction\"",
     recognises: |document| OWN_KEYS.iter().any(|key| document.get(key).is_some()),
@@ -70,11 +74,7 @@ impl Breadcrumb {
 
     /// Whether the configuration takes reports about this report's origin.
     pub fn has_accepted_origin(&self, policy: &Intake) -> bool {
-        let mut listed = policy
-            .origins
-            .iter()
-            .filter_map(|text| Url::parse(text).ok());
-        policy.origins.is_empty() || listed.any(|url| url.origin() == self.origin.origin())
+        self.origin_objection(policy).is_none()
     }
 
     /// The report's observation, accepted or skipped as the policy says.
@@ -109,24 +109,17 @@ impl Breadcrumb {
     }
 
     fn skip_reason(&self, policy: &Intake) -> Option<String> {
-        let attribution = &self.report.attribution;
-        if !policy.attributions.contains(attribution) {
-            return Some(format!(
-                "the sender blames `{attribution}`, which is not in `intake.attributions`"
-            ));
-        }
         let confidence = self.report.outcome.confidence.as_f64().unwrap_or(0.0);
-        if confidence < policy.min_confidence {
-            return Some(format!(
-                "the confidence of {confidence} is below `intake.min_confidence` ({})",
-                policy.min_confidence
-            ));
-        }
-        if !self.has_accepted_origin(policy) {
-            let origin = self.origin.origin().ascii_serialization();
-            return Some(format!("{} is not in `intake.origins`", quote(&origin)));
-        }
-        None
+        policy::format_objection(policy, &FORMAT)
+            .or_else(|| self.origin_objection(policy))
+            .or_else(|| policy::attribution_objection(policy, &self.report.attribution))
+            .or_else(|| policy::confidence_objection(policy, confidence))
+    }
+
+    /// The page may be on another site than the origin. That can get a report denied, but not accepted.
+    fn origin_objection(&self, policy: &Intake) -> Option<String> {
+        policy::origin_objection(policy, slice::from_ref(&self.origin))
+            .or_else(|| policy::denial(policy, slice::from_ref(&self.page)))
     }
 }
 

@@ -8,12 +8,15 @@ mod observe;
 mod report;
 
 use serde_json::Value;
+use url::Url;
 
 use self::difference::Difference;
-use self::report::{InputArchive, RenderKind, Report, Row};
+use self::report::{Dimension, InputArchive, RenderKind, Report, Row};
 use super::format::{self, Format};
 use super::observation::Item;
+use super::policy;
 use crate::base::embed;
+use crate::registry::policy::config::{Intake, ReportFormat};
 use crate::registry::policy::schema::{Embedded, Schema};
 use crate::text::quote;
 
@@ -26,10 +29,11 @@ const MAX_ROWS: usize = 64;
 
 /// This format's row in the table of formats.
 pub(super) const FORMAT: Format = Format {
+    id: ReportFormat::Drift,
     name: "Assay runtime drift v0.2",
     clue: "runtime_drift.v",
     recognises,
-    read: |document, _| read(&document.value),
+    read: |document, policy| read(&document.value, policy),
 };
 
 fn recognises(document: &Value) -> bool {
@@ -37,7 +41,7 @@ fn recognises(document: &Value) -> bool {
         .is_some_and(|schema| schema.starts_with("assay.") && schema.contains("runtime_drift"))
 }
 
-fn read(document: &Value) -> Result<Vec<Item>, String> {
+fn read(document: &Value, policy: &Intake) -> Result<Vec<Item>, String> {
     let version = format::claim(document, "schema").unwrap_or_default();
     if version != VERSION {
         return Err(format!(
@@ -59,7 +63,10 @@ fn read(document: &Value) -> Result<Vec<Item>, String> {
     if let Some(reason) = reason_to_distrust(&report) {
         return Ok(rows.iter().map(|row| skip(row, reason)).collect());
     }
-    Ok(rows.iter().map(|row| read_row(&report, row)).collect())
+    Ok(rows
+        .iter()
+        .map(|row| read_row(&report, row, policy))
+        .collect())
 }
 
 /// Why nothing in the report can be relied on.
@@ -84,11 +91,29 @@ fn reason_to_distrust(report: &Report) -> Option<&'static str> {
     }
 }
 
-fn read_row(report: &Report, row: &Row) -> Item {
-    match Difference::of(report, row) {
-        Ok(difference) => Item::Accepted(observe::observe(report, row, &difference)),
-        Err(reason) => skip(row, reason),
+fn read_row(report: &Report, row: &Row, policy: &Intake) -> Item {
+    let difference = match Difference::of(report, row) {
+        Ok(difference) => difference,
+        Err(reason) => return skip(row, reason),
+    };
+    match policy::origin_objection(policy, &addresses(report, &difference)) {
+        Some(reason) => skip(row, &reason),
+        None => Item::Accepted(observe::observe(report, row, &difference)),
     }
+}
+
+/// The addresses that a draft of the difference would name: the hosts that differ, and the run.
+fn addresses(report: &Report, difference: &Difference) -> Vec<Url> {
+    let mut addresses = Vec::new();
+    if difference.dimension == Dimension::Endpoints {
+        let hosts = difference.sides.iter().flat_map(|side| &side.values);
+        addresses.extend(hosts.map(|host| format!("https://{host}")));
+    }
+    addresses.extend(report.provenance.render_metadata.source_run_url.clone());
+    addresses
+        .iter()
+        .filter_map(|address| Url::parse(address).ok())
+        .collect()
 }
 
 fn skip(row: &Row, reason: &str) -> Item {

@@ -14,13 +14,16 @@ use self::observe::Step;
 pub use self::verify::{digest_of, verify};
 use super::format::{self, Format};
 use super::observation::{Item, Observation};
+use super::policy;
+use crate::registry::policy::config::{Intake, ReportFormat};
 
 /// This format's row in the table of formats.
 pub(super) const FORMAT: Format = Format {
+    id: ReportFormat::Receipt,
     name: "ExecutionReceipt 1.0.0",
     clue: "\"stepResults\"",
     recognises,
-    read: |document, _| read(&document.value),
+    read: |document, policy| read(&document.value, policy),
 };
 
 /// Another format has the same `schemaVersion`, and may have a `phase` too.
@@ -29,7 +32,7 @@ fn recognises(document: &Value) -> bool {
         && document.get("receipt").is_some_and(Value::is_object)
 }
 
-fn read(json: &Value) -> Result<Vec<Item>, String> {
+fn read(json: &Value, policy: &Intake) -> Result<Vec<Item>, String> {
     let document: Document = document::parse(json)?;
     let receipt = &document.receipt;
     if receipt.failures.is_empty() {
@@ -37,6 +40,9 @@ fn read(json: &Value) -> Result<Vec<Item>, String> {
             "the receipt classifies no failure (its outcome is `{}`)",
             receipt.outcome
         ))]);
+    }
+    if let Some(reason) = policy::origin_objection(policy, &receipt.addresses()) {
+        return Ok(vec![Item::skipped(reason)]);
     }
     let form = verify(json)?.form;
     let steps = steps_by_id(&receipt.step_results);

@@ -6,11 +6,13 @@ use serde_json::Value;
 
 use super::observation::Item;
 use crate::base::json_documents::Document;
-use crate::registry::policy::config::Intake;
+use crate::registry::policy::config::{Intake, ReportFormat};
 use crate::registry::policy::schema::Schema;
 
 /// One format of report, as a row of the table of formats.
 pub(super) struct Format {
+    /// What the configuration calls the format.
+    pub id: ReportFormat,
     /// What messages call the format.
     pub name: &'static str,
     /// Text that marks a document as meant for this format, even when it is not valid JSON.

@@ -11,8 +11,10 @@ version: 1
 #   refutations: 2
 
 # intake:
+#   formats: [breadcrumb, receipt, drift]
 #   attributions: [external_interface_failure, website_compatibility_failure, repository_failure, unknown]
 #   min_confidence: 0.5
+#   denied_origins: []        # a domain covers its subdomains
 #   origins: []               # empty accepts all
 #   max_new_drafts: 20        # in one run
 #   max_open_drafts: 50       # for the bot and the endpoint

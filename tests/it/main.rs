@@ -10,6 +10,7 @@ mod emulator;
 mod formats;
 mod history;
 mod ingest;
+mod intake_policy;
 mod layers;
 mod lifecycle;
 mod mcp;

@@ -5,6 +5,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
+use url::Url;
 
 use crate::base::embed;
 use crate::intake::format;
@@ -42,6 +43,39 @@ pub(super) struct Receipt {
     pub step_results: Vec<StepResult>,
     #[serde(default)]
     pub failures: Vec<Failure>,
+    links: Links,
+}
+
+impl Receipt {
+    /// Every address that the run or one of its steps links to.
+    pub fn addresses(&self) -> Vec<Url> {
+        let links = &self.links;
+        let pages = links.pull_requests.iter().chain(&links.commits);
+        let evidence = self
+            .step_results
+            .iter()
+            .filter_map(|step| step.evidence.as_ref());
+        evidence
+            .flat_map(Evidence::pages)
+            .chain(pages.map(|page| &page.url))
+            .chain(&links.ci_runs)
+            .filter_map(|address| Url::parse(address).ok())
+            .collect()
+    }
+}
+
+/// What a whole run left behind.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Links {
+    pull_requests: Vec<Page>,
+    commits: Vec<Page>,
+    ci_runs: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Page {
+    url: String,
 }
 
 /// One attempt at a step.
@@ -60,10 +94,24 @@ pub(super) struct StepResult {
 pub(super) struct Evidence {
     pub merge_sha: Option<String>,
     pub umbranch_sha: Option<String>,
-    pub pr_url: Option<String>,
-    pub commit_url: Option<String>,
-    pub ci_run_url: Option<String>,
-    pub review_url: Option<String>,
+    pr_url: Option<String>,
+    commit_url: Option<String>,
+    ci_run_url: Option<String>,
+    review_url: Option<String>,
+}
+
+impl Evidence {
+    /// The addresses of the step's pull request, commit, CI run and review.
+    pub fn pages(&self) -> impl Iterator<Item = &String> {
+        [
+            &self.pr_url,
+            &self.commit_url,
+            &self.ci_run_url,
+            &self.review_url,
+        ]
+        .into_iter()
+        .flatten()
+    }
 }
 
 /// The error that ended an attempt.

@@ -139,13 +139,7 @@ fn add_evidence(observation: &mut Observation, evidence: &Evidence) {
     {
         observation.add_fact("Commit", commit);
     }
-    let pages = [
-        &evidence.pr_url,
-        &evidence.commit_url,
-        &evidence.ci_run_url,
-        &evidence.review_url,
-    ];
-    for page in pages.into_iter().flatten() {
+    for page in evidence.pages() {
         observation.add_link(page);
     }
 }

@@ -110,6 +110,15 @@ pub enum MergeMethod {
     Rebase,
 }
 
+/// A format that reports come in.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum ReportFormat {
+    Breadcrumb,
+    Receipt,
+    Drift,
+}
+
 /// Declares a section of the file, with each setting's default beside its type.
 macro_rules! section {
     (
@@ -144,6 +153,12 @@ section! {
 section! {
     /// The `intake` section: which reports become drafts, and where those go.
     Intake {
+        /// The formats whose reports are taken.
+        formats: Vec<ReportFormat> = vec![
+            ReportFormat::Breadcrumb,
+            ReportFormat::Receipt,
+            ReportFormat::Drift,
+        ],
         /// The attributions of the failures that are worth a draft.
         attributions: Vec<String> = strings(&[
             "external_interface_failure",
@@ -153,6 +168,8 @@ section! {
         ]),
         /// The least confidence that a report may claim, from 0 to 1.
         min_confidence: f64 = 0.5,
+        /// The domains or origins to take no reports about. Each covers its subdomains.
+        denied_origins: Vec<String> = Vec::new(),
         /// The only origins to take reports about. An empty list accepts all.
         origins: Vec<String> = Vec::new(),
         /// The most new drafts in one run, or in an hour over MCP.

@@ -23,8 +23,10 @@ stale:
   days: 1000
   refutations: 1
 intake:
+  formats: [breadcrumb, receipt]
   attributions: [external_interface_failure]
   min_confidence: 0.8
+  denied_origins: [spam.example]
   origins: [https://docs.example.com, https://api.example.org]
   max_new_drafts: 2
   max_open_drafts: 1
