@@ -14,6 +14,7 @@ mod verdict;
 
 pub use change::Change;
 pub use levels::Options;
+pub use placeholder::{SAMPLE_CAUSE, SAMPLE_FIX};
 #[cfg(any(test, fuzzing))]
 pub use rules::entry;
 pub use rules::{reason_to_withhold, registry};

@@ -4,6 +4,7 @@
 
 mod branch;
 mod change;
+mod drafts;
 mod patch;
 mod repository;
 mod snapshot;

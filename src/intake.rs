@@ -6,8 +6,12 @@ mod drift;
 pub mod execution_receipt;
 mod fingerprint;
 mod format;
+mod headline;
+mod language;
 mod observation;
 mod policy;
+mod symptoms;
+mod worth;
 
 use serde_json::Value;
 
@@ -15,6 +19,7 @@ use self::breadcrumb::Breadcrumb;
 pub use self::fingerprint::Fingerprint;
 use self::format::Format;
 pub use self::observation::{Item, Observation};
+pub use self::symptoms::find as find_symptoms;
 pub use crate::base::json_documents::Document;
 use crate::base::json_documents::documents;
 use crate::registry::policy::config::Intake;

@@ -5,29 +5,38 @@
 //! 3. [`Symptom`] is an entry's signature, with the values that its advice depends on.
 //! 4. [`compare`] says whether a line is that symptom, and why.
 //!
+//! For reports, [`quoted_errors`] parts an error from the tale around it, and [`Problem`] compares
+//! two reports with each other.
+//!
 //! A wrong "yes" hands out a wrong fix, and a wrong "no" only a guess, so it leans to "no". No
 //! verdict depends on what else a registry holds.
 //!
 //! The site's scripts in `templates/site/` do the same in the browser, from the
 //! patterns in [`GRAMMAR`]. A test holds the two to the same answers.
 
+mod account;
 mod align;
 mod comparison;
 mod excerpt;
 mod grammar;
 mod lines;
+mod narration;
 mod output;
+mod problem;
 mod rewording;
 mod signature;
 mod sketch;
 mod symptom;
 mod token;
 
+pub use account::quoted_errors;
 pub use comparison::{Verdict, compare};
 pub use excerpt::error_lines;
 pub use grammar::{GRAMMAR, Grammar};
 pub use lines::Role;
+pub use narration::{claimed_remedy, is_narration, sentences};
 pub use output::{Line, Output};
+pub use problem::Problem;
 pub use signature::{Signature, VERSION, fold, is_spaceless};
 pub use sketch::{fixed_words, is_plainly_specific};
 pub use symptom::{Advice, Symptom};

@@ -5,7 +5,7 @@
 
 pub mod branch;
 mod category;
-mod covered;
+
 mod danger;
 pub mod draft;
 mod files;
@@ -15,8 +15,8 @@ mod new_entry;
 mod new_file;
 mod proposal;
 mod submission;
+mod twin;
 
-pub use covered::Covered;
 pub use files::{FileChange, change, require_passing, snapshot_with};
 pub use new_entry::NewEntry;
 pub use new_file::NewFile;

@@ -6,17 +6,23 @@
 mod batch;
 mod delivery;
 mod destination;
+mod drafts;
 mod evidence;
 mod existing;
+mod known;
 mod loader;
+mod matched;
 mod publisher;
 mod quota;
 mod remote;
+mod reports;
+mod routing;
 mod thread;
 
 pub use batch::Progress;
 pub use delivery::{Delivery, Outcome};
 pub use destination::Destination;
+pub use known::Known;
 pub use loader::{Loader, MAX_DOWNLOADS};
 pub use publisher::{Publisher, PublisherOptions};
 pub use remote::{ConfigSource, Remote, file_edits};

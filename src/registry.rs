@@ -6,6 +6,7 @@ mod lookup;
 pub mod policy;
 pub mod standing;
 mod strays;
+pub mod version;
 
 pub use chains::End;
 pub use entries::{EntryIndex, EntryRef, Registry};

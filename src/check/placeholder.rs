@@ -11,6 +11,10 @@ const TOPICS: &[&str] = &[
 /// What people type to get past a required field.
 const FILLERS: &[&str] = &["...", "…", "?", "??", "???", "xxx", "wip", "n/a"];
 
+/// What this tool's own examples have in the place of a cause and a fix. People paste them as they are.
+pub const SAMPLE_CAUSE: &str = "Why it happens.";
+pub const SAMPLE_FIX: &str = "What to do about it.";
+
 /// Whether the text opens with a marker such as `TODO`, and is not about that marker.
 pub(super) fn is_marker(text: &str) -> bool {
     let (word, rest) = split_first_word(undecorated(text));
@@ -37,7 +41,16 @@ fn is_filler(text: &str) -> bool {
     let (word, rest) = split_first_word(text);
     let is_lorem_ipsum = word.eq_ignore_ascii_case("lorem") && rest.starts_with(" ipsum");
     let is_prompt = is_enclosed(text, "<", ">") && !text.contains(['=', '/', ':']);
-    is_among(text, FILLERS) || is_lorem_ipsum || is_prompt || is_enclosed(text, "{{", "}}")
+    let is_sample = [SAMPLE_CAUSE, SAMPLE_FIX].iter().any(|sample| {
+        sample
+            .trim_end_matches('.')
+            .eq_ignore_ascii_case(text.trim_end_matches('.'))
+    });
+    is_among(text, FILLERS)
+        || is_sample
+        || is_lorem_ipsum
+        || is_prompt
+        || is_enclosed(text, "{{", "}}")
 }
 
 /// Whether the text is one pair of brackets with whatever is between them.

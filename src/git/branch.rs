@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use git2::build::TreeUpdateBuilder;
-use git2::{FileMode, Oid, Signature};
+use git2::{FileMode, Oid};
 
 use super::repository::Git;
 use crate::base::object_id::CommitSha;
+use crate::plan::{Plan, branch};
 
 /// How often, and how long, to wait for another process that holds the lock on a branch.
 const MAX_LOCK_WAITS: u32 = 20;
@@ -28,6 +29,22 @@ impl Git {
         }
     }
 
+    /// The commit that new drafts start from: the default branch's tip, whatever is checked out.
+    ///
+    /// Where nothing says which branch that is and a draft is checked out, it is where the draft started.
+    pub fn base_of_drafts(&self) -> Result<CommitSha> {
+        let head = self.head()?.id().into();
+        let Some(name) = self.default_branch() else {
+            return Ok(head);
+        };
+        if branch::is_ours(&name) {
+            let start = self.first_commit_where(&name, Plan::is_commit_message)?;
+            return start.map_or(Ok(head), |start| self.resolve(&format!("{}^", start.sha)));
+        }
+        self.resolve(&format!("refs/heads/{name}"))
+            .or_else(|_| self.resolve(&format!("refs/remotes/origin/{name}")))
+    }
+
     /// The branch that a symbolic reference points to, without `prefix`.
     fn target_of(&self, reference: &str, prefix: &str) -> Option<String> {
         let reference = self.repository.find_reference(reference).ok()?;
@@ -42,11 +59,12 @@ impl Git {
             .is_ok()
     }
 
-    /// Commits `files`, each a path with its text, on top of HEAD as a new branch.
+    /// Commits `files`, each a path with its text, on top of `base` as a new branch.
     /// `None` when the branch exists, which is how two racing runs make only one.
     pub fn create_branch<'a>(
         &self,
         branch: &str,
+        base: &CommitSha,
         message: &str,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Option<CommitSha>> {
@@ -56,27 +74,26 @@ impl Git {
                 "Git cannot have {branch} beside a branch called {clash}; rename that with `git branch -m {clash} NEW`"
             );
         }
-        let commit = self.commit_on_head(message, files)?;
+        let commit = self.commit_on(base, message, files)?;
         let is_created = self.create_reference(branch, commit)?;
         Ok(is_created.then(|| commit.into()))
     }
 
-    fn commit_on_head<'a>(
+    fn commit_on<'a>(
         &self,
+        base: &CommitSha,
         message: &str,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Oid> {
         let repository = &self.repository;
-        let parent = self.head()?;
+        let parent = self.commit(base)?;
         let mut update = TreeUpdateBuilder::new();
         for (path, text) in files {
             let blob = repository.blob(text.as_bytes())?;
             update.upsert(format!("{}{path}", self.prefix), blob, FileMode::Blob);
         }
         let tree = repository.find_tree(update.create_updated(repository, &parent.tree()?)?)?;
-        let author = repository
-            .signature()
-            .or_else(|_| Signature::now("pitfall", "pitfall@localhost"))?;
+        let author = self.author()?;
         Ok(repository.commit(None, &author, &author, message, &tree, &[&parent])?)
     }
 

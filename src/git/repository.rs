@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use git2::{Commit, ErrorCode, Oid, Repository};
+use git2::{Commit, ErrorCode, Oid, Repository, Signature};
 
 use crate::base::object_id::CommitSha;
 use crate::text::quote;
@@ -107,6 +107,12 @@ impl Git {
             .get_string("github.user")
             .or_else(|_| config.get_string("user.name"))
             .ok()
+    }
+
+    /// Who the tool's commits and notes are by.
+    pub(super) fn author(&self) -> Result<Signature<'static>> {
+        let configured = self.repository.signature();
+        Ok(configured.or_else(|_| Signature::now("pitfall", "pitfall@localhost"))?)
     }
 
     pub(super) fn head(&self) -> Result<Commit<'_>> {

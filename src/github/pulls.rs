@@ -17,6 +17,11 @@ use crate::base::object_id::CommitSha;
 
 use crate::receipt::journal::Evidence;
 
+/// The associations that take an invitation to the repository or its organisation.
+const MEMBERS: &[&str] = &["OWNER", "MEMBER", "COLLABORATOR"];
+/// How many pages of closed pull requests are read. The list grows for ever.
+const CLOSED_PAGES: usize = 3;
+
 /// A pull request.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "PullJson")]
@@ -24,11 +29,14 @@ pub struct Pull {
     pub number: IssueNumber,
     /// The address of its web page.
     pub html_url: String,
+    pub title: String,
     pub state: PullState,
     pub draft: bool,
     pub body: Option<String>,
     /// Who opened it, unless the account has been deleted.
     pub user: Option<User>,
+    /// Whether GitHub counts its author as one of the repository's own people.
+    pub is_by_member: bool,
     /// The names of its labels.
     pub labels: Vec<String>,
     /// The branch that it proposes.
@@ -94,6 +102,10 @@ struct PullJson {
     #[serde(default)]
     node_id: String,
     html_url: String,
+    #[serde(default)]
+    title: String,
+    #[serde(default)]
+    author_association: String,
     state: IssueState,
     #[serde(default)]
     draft: bool,
@@ -116,6 +128,8 @@ impl From<PullJson> for Pull {
         Self {
             number: json.number,
             html_url: json.html_url,
+            title: json.title,
+            is_by_member: MEMBERS.contains(&json.author_association.as_str()),
             state,
             draft: json.draft,
             body: json.body,
@@ -189,6 +203,15 @@ impl Client {
     pub fn open_pulls(&self) -> Result<Vec<Pull>, Error> {
         self.transport
             .list("list the pull requests", self.route("/pulls?state=open"))
+    }
+
+    /// The closed and merged pull requests that changed last.
+    pub fn lately_closed_pulls(&self) -> Result<Vec<Pull>, Error> {
+        let route = self.route("/pulls?state=closed&sort=updated&direction=desc");
+        let (pulls, _) =
+            self.transport
+                .list_pages("list the closed pull requests", route, CLOSED_PAGES)?;
+        Ok(pulls)
     }
 
     /// The open pull requests of one branch, oldest first. A branch can have one for each base.

@@ -101,15 +101,30 @@ impl Transport {
         action: &str,
         route: String,
     ) -> Result<Vec<T>, Error> {
+        let (items, has_ended) = self.list_pages(action, route, MAX_PAGES)?;
+        if !has_ended {
+            let why = format!("the list does not end within {MAX_PAGES} pages");
+            return Err(Error::new(action, Cause::Unanswered(why)));
+        }
+        Ok(items)
+    }
+
+    /// Reads the first pages of a list, and says whether they are all of it.
+    pub(super) fn list_pages<T: DeserializeOwned>(
+        &self,
+        action: &str,
+        route: String,
+        max_pages: usize,
+    ) -> Result<(Vec<T>, bool), Error> {
         let separator = if route.contains('?') { '&' } else { '?' };
         let route = format!("{route}{separator}per_page={PAGE_SIZE}");
         let mut request = Request::new(action, Method::GET, route);
         let mut items = Vec::new();
-        for _ in 0..MAX_PAGES {
+        for _ in 0..max_pages {
             let page: Page<T> = self.send(&request, Effect::Read).result?;
             items.extend(page.items);
             let Some(next) = page.next else {
-                return Ok(items);
+                return Ok((items, true));
             };
             // Only the path is taken, so the token goes nowhere but to the configured host.
             match next.path_and_query() {
@@ -119,8 +134,7 @@ impl Transport {
                 _ => break,
             }
         }
-        let why = format!("the list does not end within {MAX_PAGES} pages");
-        Err(Error::new(action, Cause::Unanswered(why)))
+        Ok((items, false))
     }
 
     /// Sends a request, and sends it again for as long as that is safe and might help.

@@ -16,11 +16,12 @@ use super::fingerprint::Fingerprint;
 use super::format::{self, Format};
 use super::observation::{Item, Observation};
 use super::policy;
+use super::worth;
 use crate::base::json_documents::Document;
 use crate::base::{embed, limits};
 use crate::registry::policy::config::{Intake, ReportFormat};
 use crate::registry::policy::schema::{Embedded, Schema};
-use crate::text::{quote, secret};
+use crate::text::{link, quote, secret};
 
 /// The JSON Schema of a report.
 pub const SCHEMA_TEXT: &str = embed!("schemas/breadcrumb-report-0.1.schema.json");
@@ -86,7 +87,20 @@ impl Breadcrumb {
             issue_key: identity::issue_key(&self.report, &self.origin, &page, secret::mask),
             ..observe::observe(&self.report, &self.origin, &page)
         };
-        Item::new(observation, self.skip_reason(policy))
+        let reason = self
+            .skip_reason(policy)
+            .or_else(|| self.objection(&observation, policy));
+        Item::new(observation, reason)
+    }
+
+    /// Why no reader could use a draft of it. An origin that the configuration lists is wanted, even
+    /// if it is private.
+    fn objection(&self, observation: &Observation, policy: &Intake) -> Option<String> {
+        let is_private = link::objection(&self.origin) == Some(link::Objection::NotPublic);
+        if is_private && policy.origins.is_empty() {
+            return Some("it is about a private or local address, which other readers cannot reach; if the fault is in a public tool, send it again with that tool's site as the target".to_owned());
+        }
+        worth::objection(observation).map(str::to_owned)
     }
 
     /// Refuses a report whose own hash or key is not what its content gives.

@@ -4,9 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::digest;
+
 /// A digest of what a report is about, such as `sha256:3f2b…`.
 ///
-/// Reports that share one make a single draft, whose id and branch are derived from it.
+/// The id and the branch of the first draft with a fingerprint are derived from it.
 /// The default is empty, for an item that was skipped before it had any.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(transparent)]
@@ -16,6 +18,11 @@ impl Fingerprint {
     /// A fingerprint from its written form, prefix included.
     pub fn new(text: impl Into<String>) -> Self {
         Self(text.into())
+    }
+
+    /// The fingerprint of a text.
+    pub fn of(text: &str) -> Self {
+        Self::sha256(&digest::hex(text))
     }
 
     /// The fingerprint with these digits of a SHA-256 digest.

@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::clean::{clean, clean_lines, clean_url};
+use super::clean::{clean, clean_url};
 use super::fingerprint::Fingerprint;
 use crate::base::digest;
-use crate::matcher;
+use crate::matcher::Problem;
 use crate::text::link;
+
+const KEY_DIGITS: usize = 8;
 
 /// What came of reading one part of the input.
 #[derive(Clone, Debug)]
@@ -35,6 +37,13 @@ impl Item {
         }
     }
 
+    /// Records that the sender says these entries are not their problem.
+    pub fn dispute(&mut self, entries: &[String]) {
+        if let Self::Accepted(observation) = self {
+            observation.not_entries.extend_from_slice(entries);
+        }
+    }
+
     /// A skipped item in which there was nothing to observe.
     pub(super) fn skipped(reason: String) -> Self {
         Self::Skipped {
@@ -52,9 +61,11 @@ impl Item {
 pub struct Observation {
     /// Completes "made from …", as in `a Breadcrumb 0.1 report`.
     pub origin: String,
-    /// What makes two reports the same problem. Every format must set it, or all of its reports
-    /// would share one draft.
+    /// The format's own name for the problem. Every format must set it.
     pub fingerprint: Fingerprint,
+    /// Whether the fingerprint alone says which problem this is, as where it was measured and has
+    /// no error's words.
+    pub is_fingerprint_exact: bool,
     /// A readable name for the problem, as in `receipt:deterministic:ts2769`.
     pub issue_key: String,
     pub title: String,
@@ -64,7 +75,16 @@ pub struct Observation {
     /// Words that may only confirm an existing category, such as those of an address's path.
     pub hints: Vec<String>,
     pub tags: Vec<String>,
+    /// The error's lines or, where there is no error, what was seen. The first says most.
     pub symptoms: Vec<String>,
+    /// The sender's own words for each obstacle, with their line breaks, if they are more than the symptoms.
+    pub obstacles: Vec<String>,
+    /// The programming language that the report points to.
+    pub language: Option<String>,
+    /// The version of the product in which it was seen.
+    pub version: String,
+    /// What the sender says fixed it.
+    pub remedy: Option<String>,
     /// The sender's account of the whole.
     pub summary: String,
     /// The sender's guess at the cause.
@@ -72,20 +92,34 @@ pub struct Observation {
     pub links: Vec<String>,
     pub agent: String,
     pub model: String,
-    /// Labelled lines for the draft's evidence.
+    /// Labelled lines for the entry's evidence.
     pub facts: Vec<(String, String)>,
+    /// Labelled lines that help a reviewer and no later reader, such as ratings and metrics.
+    pub scores: Vec<(String, String)>,
     /// What the evidence must not be taken to show.
     pub caveats: Vec<String>,
+    /// Who sent it, where the front knows: a login, or a digest that names nobody. It is published.
+    pub sender: String,
+    /// The ids, whole or short, of entries that the sender says are not their problem.
+    pub not_entries: Vec<String>,
 }
 
 impl Observation {
     /// What was seen, in the sender's words.
     pub fn account(&self) -> String {
+        let told = if self.obstacles.is_empty() {
+            &self.symptoms
+        } else {
+            &self.obstacles
+        };
         let mut lines = Vec::new();
-        if !self.summary.is_empty() && !self.symptoms.contains(&self.summary) {
+        if !self.summary.is_empty() && !told.contains(&self.summary) {
             lines.push(self.summary.clone());
         }
-        lines.extend(self.symptoms.iter().map(|symptom| format!("- {symptom}")));
+        lines.extend(
+            told.iter()
+                .map(|text| format!("- {}", text.replace('\n', "\n  "))),
+        );
         lines.join("\n")
     }
 
@@ -94,20 +128,51 @@ impl Observation {
         digest::hex(self.account())[..10].to_owned()
     }
 
-    /// Adds a cleaned symptom or, for whole output, its error lines.
-    pub(super) fn add_symptom(&mut self, text: &str) {
-        match matcher::error_lines(&clean_lines(text)) {
-            Some(lines) => self.symptoms.extend(lines.iter().map(|line| clean(line))),
-            None => self.symptoms.push(clean(text)),
+    /// Short digests of the whole report and of its sender, with a full stop between, so that sending
+    /// it again counts once. The agent stands in for a sender who is not known.
+    pub fn report_key(&self) -> String {
+        let mut parts = vec![self.account()];
+        parts.extend(
+            self.facts
+                .iter()
+                .chain(&self.scores)
+                .map(|(_, value)| value.clone()),
+        );
+        let sender = if self.sender.is_empty() {
+            &self.agent
+        } else {
+            &self.sender
+        };
+        format!(
+            "{:.KEY_DIGITS$}.{:.KEY_DIGITS$}",
+            digest::hex(parts.join("\n")),
+            digest::hex(sender)
+        )
+    }
+
+    /// The problem, for comparing with others.
+    pub fn problem(&self) -> Problem {
+        Problem::new(self.symptoms.iter().map(String::as_str))
+    }
+
+    /// A digest that two reports share only if they are sure to end up in one place.
+    pub fn problem_key(&self) -> Fingerprint {
+        let mut parts = vec![self.fingerprint.to_string()];
+        if !self.is_fingerprint_exact {
+            parts.extend([self.problem().identity(), self.version.clone()]);
         }
+        parts.extend(self.not_entries.iter().cloned());
+        Fingerprint::of(&parts.join("\n"))
+    }
+
+    /// Adds a cleaned score, unless nothing is left of it.
+    pub(super) fn add_score(&mut self, label: &str, value: impl AsRef<str>) {
+        self.scores.extend(labelled(label, value.as_ref()));
     }
 
     /// Adds a cleaned fact, unless nothing is left of it.
     pub(super) fn add_fact(&mut self, label: &str, value: impl AsRef<str>) {
-        let value = clean(value.as_ref());
-        if !value.is_empty() {
-            self.facts.push((label.to_owned(), value));
-        }
+        self.facts.extend(labelled(label, value.as_ref()));
     }
 
     /// Adds a cleaned link, if a reader could follow it.
@@ -123,6 +188,11 @@ impl Observation {
             self.links.push(address);
         }
     }
+}
+
+fn labelled(label: &str, value: &str) -> Option<(String, String)> {
+    let value = clean(value);
+    (!value.is_empty()).then(|| (label.to_owned(), value))
 }
 
 /// Whether the address has at most one `#`, and two hex digits after every `%`.

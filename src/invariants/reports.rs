@@ -38,7 +38,12 @@ fn assert_drafted_or_refused(observation: &Observation) {
 
 /// The plan for a first draft in an empty registry.
 pub(super) fn draft_of(observation: &Observation) -> Result<Plan> {
-    draft::plan(observation, &REGISTRY, &[], OPTIONS.today)
+    let surroundings = draft::Surroundings {
+        key: &observation.fingerprint,
+        twins: &[],
+        closest: &[],
+    };
+    draft::plan(observation, &REGISTRY, &surroundings, OPTIONS.today)
 }
 
 fn assert_entry_is_sound(plan: &Plan) {

@@ -66,6 +66,22 @@ impl Signature {
             .map(Token::key)
     }
 
+    /// Its words and values, without those that any error or any sentence has.
+    pub fn telling_words(&self) -> impl Iterator<Item = &str> {
+        let telling = self
+            .tokens
+            .iter()
+            .filter(|token| !matches!(token.kind, Kind::Filler | Kind::Common | Kind::Slot));
+        telling.map(Token::key)
+    }
+
+    /// Whether it has an identifier, a class, a code or a file's name.
+    pub fn has_name(&self) -> bool {
+        self.tokens
+            .iter()
+            .any(|token| token.kind.is_anchor() || matches!(token.kind, Kind::Name | Kind::File))
+    }
+
     fn push_chunk(&mut self, chunk: &str, is_quoted: bool) {
         if !is_quoted && is_plain_word(chunk) {
             self.push_word(chunk);

@@ -10,9 +10,14 @@ use crate::intake::Fingerprint;
 const PREFIX: &str = "pitfall/v1/";
 const REPORT_PREFIX: &str = "pitfall/v1/report-";
 
-/// The branch of the draft for reports with this fingerprint.
-pub fn of_report(fingerprint: &Fingerprint) -> String {
-    format!("{REPORT_PREFIX}{:.20}", fingerprint.hex())
+/// The branch of the report's draft that has this key.
+pub fn of_report(key: &Fingerprint) -> String {
+    format!("{REPORT_PREFIX}{}", digits(key))
+}
+
+/// As much of a key as names hold.
+pub fn digits(key: &Fingerprint) -> String {
+    format!("{:.20}", key.hex())
 }
 
 /// The branch of a whole entry that an agent submitted.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::entry::Reference;
 use crate::entry::path::{is_reserved, is_slug};
 use crate::intake::Observation;
 use crate::registry::Registry;
@@ -15,11 +16,13 @@ const MAX_NEW_CATEGORY_LENGTH: usize = 40;
 const MAX_NAME_LENGTH: usize = 200;
 
 /// The category that the configuration gives the report's host, or else an existing one that the
-/// report names, or else the configured default, or else a new one.
-pub(super) fn choose(report: &Observation, registry: &Registry) -> String {
+/// report names or its `closest` entries share, or else the configured default, or else a new one.
+pub(super) fn choose(report: &Observation, registry: &Registry, closest: &[Reference]) -> String {
     let intake = &registry.policy.config.intake;
     configured(&report.host, intake)
         .or_else(|| existing(report, registry))
+        .or_else(|| of_closest(closest, registry))
+        .or_else(|| of_language(report, registry))
         .or_else(|| intake.default_category.clone())
         .or_else(|| new(report))
         .unwrap_or_else(|| "uncategorized".to_owned())
@@ -75,6 +78,23 @@ fn existing(report: &Observation, registry: &Registry) -> Option<String> {
         }
     }
     fits.into_iter().max().map(|fit| fit.name.to_owned())
+}
+
+/// The category of the nearest entry, if the next nearest has it too.
+fn of_closest(closest: &[Reference], registry: &Registry) -> Option<String> {
+    let mut entries = closest.iter().filter_map(|near| registry.by_id(&near.id));
+    let (nearest, next) = (entries.next()?, entries.next()?);
+    let is_shared = nearest.category() == next.category() && is_slug(nearest.category());
+    is_shared.then(|| nearest.category().to_owned())
+}
+
+fn of_language(report: &Observation, registry: &Registry) -> Option<String> {
+    let language = report.language.as_deref()?;
+    let exists = registry
+        .categories()
+        .iter()
+        .any(|category| category.name == language);
+    exists.then(|| language.to_owned())
 }
 
 /// The first of the report's subjects that can name a folder.

@@ -30,6 +30,20 @@ impl DangerFilter {
         Some(kept.to_owned())
     }
 
+    /// Output without its lines that hold a dangerous command. `None` when one spans several.
+    pub(super) fn keep_safe_lines(&mut self, output: &str) -> Option<String> {
+        if !shell::is_dangerous(output) {
+            return Some(output.to_owned());
+        }
+        self.has_removed_any = true;
+        let lines: Vec<&str> = output
+            .lines()
+            .filter(|line| !shell::is_dangerous(line))
+            .collect();
+        let kept = lines.join("\n");
+        (!kept.trim().is_empty() && !shell::is_dangerous(&kept)).then_some(kept)
+    }
+
     pub(super) fn has_removed_any(&self) -> bool {
         self.has_removed_any
     }

@@ -7,17 +7,25 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::danger::DangerFilter;
-use super::marker::Purpose;
+use super::marker::{FirstReport, Purpose};
 use super::new_entry::NewEntry;
 use super::proposal::Plan;
+pub use super::twin::{Relation, Twin};
 use super::{branch, category};
 use crate::base::date::Date;
-use crate::check::Options;
-use crate::entry::{EntryId, Field, Reference};
-use crate::intake::Observation;
+use crate::check::{Options, SAMPLE_CAUSE, SAMPLE_FIX};
+use crate::entry::{EntryId, Field, Reference, output_section};
+use crate::intake::{Fingerprint, Observation};
 use crate::registry::Registry;
 use crate::text;
 use crate::text::templates::{self, Template, template};
+
+/// Starts the title of every draft's pull request.
+pub const TITLE_START: &str = "Add pitfall: ";
+/// Starts the line of an entry's body that ties it to a report. It is a stored format.
+pub const FINGERPRINT_LINE: &str = "- Fingerprint: ";
+/// Starts the lines of an entry's body that keep the sender's own words.
+pub const FRICTION_LINE: &str = "- Friction: ";
 
 const BODY: Template = template!("draft-entry.md");
 const DESCRIPTION: Template = template!("draft-pull-request.md");
@@ -27,11 +35,23 @@ const MAX_QUOTED_BYTES: usize = 30_000;
 const MAX_TITLE_CHARS: usize = 120;
 /// For one symptom, and for the sender's guess at the cause.
 const MAX_SENTENCE_CHARS: usize = 1000;
+/// For a line that the pull request's description has beside the account.
+const MAX_LINE_CHARS: usize = 400;
+const MAX_SYMPTOMS_IN_MARKER: usize = 3;
 const MAX_TAG_LENGTH: usize = 40;
 const MAX_TAGS: usize = 6;
 const MAX_LINKS: usize = 10;
 /// The width of a report's account, which a code block would otherwise make the reader scroll.
 const ACCOUNT_WIDTH: usize = 90;
+
+/// Where a new draft stands among the entries and the other drafts.
+pub struct Surroundings<'a> {
+    /// What its id and its branch derive from.
+    pub key: &'a Fingerprint,
+    pub twins: &'a [Twin],
+    /// The entries on the nearest subjects, nearest first.
+    pub closest: &'a [Reference],
+}
 
 /// What `draft-entry.md` makes the entry's body from.
 #[derive(Serialize)]
@@ -39,6 +59,8 @@ struct Evidence<'a> {
     report: &'a Observation,
     /// The report's labelled facts, without dangerous commands.
     facts: Vec<(&'a str, String)>,
+    /// The section that holds pasted output.
+    output: Option<String>,
 }
 
 /// What `draft-pull-request.md` makes the description from.
@@ -48,49 +70,112 @@ struct Description<'a> {
     account: String,
     /// Whether a dangerous command was left out of the entry.
     withheld: bool,
-    closest: &'a [Reference],
+    scores: Vec<(&'a str, String)>,
+    twins: &'a [Twin],
+    /// The entry's category, if no other entry has it.
+    new_category: Option<&'a str>,
+    remedy: bool,
+    /// The comment that would finish the draft.
+    commands: String,
 }
 
-/// Plans the draft of a report. `closest` are the entries that its reviewer should compare it with.
+/// Plans the draft of a report.
 pub fn plan(
     report: &Observation,
     registry: &Arc<Registry>,
-    closest: &[Reference],
+    surroundings: &Surroundings,
     today: Date,
 ) -> Result<Plan> {
     let mut filter = DangerFilter::default();
-    let mut entry = new_entry(report, registry, &mut filter)?;
-    if registry.by_path(&entry.path()?).is_some() {
-        entry.name_suffix = Some(format!("{:.20}", report.fingerprint.hex()));
+    let remedy = report
+        .remedy
+        .as_deref()
+        .and_then(|remedy| filter.keep_safe(remedy));
+    let remedy = remedy.map(|remedy| templates::prose(&text::shorten(&remedy, MAX_LINE_CHARS)));
+    let mut entry = new_entry(report, registry, surroundings, &mut filter)?;
+    if let Some(remedy) = &remedy {
+        entry.fix = format!("TODO: confirm or replace what the sender says fixed it: {remedy}");
     }
-    let description = Description {
+    if registry.by_path(&entry.path()?).is_some() {
+        entry.name_suffix = Some(branch::digits(surroundings.key));
+    }
+    let is_new_category = registry
+        .categories()
+        .iter()
+        .all(|category| category.name != entry.category);
+    let fix = remedy.as_deref().unwrap_or(SAMPLE_FIX);
+    let description = DESCRIPTION.render(&Description {
         report,
         account: account(report, MAX_QUOTED_BYTES),
         withheld: filter.has_removed_any(),
-        closest,
-    };
-    let description = DESCRIPTION.render(&description)?;
+        scores: scores(report),
+        twins: surroundings.twins,
+        new_category: is_new_category.then_some(&entry.category),
+        remedy: remedy.is_some(),
+        commands: format!(
+            "/pitfall set root_cause {SAMPLE_CAUSE}\n/pitfall set fix {fix}\n/pitfall ready"
+        ),
+    })?;
     let plan = Plan {
         path: entry.path()?,
         markdown: entry.markdown(&registry.policy.schema, today),
-        branch: branch::of_report(&report.fingerprint),
-        title: text::without_directives(&format!("Add pitfall: {}", text::plain(&entry.title))),
-        body: text::without_directives(&description),
-        purpose: Purpose::Report {
-            fingerprint: report.fingerprint.hex().to_owned(),
-            seen: vec![report.wording_key()],
-        },
+        branch: branch::of_report(surroundings.key),
+        title: text::without_directives(&format!("{TITLE_START}{}", text::plain(&entry.title))),
+        body: without_senders_directives(&description, surroundings.twins),
+        purpose: Purpose::Report(Box::new(first_report(report, &entry, surroundings.twins))),
         is_draft: true,
+        labels: Twin::labels(surroundings.twins, &registry.policy.config.labels),
     };
     plan.checked(registry, Options { today, draft: true })
+}
+
+/// The description with nothing in it that GitHub would act on, but for its links to other drafts.
+fn without_senders_directives(description: &str, twins: &[Twin]) -> String {
+    let mut inert = text::without_directives(description);
+    for number in twins.iter().filter_map(|twin| twin.number) {
+        for link in [
+            format!("- The draft #{number},"),
+            format!("`/pitfall duplicate #{number}`"),
+        ] {
+            inert = inert.replace(&text::without_directives(&link), &link);
+        }
+    }
+    inert
+}
+
+fn first_report(report: &Observation, entry: &NewEntry, twins: &[Twin]) -> FirstReport {
+    let symptoms = report.symptoms.iter().take(MAX_SYMPTOMS_IN_MARKER);
+    let regression = twins
+        .iter()
+        .find(|twin| twin.relation == Relation::Regression);
+    FirstReport {
+        fingerprint: report.fingerprint.hex().to_owned(),
+        seen: vec![report.wording_key()],
+        problem: branch::digits(&report.problem_key()),
+        report: report.report_key(),
+        sender: report.sender.clone(),
+        symptoms: symptoms
+            .map(|symptom| text::shorten(symptom, MAX_LINE_CHARS))
+            .collect(),
+        entry: Some(entry.id.clone()),
+        regression_of: regression.and_then(|twin| twin.entry.clone()),
+    }
+}
+
+fn scores(report: &Observation) -> Vec<(&str, String)> {
+    let scores = report.scores.iter();
+    scores
+        .map(|(label, value)| (label.as_str(), text::shorten(value, MAX_LINE_CHARS)))
+        .collect()
 }
 
 fn new_entry(
     report: &Observation,
     registry: &Registry,
+    surroundings: &Surroundings,
     filter: &mut DangerFilter,
 ) -> Result<NewEntry> {
-    let digits = report.fingerprint.hex();
+    let digits = surroundings.key.hex();
     let title = filter
         .keep_safe(&report.title)
         .unwrap_or(format!("Reported problem {digits:.8}"));
@@ -111,15 +196,15 @@ fn new_entry(
         (Field::Links, links.into()),
     ];
     Ok(NewEntry {
-        id: EntryId::derived_from(report.fingerprint.as_str()),
+        id: EntryId::derived_from(surroundings.key.as_str()),
         title,
-        category: category::choose(report, registry),
+        category: category::choose(report, registry, surroundings.closest),
         name: None,
         name_suffix: Some(format!("{digits:.6}")),
         tags: tags(report),
         symptoms,
         root_cause: root_cause(report, filter),
-        fix: "TODO: say what to do about it. The report does not.".to_owned(),
+        fix: "TODO: say what to do about it.".to_owned(),
         optional: optional.into(),
         body: evidence(report, filter)?,
     })
@@ -165,7 +250,7 @@ fn root_cause(report: &Observation, filter: &mut DangerFilter) -> String {
             let guess = templates::prose(&text::shorten(&guess, MAX_SENTENCE_CHARS));
             format!("TODO: confirm or replace the sender's guess: {guess}")
         }
-        None => "TODO: say why this happens. The report does not.".to_owned(),
+        None => "TODO: say why this happens.".to_owned(),
     }
 }
 
@@ -176,7 +261,19 @@ fn evidence(report: &Observation, filter: &mut DangerFilter) -> Result<String> {
         let value = value.unwrap_or_else(|| "(left out: it quotes a dangerous command)".to_owned());
         facts.push((label.as_str(), value));
     }
-    BODY.render(&Evidence { report, facts })
+    let pasted = report
+        .obstacles
+        .iter()
+        .filter(|text| text.trim().contains('\n'));
+    let outputs: Vec<String> = pasted
+        .filter_map(|output| filter.keep_safe_lines(output))
+        .collect();
+    let output = (!outputs.is_empty()).then(|| output_section(&outputs.join("\n\n")));
+    BODY.render(&Evidence {
+        report,
+        facts,
+        output,
+    })
 }
 
 /// The sender's words, wrapped for a code block and cut to `max_bytes`.

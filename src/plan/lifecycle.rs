@@ -107,6 +107,7 @@ impl Request {
                 by,
             },
             is_draft: false,
+            labels: Vec::new(),
         };
         plan.checked(
             registry,

@@ -8,7 +8,7 @@ mod wire;
 
 use serde::{Serialize, Serializer};
 
-pub use self::pull::{Closure, PullMarker, Purpose, StepKind};
+pub use self::pull::{Closure, FirstReport, PullMarker, Purpose, StepKind};
 use self::wire::Wire;
 use crate::base::object_id::CommitSha;
 
@@ -18,12 +18,7 @@ pub enum Marker {
     /// The description of a pull request.
     Pull(PullMarker),
     /// The comment on a draft that gathers later reports.
-    Evidence {
-        /// The wording keys of the reports that it quotes.
-        seen: Vec<String>,
-        /// Whether it has stopped taking more.
-        is_full: bool,
-    },
+    Evidence(LaterReports),
     /// The review comment, with the commit that it is about.
     Review { head: Option<CommitSha> },
     /// The answer to a comment's commands.
@@ -41,6 +36,17 @@ pub enum Marker {
     Stale,
     /// A marker that this version cannot read. The text under it is still no person's words.
     Unknown,
+}
+
+/// The state in the comment that gathers a draft's later reports.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LaterReports {
+    /// The wording keys of the reports that it quotes.
+    pub seen: Vec<String>,
+    /// Whether it has stopped quoting more.
+    pub is_full: bool,
+    /// The keys of the reports that it has counted.
+    pub reports: Vec<String>,
 }
 
 /// The state in the answer to a comment's commands.
@@ -81,10 +87,11 @@ impl Marker {
 
     fn from_wire(wire: &Wire) -> Option<Self> {
         Some(match wire.kind.as_str() {
-            "evidence" => Self::Evidence {
+            "evidence" => Self::Evidence(LaterReports {
                 seen: wire.list("seen"),
                 is_full: wire.has("full"),
-            },
+                reports: wire.list("reports"),
+            }),
             "review" => Self::Review {
                 head: wire.get("head").and_then(CommitSha::parse),
             },
@@ -105,9 +112,10 @@ impl Marker {
     fn to_wire(&self) -> Wire {
         match self {
             Self::Pull(pull) => pull.to_wire(),
-            Self::Evidence { seen, is_full } => Wire::new("evidence")
-                .with("seen", seen.join(","))
-                .with_flag("full", *is_full),
+            Self::Evidence(later) => Wire::new("evidence")
+                .with("seen", later.seen.join(","))
+                .with_flag("full", later.is_full)
+                .with_any("reports", &later.reports.join(",")),
             Self::Review { head } => {
                 Wire::new("review").with("head", head.as_ref().map_or("", CommitSha::as_str))
             }

@@ -16,6 +16,10 @@ use crate::text;
 /// Ends the message of a commit that holds nothing but a plan, and so can be made again.
 const TRAILER: &str = "Planned-by: pitfall";
 
+/// Start the lines of a draft's commit message that say which problem and which report it is of.
+const PROBLEM: &str = "Problem: ";
+const REPORT: &str = "Report: ";
+
 /// A change to one entry that has passed the check, and that nothing has been done about yet.
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -30,6 +34,8 @@ pub struct Plan {
     pub purpose: Purpose,
     /// Whether it opens as a draft pull request, and counts against the caps on drafts.
     pub is_draft: bool,
+    /// The labels that a draft gets beside that of every draft.
+    pub labels: Vec<String>,
 }
 
 impl Plan {
@@ -54,6 +60,9 @@ impl Plan {
                 text::without_directives(&text::plain(by))
             );
         }
+        if let Purpose::Report(first) = &self.purpose {
+            message += &format!("{PROBLEM}{}\n{REPORT}{}\n", first.problem, first.report);
+        }
         if !self.is_draft
             && let Some(blob) = BlobId::of(self.markdown.as_bytes())
         {
@@ -65,6 +74,22 @@ impl Plan {
     /// Whether a commit's message is that of a plan.
     pub fn is_commit_message(message: &str) -> bool {
         message.trim_end().ends_with(TRAILER)
+    }
+
+    /// The problem key in the message of a draft's commit. The first release wrote none.
+    pub fn problem_in(message: &str) -> Option<&str> {
+        message
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix(PROBLEM))
+    }
+
+    /// The report key in the message of a draft's commit.
+    pub fn report_in(message: &str) -> Option<&str> {
+        message
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix(REPORT))
     }
 
     /// Whether a plan's commit message names this very version of its file. An amended commit

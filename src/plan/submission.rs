@@ -105,6 +105,7 @@ impl Submission {
             body: DESCRIPTION.to_owned(),
             purpose: Purpose::Submission { entry: entry.id },
             is_draft: true,
+            labels: Vec::new(),
         };
         // An agent that offers a whole entry may leave no placeholder in it.
         plan.checked(

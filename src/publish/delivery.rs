@@ -4,13 +4,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::drafts::Draft;
+use super::matched::Matched;
 use super::quota::Cap;
 use crate::base::date::Date;
 use crate::entry::{EntryPath, Reference, Status};
 use crate::github::Pull;
 use crate::intake::{Fingerprint, Observation};
+use crate::plan::draft::Twin;
 use crate::registry::EntryRef;
-use crate::view::EntryView;
+use crate::view::{EntryView, Notice};
 
 /// What became of a report, in a word.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,6 +68,13 @@ pub struct Delivery {
     pub entry: Option<Reference>,
     /// The entries that are most like a new draft. Likeness alone never stops one.
     pub closest: Vec<Reference>,
+    /// What showed the report to be the problem of that entry or draft.
+    pub matched: Option<Matched>,
+    /// What that entry says to do, with what a reader must know first.
+    #[serde(flatten)]
+    pub advice: Option<Advice>,
+    /// The entries and drafts that a new draft may be the same problem as.
+    pub twins: Vec<Twin>,
     /// Whether it was skipped only because of a cap, and so is worth sending again.
     pub deferred: bool,
     /// The pull request itself, new or old.
@@ -73,6 +83,14 @@ pub struct Delivery {
     /// Whether this run made the pull request's branch, which then holds exactly `markdown`.
     #[serde(skip)]
     pub is_as_planned: bool,
+}
+
+/// As much of an entry as the sender of a report needs to act on it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Advice {
+    pub fix: String,
+    pub fix_unsafe: bool,
+    pub notices: Vec<Notice>,
 }
 
 impl Delivery {
@@ -89,6 +107,9 @@ impl Delivery {
             pull_request: None,
             entry: None,
             closest: Vec::new(),
+            matched: None,
+            advice: None,
+            twins: Vec::new(),
             deferred: false,
             pull: None,
             is_as_planned: false,
@@ -106,23 +127,23 @@ impl Delivery {
             "an entry covers it"
         });
         let mut shown = None;
+        let mut advice = None;
         match EntryView::of(live, today) {
-            Ok(view) => shown = Some(view.reference()),
+            Ok(view) => {
+                shown = Some(view.reference());
+                advice = Some(Advice {
+                    fix: view.fix().to_owned(),
+                    fix_unsafe: view.is_unsafe(),
+                    notices: view.notices(),
+                });
+            }
             Err(withheld) => reason += &format!(", but {withheld}"),
         }
         Self {
             path: Some(live.path().clone()),
             entry: shown,
+            advice,
             ..Self::new(Outcome::Known, reason)
-        }
-    }
-
-    /// For a plan whose local branch exists.
-    pub(super) fn on_branch(branch: &str) -> Self {
-        let duplicate = Self::new(Outcome::Duplicate, "its draft is on this branch already");
-        Self {
-            branch: Some(branch.to_owned()),
-            ..duplicate
         }
     }
 
@@ -147,22 +168,32 @@ impl Delivery {
         self
     }
 
-    /// The same, naming the pull request that it led to.
-    pub(super) fn at(self, pull: Pull) -> Self {
+    /// The same, naming the draft that it led to.
+    pub(super) fn at(self, draft: &Draft) -> Self {
         Self {
-            branch: Some(pull.head.name.clone()),
-            pull_request: Some(pull.html_url.clone()),
-            pull: Some(pull),
+            branch: Some(draft.branch.clone()),
+            pull_request: draft.pull.as_ref().map(|pull| pull.html_url.clone()),
+            pull: draft.pull.clone(),
             ..self
         }
     }
 
-    /// What becomes of a later report with the same fingerprint.
+    /// The same, saying what the report was matched by.
+    pub fn matched_by(self, matched: Matched) -> Self {
+        Self {
+            matched: Some(matched),
+            ..self
+        }
+    }
+
+    /// What becomes of a later report of the same problem.
     pub fn repeated(&self) -> Self {
         let mut repeat = self.clone();
         if self.outcome == Outcome::Drafted {
             repeat.outcome = Outcome::Duplicate;
-            repeat.reason = "an earlier report has the same fingerprint".to_owned();
+            repeat.reason = "an earlier report is of the same problem".to_owned();
+            repeat.matched = Some(Matched::fingerprint());
+            repeat.twins.clear();
             repeat.markdown = None;
             repeat.is_as_planned = false;
         }

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::loader::Loader;
 use super::remote::{ConfigSource, Remote};
+use crate::base::object_id::CommitSha;
 use crate::git::Git;
 use crate::github::Client;
 use crate::registry::Registry;
@@ -20,6 +21,8 @@ pub enum Destination {
     Local {
         root: PathBuf,
         git: Git,
+        /// The commit that they start from.
+        base: CommitSha,
         registry: Arc<Registry>,
     },
     /// Each plan is opened as a pull request.
@@ -39,11 +42,31 @@ impl Destination {
             Err(_) if is_dry_run => return Ok(Self::Nowhere(Arc::new(Registry::load(root)?))),
             Err(error) => return Err(error),
         };
+        let base = match git.base_of_drafts() {
+            Ok(base) => base,
+            Err(_) if is_dry_run => return Ok(Self::Nowhere(Arc::new(Registry::load(root)?))),
+            Err(error) => return Err(error),
+        };
+        let registry = Registry::load(root)?;
+        let registry = if is_checked_out(&git, &base) {
+            registry
+        } else {
+            Registry::new(git.snapshot(&base)?, registry.policy)
+        };
         Ok(Self::Local {
             root: root.to_owned(),
             git,
-            registry: Arc::new(Registry::load(root)?),
+            base,
+            registry: Arc::new(registry),
         })
+    }
+
+    /// The repository on GitHub, if that is where plans go.
+    pub(super) fn remote(&self) -> Option<&Remote> {
+        match self {
+            Self::GitHub(remote) => Some(remote),
+            Self::Nowhere(_) | Self::Local { .. } => None,
+        }
     }
 
     /// The registry that plans are made against.
@@ -58,14 +81,29 @@ impl Destination {
     pub(super) fn refresh(&mut self) -> Result<bool> {
         match self {
             Self::Nowhere(_) => Ok(false),
-            Self::Local { root, registry, .. } => {
-                let snapshot = Snapshot::from_folder(root)?;
+            Self::Local {
+                root,
+                git,
+                base,
+                registry,
+            } => {
+                *base = git.base_of_drafts()?;
+                let snapshot = if is_checked_out(git, base) {
+                    Snapshot::from_folder(root)?
+                } else {
+                    git.snapshot(base)?
+                };
                 *registry = Arc::new(Registry::new(snapshot, registry.policy.clone()));
                 Ok(true)
             }
             Self::GitHub(remote) => remote.refresh(),
         }
     }
+}
+
+/// Whether the work tree stands on this commit, and so may hold entries that are newer still.
+fn is_checked_out(git: &Git, commit: &CommitSha) -> bool {
+    git.resolve("HEAD").is_ok_and(|head| head == *commit)
 }
 
 impl From<Remote> for Destination {

@@ -1,22 +1,23 @@
-//! Taking a report or a plan to its one branch and pull request.
+//! Taking a plan to its one branch and pull request.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::delivery::{Delivery, Outcome};
 use super::destination::Destination;
+use super::drafts::{self, Draft};
+use super::existing;
+use super::known::Known;
 use super::quota::Quota;
 use super::remote::Remote;
-use super::{evidence, existing};
 use crate::base::date::Date;
-use crate::base::refusal::Refusal;
+use crate::base::object_id::CommitSha;
 use crate::entry::{Entry, Reference};
 use crate::git::Git;
-use crate::github::Pull;
-use crate::intake::Observation;
-use crate::plan::{Covered, Plan, branch, draft};
+use crate::github::PullState;
+use crate::plan::Plan;
 use crate::receipt::journal::{Class, Evidence, Failure, Journal, StepResult};
 use crate::registry::Registry;
 use crate::search::{Near, Neighbours};
@@ -41,29 +42,39 @@ pub struct Publisher {
     destination: Destination,
     options: PublisherOptions,
     quota: Quota,
-    covered: Arc<Covered>,
+    known: Arc<Known>,
+    /// Listed at the first report that no entry answers, and kept current as drafts are made.
+    open_drafts: OnceCell<Vec<Draft>>,
+    /// Listed at the first report that would get a new draft.
+    closed_drafts: OnceCell<Vec<Draft>>,
     /// Built at the first new draft, since most reports are repeats.
     neighbours: OnceCell<Neighbours>,
 }
 
-/// The branch that is asked for, and what comes with the request.
-struct Request<'a> {
-    branch: &'a str,
-    is_draft: bool,
-    /// The reports that led to it, of which the first is the one that a plan is made from.
-    reports: &'a [&'a Observation],
+/// What came of making a plan's branch.
+pub(super) enum Created {
+    New(Box<Delivery>, Box<Draft>),
+    /// Another run was first, with this.
+    Existing(Box<Draft>),
+    /// The branch holds the half-made draft of another problem.
+    Occupied,
 }
 
 impl Publisher {
     /// A publisher with a full quota. Counting the open drafts, if they are capped, asks GitHub.
     pub fn new(destination: Destination, options: PublisherOptions) -> Result<Self> {
-        Ok(Self {
-            quota: Quota::new(&destination, options.caps_open_drafts)?,
-            covered: Arc::new(Covered::new(destination.registry().clone())),
+        let registry = destination.registry();
+        let mut publisher = Self {
+            quota: Quota::new(&registry.policy.config.intake, None),
+            known: Arc::new(Known::new(registry.clone(), options.today)),
+            open_drafts: OnceCell::new(),
+            closed_drafts: OnceCell::new(),
             neighbours: OnceCell::new(),
             destination,
             options,
-        })
+        };
+        publisher.renew_quota()?;
+        Ok(publisher)
     }
 
     /// The registry that plans are made against.
@@ -71,14 +82,36 @@ impl Publisher {
         self.destination.registry()
     }
 
-    /// The entries that reports have become.
-    pub fn covered(&self) -> &Arc<Covered> {
-        &self.covered
+    /// The entries, as they answer reports.
+    pub fn known(&self) -> &Arc<Known> {
+        &self.known
+    }
+
+    /// The open drafts of reports, oldest first.
+    pub fn open_drafts(&self) -> Result<&[Draft]> {
+        listed(&self.open_drafts, || drafts::open(&self.destination))
+    }
+
+    /// The drafts of reports that were closed or merged lately.
+    pub fn closed_drafts(&self) -> Result<&[Draft]> {
+        listed(&self.closed_drafts, || drafts::closed(&self.destination))
     }
 
     /// What is left of the caps on drafts.
     pub fn quota(&self) -> &Quota {
         &self.quota
+    }
+
+    pub(super) fn destination(&self) -> &Destination {
+        &self.destination
+    }
+
+    pub(super) fn today(&self) -> Date {
+        self.options.today
+    }
+
+    pub(super) fn is_dry_run(&self) -> bool {
+        self.options.is_dry_run
     }
 
     pub(super) fn journal(&self) -> &Journal {
@@ -92,86 +125,105 @@ impl Publisher {
 
     /// Starts a new run with a full quota, for a publisher that serves many.
     pub fn renew_quota(&mut self) -> Result<()> {
-        self.quota = Quota::new(&self.destination, self.options.caps_open_drafts)?;
+        self.forget_drafts();
+        let mut open_drafts = None;
+        if self.options.caps_open_drafts && self.destination.remote().is_some() {
+            open_drafts = Some(
+                self.open_drafts()?
+                    .iter()
+                    .map(|draft| draft.branch.clone())
+                    .collect(),
+            );
+        }
+        self.quota = Quota::new(&self.registry().policy.config.intake, open_drafts);
         Ok(())
     }
 
     /// Catches up with entries that were merged meanwhile, and says whether there may be any.
     pub fn refresh(&mut self) -> Result<bool> {
+        self.forget_drafts();
         let has_changed = self.destination.refresh()?;
         if has_changed {
-            self.covered = Arc::new(Covered::new(self.registry().clone()));
+            self.known = Arc::new(Known::new(self.registry().clone(), self.options.today));
             self.neighbours = OnceCell::new();
         }
         Ok(has_changed)
     }
 
-    /// Publishes reports that share one fingerprint. The delivery is the first one's, and
-    /// [`Delivery::repeated`] gives that of the others.
-    pub fn submit(&mut self, first: &Observation, others: &[&Observation]) -> Result<Delivery> {
-        let delivery = match self.deliver_reports(first, others) {
-            Ok(delivery) => delivery,
-            Err(error) if error.is::<Refusal>() => {
-                Delivery::new(Outcome::Invalid, format!("no draft could be made: {error}"))
-            }
-            Err(error) => return Err(error),
-        };
-        Ok(delivery.of(first))
-    }
-
     /// Publishes a plan that comes from no report.
     pub fn submit_plan(&mut self, plan: &Plan) -> Result<Delivery> {
-        let request = Request {
-            branch: &plan.branch,
-            is_draft: plan.is_draft,
-            reports: &[],
-        };
-        if let Some(delivery) = self.answer_without_new_branch(&request)? {
-            return Ok(delivery);
+        if let Some(draft) = self.earlier_proposal(plan)? {
+            return Ok(self.answer_with(&draft, plan));
+        }
+        if let Some(cap) = self.quota.reached().filter(|_| plan.is_draft) {
+            return Ok(Delivery::deferred(cap));
         }
         let mut closest = Vec::new();
         if self.registry().by_path(&plan.path).is_none() {
             let entry = Entry::parse(plan.path.clone(), &plan.markdown);
             closest = self.references(self.neighbours().of(&entry));
         }
-        Ok(Delivery {
-            closest,
-            ..self.create(plan, &request)?
-        })
+        match self.create(plan)? {
+            Created::New(delivery, _) => Ok(Delivery {
+                closest,
+                ..*delivery
+            }),
+            Created::Existing(draft) => Ok(self.answer_with(&draft, plan)),
+            Created::Occupied => bail!(
+                "the branch {} holds another change; delete it, and try again",
+                plan.branch
+            ),
+        }
     }
 
-    fn deliver_reports(
-        &mut self,
-        first: &Observation,
-        others: &[&Observation],
-    ) -> Result<Delivery> {
-        if let Some(entry) = self.covered.entry(&first.fingerprint) {
-            return Ok(Delivery::known(entry, self.options.today));
+    fn earlier_proposal(&self, plan: &Plan) -> Result<Option<Draft>> {
+        match &self.destination {
+            Destination::Local { git, .. } => {
+                Ok(git.has_branch(&plan.branch).then(|| Draft::of_plan(plan)))
+            }
+            Destination::Nowhere(_) | Destination::GitHub(_) => {
+                drafts::on_branch(&self.destination, &plan.branch)
+            }
         }
-        let request = Request {
-            branch: &branch::of_report(&first.fingerprint),
-            is_draft: true,
-            reports: &[&[first], others].concat(),
-        };
-        if let Some(delivery) = self.answer_without_new_branch(&request)? {
-            return Ok(delivery);
-        }
-        let texts = first.symptoms.iter().chain([&first.title, &first.summary]);
-        let closest = self.references(self.neighbours().closest(texts.map(String::as_str), None));
-        let plan = draft::plan(first, self.registry(), &closest, self.options.today)?;
-        Ok(Delivery {
-            closest,
-            ..self.create(&plan, &request)?
-        })
     }
 
-    fn neighbours(&self) -> &Neighbours {
+    /// The delivery for a plan that has been proposed before. An open draft gets the label that an
+    /// interrupted run left off.
+    fn answer_with(&self, draft: &Draft, plan: &Plan) -> Delivery {
+        let mut delivery = existing::describe(draft, self.registry(), self.options.today);
+        let needs_label =
+            plan.is_draft && draft.state == PullState::Open && !self.options.is_dry_run;
+        if needs_label && let (Some(remote), Some(pull)) = (self.destination.remote(), &draft.pull)
+        {
+            delivery.note_failure(remote.label_draft(pull, &plan.labels));
+        }
+        delivery
+    }
+
+    /// Adds a draft to those that later reports are compared with.
+    pub(super) fn remember(&mut self, draft: Draft) {
+        if let Some(open) = self.open_drafts.get_mut() {
+            open.push(draft);
+        }
+    }
+
+    pub(super) fn remembers(&self, draft: &Draft) -> bool {
+        let mut open = self.open_drafts.get().into_iter().flatten();
+        open.any(|known| known.branch == draft.branch)
+    }
+
+    fn forget_drafts(&mut self) {
+        self.open_drafts.take();
+        self.closed_drafts.take();
+    }
+
+    pub(super) fn neighbours(&self) -> &Neighbours {
         self.neighbours
             .get_or_init(|| Neighbours::new(self.registry().clone()))
     }
 
     /// The neighbours that may be shown.
-    fn references(&self, neighbours: Vec<Near>) -> Vec<Reference> {
+    pub(super) fn references(&self, neighbours: Vec<Near>) -> Vec<Reference> {
         let entries = neighbours
             .iter()
             .map(|near| self.registry().get(near.entry));
@@ -180,76 +232,33 @@ impl Publisher {
             .collect()
     }
 
-    /// The delivery for a request that has been made before, or that a cap holds back.
-    fn answer_without_new_branch(&self, request: &Request) -> Result<Option<Delivery>> {
-        match &self.destination {
-            Destination::Nowhere(_) => {}
-            Destination::Local { git, .. } => {
-                if git.has_branch(request.branch) {
-                    return Ok(Some(Delivery::on_branch(request.branch)));
-                }
-            }
-            Destination::GitHub(remote) => {
-                if let Some(pull) = remote.pull_for(request.branch)? {
-                    return self.answer_with(remote, pull, request).map(Some);
-                }
-            }
-        }
-        match self.quota.reached() {
-            Some(cap) if request.is_draft => Ok(Some(Delivery::deferred(cap))),
-            _ => Ok(None),
-        }
-    }
-
-    /// The delivery for a request whose pull request exists.
-    fn answer_with(&self, remote: &Remote, pull: Pull, request: &Request) -> Result<Delivery> {
-        if pull.is_open() && request.is_draft && !self.options.is_dry_run {
-            existing::join(remote, pull, request.reports)
-        } else {
-            Ok(existing::describe(remote, pull, self.options.today))
-        }
-    }
-
     /// Makes the plan's branch, unless another run has just done so.
-    fn create(&mut self, plan: &Plan, request: &Request) -> Result<Delivery> {
-        let delivery = match &self.destination {
-            Destination::Local { git, .. } if !self.options.is_dry_run => self.commit(git, plan)?,
-            Destination::GitHub(remote) if !self.options.is_dry_run => {
-                self.open_pull(remote, plan, request)?
-            }
-            _ => drafted(plan, "this would be a new draft"),
-        };
-        if delivery.outcome == Outcome::Drafted && plan.is_draft {
+    pub(super) fn create(&mut self, plan: &Plan) -> Result<Created> {
+        // A failure may leave a branch behind, so the attempt is what counts against the quota.
+        if plan.is_draft {
             self.quota.take_one();
         }
-        // This comes last, since the draft counts against the quota even if it fails.
-        if let (Outcome::Drafted, Destination::GitHub(remote), Some(pull)) =
-            (delivery.outcome, &self.destination, &delivery.pull)
-        {
-            evidence::add(remote, pull, request.reports)?;
+        let created = match &self.destination {
+            Destination::Local { git, base, .. } if !self.options.is_dry_run => {
+                self.commit(git, base, plan)?
+            }
+            Destination::GitHub(remote) if !self.options.is_dry_run => open_pull(remote, plan)?,
+            _ => Created::new(
+                drafted(plan, "this would be a new draft"),
+                Draft::of_plan(plan),
+            ),
+        };
+        if plan.is_draft && !matches!(created, Created::New(..)) {
+            self.quota.give_back_one();
         }
-        Ok(delivery)
+        Ok(created)
     }
 
-    fn open_pull(&self, remote: &Remote, plan: &Plan, request: &Request) -> Result<Delivery> {
-        let proposed = remote.propose(plan)?;
-        if !proposed.is_new {
-            return self.answer_with(remote, proposed.pull, request);
-        }
-        let mut delivery = drafted(plan, "a new draft");
-        delivery.is_as_planned = proposed.is_as_planned;
-        if plan.is_draft {
-            delivery.note_failure(remote.label_draft(&proposed.pull));
-        }
-
-        Ok(delivery.at(proposed.pull))
-    }
-
-    fn commit(&self, git: &Git, plan: &Plan) -> Result<Delivery> {
+    fn commit(&self, git: &Git, base: &CommitSha, plan: &Plan) -> Result<Created> {
         self.journal().plan(plan);
         let started = jiff::Timestamp::now();
         let file = (plan.path.as_str(), plan.markdown.as_str());
-        let result = git.create_branch(&plan.branch, &plan.commit_message(), [file]);
+        let result = git.create_branch(&plan.branch, base, &plan.commit_message(), [file]);
         let step = match &result {
             Ok(Some(sha)) => StepResult::Done(Evidence::Commit {
                 sha: sha.clone(),
@@ -265,17 +274,65 @@ impl Publisher {
         self.journal()
             .step("commit to a local branch", started, 1, step);
         Ok(match result? {
-            Some(_) => drafted(plan, "a new draft"),
-            None => Delivery::on_branch(&plan.branch),
+            Some(commit) => Created::new(
+                drafted(plan, "a new draft"),
+                Draft {
+                    commit: Some(commit),
+                    ..Draft::of_plan(plan)
+                },
+            ),
+            None => match drafts::on_branch(&self.destination, &plan.branch)? {
+                Some(draft) => Created::Existing(Box::new(draft)),
+                None => Created::Occupied,
+            },
         })
     }
+}
+
+impl Created {
+    fn new(delivery: Delivery, draft: Draft) -> Self {
+        Self::New(Box::new(delivery.at(&draft)), Box::new(draft))
+    }
+}
+
+fn open_pull(remote: &Remote, plan: &Plan) -> Result<Created> {
+    let Some(proposed) = remote.propose(plan)? else {
+        return Ok(Created::Occupied);
+    };
+    let mut pull = proposed.pull;
+    if !proposed.is_new {
+        return Ok(Created::Existing(Box::new(Draft::of_pull(remote, pull))));
+    }
+    let mut delivery = drafted(plan, "a new draft");
+    delivery.is_as_planned = proposed.is_as_planned;
+    if plan.is_draft {
+        let labelled = remote.label_draft(&pull, &plan.labels);
+        if labelled.is_ok() {
+            pull.labels
+                .push(remote.registry.policy.config.labels.draft.clone());
+            pull.labels.extend_from_slice(&plan.labels);
+        }
+        delivery.note_failure(labelled);
+    }
+    Ok(Created::new(delivery, Draft::of_pull(remote, pull)))
+}
+
+/// A list that is made at its first use. A failure is not kept, so the next use tries again.
+fn listed(
+    cell: &OnceCell<Vec<Draft>>,
+    list: impl FnOnce() -> Result<Vec<Draft>>,
+) -> Result<&[Draft]> {
+    if let Some(drafts) = cell.get() {
+        return Ok(drafts);
+    }
+    let drafts = list()?;
+    Ok(cell.get_or_init(|| drafts))
 }
 
 fn drafted(plan: &Plan, reason: &str) -> Delivery {
     Delivery {
         path: Some(plan.path.clone()),
         markdown: Some(plan.markdown.clone()),
-        branch: Some(plan.branch.clone()),
         ..Delivery::new(Outcome::Drafted, reason)
     }
 }

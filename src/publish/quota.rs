@@ -1,9 +1,6 @@
 //! How many more drafts may be opened, so that a flood of reports cannot bury the maintainers.
 
-use anyhow::Result;
-
-use super::destination::Destination;
-use crate::plan::branch;
+use crate::registry::policy::config::Intake;
 
 /// A setting that limits drafts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,30 +31,27 @@ pub struct Quota {
 }
 
 impl Quota {
-    /// The quota of a run that starts now. Counting the open drafts costs a request on GitHub.
-    pub(super) fn new(destination: &Destination, counts_open_drafts: bool) -> Result<Self> {
-        let intake = &destination.registry().policy.config.intake;
+    /// The quota of a run that starts now. `open_drafts` are their branches, where their number is capped.
+    pub(super) fn new(intake: &Intake, open_drafts: Option<Vec<String>>) -> Self {
         let mut quota = Self {
             remaining: intake.max_new_drafts,
             cap: Cap::NewDrafts,
             open_drafts: Vec::new(),
         };
-        if counts_open_drafts && let Destination::GitHub(remote) = destination {
-            let client = remote.client();
-            for pull in client.open_pulls()? {
-                if pull.is_from(&client.repo) && branch::is_report(&pull.head.name) {
-                    quota.open_drafts.push(pull.head.name);
-                }
-            }
-            let unused = intake
-                .max_open_drafts
-                .saturating_sub(quota.open_drafts.len());
+        if let Some(open_drafts) = open_drafts {
+            let unused = intake.max_open_drafts.saturating_sub(open_drafts.len());
             if unused < quota.remaining {
                 quota.remaining = unused;
                 quota.cap = Cap::OpenDrafts;
             }
+            quota.open_drafts = open_drafts;
         }
-        Ok(quota)
+        quota
+    }
+
+    /// The branches of the drafts that were counted as open.
+    pub fn open_drafts(&self) -> &[String] {
+        &self.open_drafts
     }
 
     /// The cap that allows no further draft, if one has been reached.
@@ -65,14 +59,8 @@ impl Quota {
         (self.remaining == 0).then_some(self.cap)
     }
 
-    /// Whether this branch was counted as an open draft, which takes more reports at no cost.
-    pub fn is_open_draft(&self, branch: &str) -> bool {
-        self.open_drafts.iter().any(|open| open == branch)
-    }
-
-    /// The branches of the drafts that were counted as open.
-    pub fn open_drafts(&self) -> &[String] {
-        &self.open_drafts
+    pub(super) fn give_back_one(&mut self) {
+        self.remaining += 1;
     }
 
     pub(super) fn take_one(&mut self) {

@@ -10,9 +10,10 @@ use crate::base::object_id::{CommitSha, TreeId};
 use crate::github::{Client, FileEdit, NewCommit, NewPull, OpenedPull, Pull};
 use crate::plan::FileChange;
 use crate::plan::Plan;
-use crate::plan::marker::{Marker, PullMarker};
+use crate::plan::marker::{Marker, PullMarker, Purpose};
 use crate::registry::Registry;
 use crate::registry::policy::Policy;
+use crate::registry::policy::config::Routing;
 use crate::snapshot::Snapshot;
 use crate::text::quote;
 
@@ -156,18 +157,37 @@ impl Remote {
         }
     }
 
+    /// Whether a pull request was opened by this tool, under whichever token, and not by a stranger
+    /// who found one of its branches.
+    pub(super) fn is_ours(&self, pull: &Pull) -> Result<bool> {
+        let client = self.client();
+        let is_by_app = pull
+            .user
+            .as_ref()
+            .is_some_and(|user| user.login.as_str().ends_with("[bot]"));
+        if pull.is_from(&client.repo) && (is_by_app || pull.is_by_member) {
+            return Ok(true);
+        }
+        let is_from_ours = pull.is_from(&client.repo) || pull.is_from(&self.writer().repo);
+        Ok(is_from_ours && client.is_self(pull.user.as_ref())?)
+    }
+
     /// Opens a plan's pull request, going on from wherever an earlier run stopped.
-    pub(super) fn propose(&self, plan: &Plan) -> Result<Proposed> {
+    /// `None` when its branch holds the half-made draft of another problem.
+    pub(super) fn propose(&self, plan: &Plan) -> Result<Option<Proposed>> {
         self.client().journal().plan(plan);
         let head = self.create_branch(plan)?;
         let is_as_planned = head.is_some();
         // Whoever else made the branch may have opened the pull request by now.
         if !is_as_planned && let Some(pull) = self.pull_for(&plan.branch)? {
-            return Ok(Proposed {
+            return Ok(Some(Proposed {
                 pull,
                 is_new: false,
                 is_as_planned,
-            });
+            }));
+        }
+        if !is_as_planned && self.holds_another_problem(plan)? {
+            return Ok(None);
         }
         let marker = Marker::Pull(PullMarker {
             head,
@@ -182,11 +202,26 @@ impl Remote {
             draft: plan.is_draft && self.registry.policy.config.github.draft_pull_requests,
         };
         let OpenedPull { pull, is_new } = self.client().create_pull(&new)?;
-        Ok(Proposed {
+        Ok(Some(Proposed {
             pull,
             is_new,
             is_as_planned,
-        })
+        }))
+    }
+
+    fn holds_another_problem(&self, plan: &Plan) -> Result<bool> {
+        let Purpose::Report(first) = &plan.purpose else {
+            return Ok(false);
+        };
+        let by_words = self.registry.policy.config.intake.routing == Routing::Error;
+        let Some(tip) = self.writer().tip(&plan.branch)?.filter(|_| by_words) else {
+            return Ok(false);
+        };
+        let commits = self.writer().compare(&self.branch, &tip)?.commits;
+        let mut problems = commits
+            .iter()
+            .filter_map(|commit| Plan::problem_in(&commit.message));
+        Ok(problems.any(|problem| problem != first.problem))
     }
 
     /// Commits a plan to its branch. `None` when the branch was there already.
@@ -200,10 +235,11 @@ impl Remote {
     }
 
     /// Labels a draft that has no label yet. From a fork that is not allowed, so it is not tried.
-    pub(super) fn label_draft(&self, pull: &Pull) -> Result<()> {
+    pub(super) fn label_draft(&self, pull: &Pull, further: &[String]) -> Result<()> {
         if pull.labels.is_empty() && self.fork.is_none() {
-            self.client()
-                .add_labels(pull.number, &[&self.registry.policy.config.labels.draft])?;
+            let mut labels = vec![self.registry.policy.config.labels.draft.as_str()];
+            labels.extend(further.iter().map(String::as_str));
+            self.client().add_labels(pull.number, &labels)?;
         }
         Ok(())
     }

@@ -165,7 +165,9 @@ fn nothing_private_or_dangerous_reaches_a_draft() {
 fn two_reports_with_one_title_get_two_files() {
     let mut other = report("a");
     other["task"]["category"] = "other_task".into();
-    let results = Sandbox::new().ingest(json!([report("a"), other]), DRY);
+    let sandbox = Sandbox::new();
+    sandbox.write(".github/pitfall.yml", "intake: {routing: fingerprint}");
+    let results = sandbox.ingest(json!([report("a"), other]), DRY);
     assert_eq!(outcomes(&results), ["drafted", "drafted"]);
     assert_ne!(results[0]["path"], results[1]["path"]);
 }
@@ -253,10 +255,10 @@ fn draft_path(origin: &str, page: &str) -> String {
 }
 
 #[test]
-fn the_page_gives_the_category_and_the_first_sentence_the_title() {
+fn the_page_gives_the_category_and_the_description_the_title() {
     assert_eq!(
         draft_path("https://docs.anthropic.com", "/en/claude-code/hooks"),
-        "pitfalls/claude-code/docs-anthropic-com-the-hook-never-fires"
+        "pitfalls/claude-code/the-hook-never-fires-it-should"
     );
 }
 

@@ -126,7 +126,7 @@ fn new_evidence_goes_in_one_comment_and_a_person_s_commit_survives() {
         .push(REPO, &branch, &[("notes.md", Some("mine"))]);
     for summary in ["Second wording.", "Third wording.", "Second wording."] {
         let mut report = report("a");
-        report["friction"][0]["summary"] = summary.into();
+        report["outcome"]["summary"] = summary.into();
         assert_eq!(outcomes(&github.ingest(report)), ["duplicate"]);
     }
     github.calls();

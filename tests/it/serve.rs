@@ -497,7 +497,7 @@ fn a_merged_report_is_answered_at_once() {
     github.hub().merge(1, "Merge").unwrap();
     eventually(|| {
         server.post(report("b"), &[]).body["entry"]["title"]
-            == "Broken example in b on docs.example.com"
+            == "TypeError: create_b is not a function"
     });
 }
 

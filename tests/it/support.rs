@@ -58,10 +58,12 @@ pub fn example(name: &str) -> Value {
         .unwrap()
 }
 
-/// A Breadcrumb report whose fingerprint depends on `concept`.
+/// A Breadcrumb report whose fingerprint and error depend on `concept`.
 pub fn report(concept: &str) -> Value {
     let mut report = example("breadcrumb");
     report["friction"][0]["concept"] = concept.into();
+    report["friction"][0]["summary"] =
+        format!("TypeError: create_{concept} is not a function").into();
     report
 }
 

@@ -24,7 +24,7 @@ use crate::registry::policy::config::Config;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Each draft is committed to its own local branch, or opened as a draft pull request with --repo.
-It is safe to run again: one fingerprint makes one draft.
+It is safe to run again: one error makes one draft, and a known error is answered with its fix.
 
 Examples:
   pitfall ingest report.json --dry-run
@@ -39,6 +39,9 @@ pub struct Args {
     /// Open draft pull requests in this GitHub repository
     #[arg(long, value_name = "OWNER/NAME")]
     repo: Option<RepoName>,
+    /// Say that this entry is not the problem, so that it does not answer the reports
+    #[arg(long = "not", value_name = "ID")]
+    not_entries: Vec<String>,
     /// Write an execution receipt here
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
@@ -46,14 +49,17 @@ pub struct Args {
     output: Output,
 }
 
-/// How many fingerprints pass between two lines of progress, where each takes no time.
+/// How many problems pass between two lines of progress, where each takes no time.
 const LOCAL_PROGRESS_STEP: usize = 100;
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let root = context.root_unless(self.repo.is_some())?;
         let config = Policy::from_folder(&root)?.config;
-        let inputs = Inputs::read(&self.inputs, &config.intake, context.console)?;
+        let mut inputs = Inputs::read(&self.inputs, &config.intake, context.console)?;
+        for item in &mut inputs.items {
+            item.dispute(&self.not_entries);
+        }
         let started = jiff::Timestamp::now();
         let options = PublisherOptions {
             today: date::today()?,
@@ -100,7 +106,11 @@ impl Args {
             )?),
             None => None,
         };
-        Publisher::new(Destination::open(root, client, self.dry_run)?, options)
+        let destination = Destination::open(root, client, self.dry_run)?;
+        for name in &self.not_entries {
+            destination.registry().find(name)?;
+        }
+        Publisher::new(destination, options)
     }
 
     fn show_progress(&self, context: &Context, progress: &Progress) {

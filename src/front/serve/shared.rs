@@ -13,7 +13,7 @@ use super::log::Log;
 use super::settings::Settings;
 use super::signals::Signals;
 use super::spool::{Arrival, Spool};
-use crate::plan::Covered;
+use crate::publish::Known;
 use crate::registry::Registry;
 use crate::registry::policy::Policy;
 
@@ -34,7 +34,7 @@ pub(super) struct Shared {
     pub signals: Signals,
     /// The salt of the digests that stand for senders.
     pub salt: Vec<u8>,
-    covered: Mutex<Arc<Covered>>,
+    covered: Mutex<Arc<Known>>,
     limiter: Mutex<Limiter>,
     spool: Mutex<Spool>,
     arrivals: mpsc::Sender<StoreRequest>,
@@ -58,18 +58,18 @@ impl Shared {
             limiter: Mutex::new(Limiter::new(
                 registry.policy.config.serve.reports_per_minute,
             )),
-            covered: Mutex::new(Arc::new(Covered::new(registry))),
+            covered: Mutex::new(Arc::new(Known::new(registry, crate::base::date::today()?))),
             spool: Mutex::new(spool),
             arrivals,
         })
     }
 
     /// The entries that reports have become, as the worker last saw them.
-    pub(super) fn covered(&self) -> Arc<Covered> {
+    pub(super) fn covered(&self) -> Arc<Known> {
         lock(&self.covered).clone()
     }
 
-    pub(super) fn set_covered(&self, covered: Arc<Covered>) {
+    pub(super) fn set_covered(&self, covered: Arc<Known>) {
         *lock(&self.covered) = covered;
     }
 

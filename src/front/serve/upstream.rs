@@ -9,7 +9,7 @@ use super::shared::Shared;
 use crate::base::date;
 use crate::github::Client;
 use crate::intake::Observation;
-use crate::plan::branch;
+
 use crate::publish::{Destination, Publisher, PublisherOptions};
 use crate::receipt::journal::Journal;
 
@@ -59,7 +59,7 @@ impl Upstream {
             journal,
         };
         let publisher = Publisher::new(destination, options)?;
-        shared.set_covered(publisher.covered().clone());
+        shared.set_covered(publisher.known().clone());
         Ok(Self {
             is_at_cap: publisher.quota().reached().is_some(),
             publisher,
@@ -81,13 +81,7 @@ impl Upstream {
 
     /// Whether a report is, as far as is known, neither an entry's nor an open draft's.
     pub(super) fn needs_new_draft(&self, report: &Observation) -> bool {
-        let branch = branch::of_report(&report.fingerprint);
-        !self.publisher.quota().is_open_draft(&branch)
-            && self
-                .publisher
-                .covered()
-                .entry(&report.fingerprint)
-                .is_none()
+        self.publisher.may_need_new_draft(report).unwrap_or(true)
     }
 
     /// What has changed since this was last asked.
@@ -155,7 +149,7 @@ impl Upstream {
 
     fn refresh_registry(&mut self) -> Result<()> {
         if self.publisher.refresh()? {
-            self.shared.set_covered(self.publisher.covered().clone());
+            self.shared.set_covered(self.publisher.known().clone());
             self.changes.has_new_entries = true;
         }
         Ok(())

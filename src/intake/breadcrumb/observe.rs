@@ -3,9 +3,11 @@
 use url::Url;
 
 use super::names;
-use super::report::{Dimensions, Friction, Report};
-use crate::intake::clean::{clean, percent_decode, words};
+use super::report::{Dimensions, Friction, Rating, Report};
+use crate::intake::clean::{clean, clean_lines, percent_decode, words};
 use crate::intake::observation::Observation;
+use crate::intake::{headline, language, symptoms};
+use crate::matcher;
 
 /// How many segments of the page's path serve as hints.
 const MAX_PATH_HINTS: usize = 5;
@@ -17,12 +19,27 @@ pub(super) fn observe(report: &Report, origin: &Url, page: &Url) -> Observation 
     let mut hints = vec![host.clone()];
     hints.extend(path.iter().take(MAX_PATH_HINTS).cloned());
     let agent = &report.agent;
+    let obstacles: Vec<String> = report
+        .friction
+        .iter()
+        .map(|friction| clean_lines(&friction.summary))
+        .collect();
+    let asides = asides(report);
+    let symptoms = symptoms::find(&obstacles, &asides);
+    let subjects = subjects(report, &host, &path);
+    let texts = || obstacles.iter().chain(&asides).map(String::as_str);
+    let language = language::of(texts().chain([page.as_str()]));
     let mut observation = Observation {
         origin: "a Breadcrumb 0.1 report".into(),
-        title: names::title(&report.friction[0], &host, &path),
-        subjects: subjects(report, &host, &path),
+        title: headline::of(&symptoms, subjects.first().unwrap_or(&host)),
         hints,
-        tags: tags(report),
+        tags: tags(report, &subjects, language),
+        language: language.map(str::to_owned),
+        version: clean(&report.target.version),
+        remedy: texts().find_map(matcher::claimed_remedy).map(clean),
+        subjects,
+        symptoms,
+        obstacles,
         summary: clean(&report.outcome.summary),
         agent: clean(&format!("{} {}", agent.runtime, agent.runtime_version)),
         model: clean(&agent.model),
@@ -34,8 +51,10 @@ pub(super) fn observe(report: &Report, origin: &Url, page: &Url) -> Observation 
     for friction in &report.friction {
         add_friction(&mut observation, friction);
     }
-    add_ratings(&mut observation, &report.dimensions);
-    observation.add_fact("Metrics", metrics(report));
+    for (label, rating) in ratings(&report.dimensions) {
+        observation.add_score(label, with_detail(&rating.status, &rating.summary));
+    }
+    observation.add_score("Metrics", metrics(report));
     observation
 }
 
@@ -54,11 +73,21 @@ fn subjects(report: &Report, host: &str, path: &[String]) -> Vec<String> {
     subjects
 }
 
-fn tags(report: &Report) -> Vec<String> {
-    let mut tags = vec![words(&report.target.kind)];
-    tags.extend(report.friction.iter().map(|friction| words(&friction.kind)));
-    tags.push(words(&report.task.category));
-    tags.retain(|tag| tag != "other");
+/// The texts beside the frictions in which a sender may quote the error.
+fn asides(report: &Report) -> Vec<String> {
+    let mut texts = vec![clean_lines(&report.outcome.summary)];
+    texts.extend(ratings(&report.dimensions).map(|(_, rating)| clean_lines(&rating.summary)));
+    texts
+}
+
+/// The tool and the language, which people search by. The kind of friction makes up for lack of them.
+fn tags(report: &Report, subjects: &[String], language: Option<&str>) -> Vec<String> {
+    let mut tags = subjects.to_vec();
+    tags.extend(language.map(str::to_owned));
+    if tags.is_empty() {
+        tags.extend(report.friction.iter().map(|friction| words(&friction.kind)));
+        tags.retain(|tag| tag != "other");
+    }
     tags
 }
 
@@ -83,12 +112,11 @@ fn add_overview(observation: &mut Observation, report: &Report, page: &Url) {
         words(&outcome.status),
         outcome.confidence
     );
-    observation.add_fact("Outcome", with_detail(&status, &outcome.summary));
-    observation.add_fact("Blamed on", words(&report.attribution));
+    observation.add_score("Outcome", status);
+    observation.add_score("Blamed on", words(&report.attribution));
 }
 
 fn add_friction(observation: &mut Observation, friction: &Friction) {
-    observation.add_symptom(&friction.summary);
     if let Some(resource) = &friction.resource {
         observation.add_link(resource);
     }
@@ -97,18 +125,22 @@ fn add_friction(observation: &mut Observation, friction: &Friction) {
         Some(concept) => format!("{kind} ({})", words(concept)),
         None => kind,
     };
-    observation.add_fact("Friction", with_detail(&name, &friction.summary));
+    // Output of several lines gets a block of its own.
+    let detail = if friction.summary.trim().contains('\n') {
+        ""
+    } else {
+        &friction.summary
+    };
+    observation.add_fact("Friction", with_detail(&name, detail));
 }
 
-fn add_ratings(observation: &mut Observation, dimensions: &Dimensions) {
-    for (label, rating) in [
+fn ratings(dimensions: &Dimensions) -> [(&'static str, &Rating); 4] {
+    [
         ("Discoverability", &dimensions.discoverability),
         ("Comprehensibility", &dimensions.comprehensibility),
         ("Executability", &dimensions.executability),
         ("Verifiability", &dimensions.verifiability),
-    ] {
-        observation.add_fact(label, with_detail(&rating.status, &rating.summary));
-    }
+    ]
 }
 
 fn metrics(report: &Report) -> String {

@@ -25,6 +25,7 @@ pub(super) fn observe(report: &Report, row: &Row, difference: &Difference) -> Ob
     let mut observation = Observation {
         origin: "an Assay runtime drift report v0.2".into(),
         fingerprint: difference.fingerprint.clone(),
+        is_fingerprint_exact: true,
         issue_key: format!(
             "drift:{}:{}:{}",
             row.dimension,

@@ -18,12 +18,7 @@ pub struct PullMarker {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// A draft made from a report.
-    Report {
-        /// The fingerprint's hex digits.
-        fingerprint: String,
-        /// The wording keys of the reports that the description already quotes.
-        seen: Vec<String>,
-    },
+    Report(Box<FirstReport>),
     /// A whole entry that an agent submitted.
     Submission { entry: EntryId },
     /// A step in an entry's life, in enough detail to plan it again on a newer base.
@@ -35,6 +30,28 @@ pub enum Purpose {
         /// Who asked for it.
         by: String,
     },
+}
+
+/// What a draft keeps of the report that it was made from, so that listing the pull requests is
+/// enough to route the next. The first release wrote only the first two fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FirstReport {
+    /// The fingerprint's hex digits.
+    pub fingerprint: String,
+    /// The wording keys of the reports that the description already quotes.
+    pub seen: Vec<String>,
+    /// The start of its problem key.
+    pub problem: String,
+    /// Its report key.
+    pub report: String,
+    /// Who sent it, if that is known.
+    pub sender: String,
+    /// Its symptoms, the most telling first.
+    pub symptoms: Vec<String>,
+    /// The id that the draft's entry was given.
+    pub entry: Option<EntryId>,
+    /// The entry that calls its problem fixed.
+    pub regression_of: Option<EntryId>,
 }
 
 /// The steps in an entry's life.
@@ -49,8 +66,63 @@ pub enum StepKind {
 /// Why a maintainer closed a pull request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Closure {
-    Rejected { reason: String },
+    Rejected {
+        reason: String,
+    },
+    /// It was closed for who sent it, so the same error from somebody else still gets a draft.
+    Dismissed {
+        reason: String,
+    },
     DuplicateOf(EntryId),
+    /// It is the same problem as the draft in the pull request with this number.
+    DuplicateOfDraft(u64),
+}
+
+impl FirstReport {
+    fn from_wire(wire: &Wire) -> Self {
+        Self {
+            fingerprint: wire.text("fingerprint"),
+            seen: wire.list("seen"),
+            problem: wire.text("problem"),
+            report: wire.text("report"),
+            sender: wire.text("sender"),
+            symptoms: wire.text("symptoms").lines().map(str::to_owned).collect(),
+            entry: wire.get("entry").map(EntryId::new),
+            regression_of: wire.get("regression").map(EntryId::new),
+        }
+    }
+
+    fn to_wire(&self) -> Wire {
+        Wire::new("report")
+            .with("fingerprint", &self.fingerprint)
+            .with("seen", self.seen.join(","))
+            .with_any("problem", &self.problem)
+            .with_any("report", &self.report)
+            .with_any("sender", &self.sender)
+            .with_any("symptoms", &self.symptoms.join("\n"))
+            .with_any("entry", self.entry.as_ref().map_or("", EntryId::as_str))
+            .with_any(
+                "regression",
+                self.regression_of.as_ref().map_or("", EntryId::as_str),
+            )
+    }
+}
+
+impl Closure {
+    fn from_wire(wire: &Wire) -> Option<Self> {
+        if let Some(id) = wire.get("duplicate") {
+            return Some(Self::DuplicateOf(EntryId::new(id)));
+        }
+        if let Some(number) = wire.get("twin") {
+            return number.parse().ok().map(Self::DuplicateOfDraft);
+        }
+        let reason = wire.get("rejected")?.to_owned();
+        Some(if wire.has("dismissed") {
+            Self::Dismissed { reason }
+        } else {
+            Self::Rejected { reason }
+        })
+    }
 }
 
 impl StepKind {
@@ -84,10 +156,7 @@ impl PullMarker {
     pub(super) fn from_wire(wire: &Wire) -> Option<Self> {
         let entry = || EntryId::new(&wire.text("entry"));
         let purpose = match wire.kind.as_str() {
-            "report" => Purpose::Report {
-                fingerprint: wire.text("fingerprint"),
-                seen: wire.list("seen"),
-            },
+            "report" => Purpose::Report(Box::new(FirstReport::from_wire(wire))),
             "submission" => Purpose::Submission { entry: entry() },
             step => Purpose::Lifecycle {
                 step: StepKind::from_name(step)?,
@@ -96,25 +165,17 @@ impl PullMarker {
                 by: wire.get("by")?.to_owned(),
             },
         };
-        let closure = match (wire.get("duplicate"), wire.get("rejected")) {
-            (Some(id), _) => Some(Closure::DuplicateOf(EntryId::new(id))),
-            (None, Some(reason)) => Some(Closure::Rejected {
-                reason: reason.to_owned(),
-            }),
-            (None, None) => None,
-        };
+
         Some(Self {
             purpose,
             head: wire.get("head").and_then(CommitSha::parse),
-            closure,
+            closure: Closure::from_wire(wire),
         })
     }
 
     pub(super) fn to_wire(&self) -> Wire {
         let mut wire = match &self.purpose {
-            Purpose::Report { fingerprint, seen } => Wire::new("report")
-                .with("fingerprint", fingerprint)
-                .with("seen", seen.join(",")),
+            Purpose::Report(first) => first.to_wire(),
             Purpose::Submission { entry } => Wire::new("submission").with("entry", entry),
             Purpose::Lifecycle {
                 step,
@@ -131,6 +192,10 @@ impl PullMarker {
         }
         match &self.closure {
             Some(Closure::Rejected { reason }) => wire.with("rejected", reason),
+            Some(Closure::Dismissed { reason }) => {
+                wire.with("rejected", reason).with_flag("dismissed", true)
+            }
+            Some(Closure::DuplicateOfDraft(number)) => wire.with("twin", number),
             Some(Closure::DuplicateOf(id)) => wire.with("duplicate", id),
             None => wire,
         }

@@ -47,6 +47,15 @@ impl Wire {
         self
     }
 
+    /// Adds a field, unless its value is empty.
+    pub(super) fn with_any(self, key: &str, value: &str) -> Self {
+        if value.is_empty() {
+            self
+        } else {
+            self.with(key, value)
+        }
+    }
+
     /// Adds a field that is `1` when true, and is left out when false.
     pub(super) fn with_flag(self, key: &str, is_set: bool) -> Self {
         if is_set { self.with(key, 1) } else { self }

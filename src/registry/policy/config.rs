@@ -101,6 +101,16 @@ impl fmt::Display for Role {
     }
 }
 
+/// What says that two reports are of one problem.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Routing {
+    /// The words of their errors.
+    Error,
+    /// The fingerprint that their format defines.
+    Fingerprint,
+}
+
 /// A way to merge a pull request. It serialises as GitHub's API spells it.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
@@ -172,6 +182,8 @@ section! {
         denied_origins: Vec<String> = Vec::new(),
         /// The only origins to take reports about. An empty list accepts all.
         origins: Vec<String> = Vec::new(),
+        /// Whether reports are routed by their errors, or by their fingerprints alone.
+routing: Routing = Routing::Error,
         /// The most new drafts in one run, or in an hour over MCP.
         max_new_drafts: usize = 20,
         /// The number of open drafts at which the bot and the endpoint make reports wait.
@@ -189,6 +201,10 @@ section! {
     Labels {
         /// The label of a pull request that was drafted from a report.
         draft: String = "pitfall-draft".into(),
+        /// The label of a draft that may be the same problem as an entry or another draft.
+        twin: String = "pitfall-twin".into(),
+        /// The label of a draft whose problem an entry calls fixed.
+        regression: String = "pitfall-regression".into(),
         /// The label of a pull request with an entry that sets `fix_unsafe`.
         r#unsafe: String = "fix-unsafe".into(),
         /// The label of the issue that lists stale entries.

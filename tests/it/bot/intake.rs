@@ -104,7 +104,7 @@ fn nothing_over_the_cap_is_lost() {
     let hub = github.hub();
     let pulls = hub.issues.iter().filter(|issue| issue.pull.is_some());
     let titles: Vec<&str> = pulls.map(|pull| pull.title.as_str()).collect();
-    let title = |concept| format!("Add pitfall: Broken example in {concept} on docs.example.com");
+    let title = |concept| format!("Add pitfall: TypeError: create_{concept} is not a function");
     assert_eq!(titles, ["a", "b", "c"].map(title));
 }
 

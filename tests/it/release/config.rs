@@ -23,6 +23,7 @@ stale:
   days: 1000
   refutations: 1
 intake:
+  routing: fingerprint
   formats: [breadcrumb, receipt]
   attributions: [external_interface_failure]
   min_confidence: 0.8
@@ -37,6 +38,8 @@ labels:
   draft: needs-triage
   unsafe: handle-with-care
   stale: needs-retest
+  twin: compare
+  regression: came-back
 bot:
   commands:
     help: admin

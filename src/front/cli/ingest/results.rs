@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::inputs::Inputs;
 use crate::front::cli::exit::Exit;
+use crate::plan::draft::{Relation, Twin};
 use crate::publish::{Delivery, Outcome};
 use crate::text;
 
@@ -71,7 +72,7 @@ impl Results {
         if is_dry_run {
             page += " Nothing was changed.";
         } else if let Some(branch) = self.first_new_local_branch() {
-            page += &format!(" Next: `git switch {branch}`, and fill in the gaps.");
+            page += &format!(" Next: `git switch {branch}`, and replace each TODO.");
         }
         page + "\n"
     }
@@ -98,7 +99,7 @@ impl ItemResult {
             self.local_branch()
                 .map(|branch| format!("on branch {branch}")),
         ];
-        for detail in details.into_iter().flatten() {
+        for detail in details.into_iter().flatten().chain(explanations(delivery)) {
             text += &format!("{:9} {detail}\n", "");
         }
         if is_dry_run && let Some(markdown) = &delivery.markdown {
@@ -114,4 +115,48 @@ impl ItemResult {
             Some(_) => None,
         }
     }
+}
+
+/// The lines that say what a report was matched by, what to do about it, and what it may be a twin of.
+fn explanations(delivery: &Delivery) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(matched) = &delivery.matched {
+        lines.push(match &matched.line {
+            Some(line) => format!("matched by its error: {line}"),
+            None => "matched by its fingerprint".to_owned(),
+        });
+    }
+    if let (Some(advice), Some(entry)) = (&delivery.advice, &delivery.entry) {
+        lines.extend(
+            advice
+                .notices
+                .iter()
+                .map(|notice| format!("note: {notice}")),
+        );
+        lines.extend(
+            format!("fix: {}", advice.fix.trim())
+                .lines()
+                .map(str::to_owned),
+        );
+        lines.push(format!(
+            "Not your problem? Run this again with `--not {}`.",
+            entry.id.short()
+        ));
+    }
+    lines.extend(delivery.twins.iter().map(describe));
+    lines.iter().map(|line| text::harmless(line)).collect()
+}
+
+fn describe(twin: &Twin) -> String {
+    let relation = match twin.relation {
+        Relation::Close | Relation::Disputed => "may be the same as",
+        Relation::Regression => "may be a regression of",
+        Relation::Retired => "was the error of the retired",
+    };
+    let name = match (&twin.entry, twin.number, &twin.branch) {
+        (Some(id), ..) => format!("entry {}", id.short()),
+        (None, Some(number), _) => format!("draft #{number}"),
+        (None, None, branch) => format!("draft on {}", branch.as_deref().unwrap_or_default()),
+    };
+    format!("{relation} {name}: {}", twin.title)
 }

@@ -7,12 +7,15 @@ use serde_json::Value;
 
 use crate::front::mcp::tool::{Access, Context, Tool};
 use crate::intake::{self, Document};
+use crate::publish::Outcome;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ReportFriction {
     /// a Breadcrumb 0.1 report; a refusal names each field that is missing or wrong
     #[schemars(extend("type" = "object"))]
     report: Value,
+    /// ids of entries that were offered for this report and are not your problem
+    not: Option<Vec<String>>,
     /// only show what would be proposed
     dry_run: Option<bool>,
 }
@@ -33,15 +36,25 @@ impl Tool for ReportFriction {
             bytes: self.report.to_string().len(),
             value: self.report,
         };
-        writer.propose(
+        let not_entries = self.not.unwrap_or_default();
+        let mut proposal = writer.propose(
             settings,
             catalog,
             self.dry_run.unwrap_or(false),
             |publisher| {
-                let item =
+                for name in &not_entries {
+                    publisher.registry().find(name)?;
+                }
+                let mut item =
                     intake::read_breadcrumb(&document, &publisher.registry().policy.config.intake);
+                item.dispute(&not_entries);
                 Ok(publisher.submit_all(&[item], |_| {}).remove(0))
             },
-        )
+        )?;
+        if proposal.outcome == Outcome::Known {
+            proposal.note =
+                Some("If this entry is not your problem, call again with its id in `not`.");
+        }
+        Ok(proposal)
     }
 }

@@ -182,8 +182,9 @@ async fn store(
     let today = date::today().map_err(|_| not_stored())?;
     let mut entry = None;
     let mut withheld = None;
-    if let Some(known) = shared.covered().entry(&report.fingerprint) {
-        settled = Some(Delivery::known(known, today));
+    if let Some(found) = shared.covered().answer(report) {
+        let known = found.entry;
+        settled = Some(Delivery::known(known, today).matched_by(found.matched));
         match EntryView::of(known.live(), today) {
             Ok(view) => entry = Some(known_entry(view)),
             Err(reason) => withheld = Some(reason),

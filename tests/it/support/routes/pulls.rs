@@ -50,7 +50,8 @@ fn is_listed(issue: &Issue, request: &Request) -> bool {
         return false;
     };
     let allows = |name, value: &str| request.query.get(name).is_none_or(|asked| asked == value);
-    let has_state = !issue.closed || request.query["state"] == "all";
+    let state = if issue.closed { "closed" } else { "open" };
+    let has_state = ["all", state].contains(&request.query["state"].as_str());
     has_state && allows("head", &head_label(pull)) && allows("base", &pull.base)
 }
 

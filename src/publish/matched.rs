@@ -1,0 +1,33 @@
+//! What showed a report to be the problem of an entry or a draft.
+
+use serde::{Deserialize, Serialize};
+
+use crate::registry::policy::config::Routing;
+
+/// What a report was matched by. Its JSON form is a contract.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Matched {
+    pub by: Routing,
+    /// The report's line, if it was matched by its error.
+    pub line: Option<String>,
+    /// The symptom that is that line.
+    pub symptom: Option<String>,
+}
+
+impl Matched {
+    pub(super) fn error(line: &str, symptom: &str) -> Self {
+        Self {
+            by: Routing::Error,
+            line: Some(line.to_owned()),
+            symptom: Some(symptom.to_owned()),
+        }
+    }
+
+    pub(super) fn fingerprint() -> Self {
+        Self {
+            by: Routing::Fingerprint,
+            line: None,
+            symptom: None,
+        }
+    }
+}

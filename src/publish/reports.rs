@@ -1,0 +1,202 @@
+//! Carrying out where a report was routed.
+
+use anyhow::Result;
+
+use super::delivery::{Delivery, Outcome};
+use super::drafts::Draft;
+use super::known::Doubt;
+use super::publisher::{Created, Publisher};
+use super::routing::Route;
+use super::{evidence, existing};
+use crate::base::refusal::Refusal;
+use crate::entry::Field;
+use crate::github::PullState;
+use crate::intake::{Fingerprint, Observation};
+use crate::plan::draft::{self, Relation, Surroundings, Twin};
+use crate::registry::EntryRef;
+use crate::{text, view};
+
+const MAX_TWINS: usize = 3;
+
+/// What became of reports of one problem.
+pub(super) struct Submitted {
+    /// The first one's delivery.
+    pub delivery: Delivery,
+    /// Whether the others reached the draft that the first one made.
+    pub others: Result<()>,
+}
+
+impl Publisher {
+    /// Publishes reports that share one [`Observation::problem_key`]. The delivery is the first
+    /// one's, and [`Delivery::repeated`] gives that of the others.
+    pub fn submit(&mut self, first: &Observation, others: &[&Observation]) -> Result<Delivery> {
+        let submitted = self.submit_group(first, others)?;
+        submitted.others?;
+        Ok(submitted.delivery)
+    }
+
+    /// Whether a report is neither answered by an entry nor a repeat of an open draft. It asks
+    /// GitHub nothing once the open drafts have been listed.
+    pub fn may_need_new_draft(&self, report: &Observation) -> Result<bool> {
+        Ok(self.route_without_asking(report)?.is_none())
+    }
+
+    pub(super) fn submit_group(
+        &mut self,
+        first: &Observation,
+        others: &[&Observation],
+    ) -> Result<Submitted> {
+        let mut submitted = match self.deliver(first, others) {
+            Ok(submitted) => submitted,
+            Err(error) if error.is::<Refusal>() => {
+                Delivery::new(Outcome::Invalid, format!("no draft could be made: {error}")).into()
+            }
+            Err(error) => return Err(error),
+        };
+        submitted.delivery = submitted.delivery.of(first);
+        Ok(submitted)
+    }
+
+    fn deliver(&mut self, first: &Observation, others: &[&Observation]) -> Result<Submitted> {
+        // Another run may take a branch after it was found free. Each one is tried once.
+        let mut taken = Vec::new();
+        loop {
+            let delivery = match self.route(first, &taken)? {
+                Route::Entry(entry, matched) => {
+                    Delivery::known(self.registry().get(entry), self.today()).matched_by(matched)
+                }
+                Route::Draft(draft, matched) => self
+                    .join(&draft, &[&[first], others].concat())?
+                    .matched_by(matched),
+                Route::New(key) => match self.draft(first, others, &key, &mut taken)? {
+                    Some(submitted) => return Ok(submitted),
+                    None => continue,
+                },
+            };
+            return Ok(delivery.into());
+        }
+    }
+
+    /// Adds reports to a draft if it is open, and gives it the label that an interrupted run left off.
+    fn join(&self, draft: &Draft, reports: &[&Observation]) -> Result<Delivery> {
+        let mut delivery = existing::describe(draft, self.registry(), self.today());
+        if draft.state != PullState::Open || self.is_dry_run() {
+            return Ok(delivery);
+        }
+        if let Some(added) = evidence::add(self.destination(), draft, reports)? {
+            let senders = text::count(added.tally.senders, "sender");
+            delivery.reason += &format!(", with {} reports from {senders}", added.tally.reports);
+            if added.has_new_wording {
+                delivery.reason += ", and has this one as new evidence";
+            }
+        }
+        if let (Some(remote), Some(pull)) = (self.destination().remote(), &draft.pull) {
+            delivery.note_failure(remote.label_draft(pull, &[]));
+        }
+        Ok(delivery)
+    }
+
+    /// Makes a new draft. `None` if another run took its branch, so that the report is routed again.
+    fn draft(
+        &mut self,
+        first: &Observation,
+        others: &[&Observation],
+        key: &Fingerprint,
+        taken: &mut Vec<String>,
+    ) -> Result<Option<Submitted>> {
+        if let Some(cap) = self.quota().reached() {
+            return Ok(Some(Delivery::deferred(cap).into()));
+        }
+        let texts = first.symptoms.iter().chain([&first.title, &first.summary]);
+        let closest = self.references(self.neighbours().closest(texts.map(String::as_str), None));
+        let twins = self.twins(first)?;
+        let surroundings = Surroundings {
+            key,
+            twins: &twins,
+            closest: &closest,
+        };
+        let plan = draft::plan(first, self.registry(), &surroundings, self.today())?;
+        match self.create(&plan)? {
+            Created::New(delivery, draft) => {
+                let others = if self.is_dry_run() {
+                    Ok(None)
+                } else {
+                    evidence::add(self.destination(), &draft, others)
+                };
+                self.remember(*draft);
+                let delivery = Delivery {
+                    closest,
+                    twins,
+                    ..*delivery
+                };
+                Ok(Some(Submitted {
+                    delivery,
+                    others: others.map(drop),
+                }))
+            }
+            Created::Existing(draft)
+                if draft.state == PullState::Open && !self.remembers(&draft) =>
+            {
+                self.remember(*draft);
+                Ok(None)
+            }
+            Created::Existing(_) | Created::Occupied => {
+                taken.push(plan.branch);
+                Ok(None)
+            }
+        }
+    }
+
+    /// The entries and the open drafts that a new draft's reviewer should compare it with.
+    fn twins(&self, report: &Observation) -> Result<Vec<Twin>> {
+        let mut twins = Vec::new();
+        for found in self.known().recognise(report) {
+            let live = found.entry.live();
+            let relation = match Doubt::of(found.entry, report) {
+                Some(Doubt::Regression) => Relation::Regression,
+                Some(Doubt::Disputed) => Relation::Disputed,
+                Some(Doubt::Retired) => Relation::Retired,
+                None => Relation::Close,
+            };
+            self.add_entry(&mut twins, live, relation);
+        }
+        for entry in self.known().close_to(&report.symptoms) {
+            self.add_entry(&mut twins, entry, Relation::Close);
+        }
+        let problem = report.problem();
+        for draft in self.open_drafts()? {
+            if !report.is_fingerprint_exact && problem.is_close_to(&draft.problem) {
+                twins.push(Twin {
+                    branch: Some(draft.branch.clone()),
+                    number: draft.pull.as_ref().map(|pull| pull.number.0),
+                    ..Twin::new(Relation::Close, draft.subject())
+                });
+            }
+        }
+        twins.truncate(MAX_TWINS);
+        Ok(twins)
+    }
+
+    fn add_entry(&self, twins: &mut Vec<Twin>, entry: EntryRef, relation: Relation) {
+        let is_listed = twins
+            .iter()
+            .any(|twin| twin.entry.as_ref() == Some(entry.id()));
+        if !is_listed && let Some(shown) = view::reference(entry, self.today()) {
+            let fixed_in = entry.text(Field::FixedIn);
+            twins.push(Twin {
+                entry: Some(shown.id),
+                fixed_in: (!fixed_in.is_empty()).then(|| fixed_in.to_owned()),
+                ..Twin::new(relation, &shown.title)
+            });
+        }
+    }
+}
+
+impl From<Delivery> for Submitted {
+    fn from(delivery: Delivery) -> Self {
+        Self {
+            delivery,
+            others: Ok(()),
+        }
+    }
+}
