@@ -24,6 +24,7 @@ pub use delivery::{Delivery, Outcome};
 pub use destination::Destination;
 pub use known::Known;
 pub use loader::{Loader, MAX_DOWNLOADS};
+pub use matched::Matched;
 pub use publisher::{Publisher, PublisherOptions};
 pub use remote::{ConfigSource, Remote, file_edits};
 pub use thread::Thread;

@@ -1,12 +1,12 @@
 //! An entry or a draft that may be the same problem as a new draft.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::entry::EntryId;
 use crate::registry::policy::config::Labels;
 
 /// Something for a new draft's reviewer to compare it with. Its JSON form is a contract.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Twin {
     pub relation: Relation,
     pub title: String,
@@ -21,7 +21,7 @@ pub struct Twin {
 }
 
 /// Why a twin did not settle the report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Relation {
     /// Its error is close, but not surely the same.

@@ -83,6 +83,9 @@ pub struct Delivery {
     /// Whether this run made the pull request's branch, which then holds exactly `markdown`.
     #[serde(skip)]
     pub is_as_planned: bool,
+    /// Whether it holds for this report's sender alone, and not for others who have the problem.
+    #[serde(skip)]
+    pub is_personal: bool,
 }
 
 /// As much of an entry as the sender of a report needs to act on it.
@@ -113,6 +116,7 @@ impl Delivery {
             deferred: false,
             pull: None,
             is_as_planned: false,
+            is_personal: false,
         }
     }
 

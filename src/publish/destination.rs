@@ -93,6 +93,9 @@ impl Destination {
                 } else {
                     git.snapshot(base)?
                 };
+                if texts(&snapshot).eq(texts(registry.snapshot())) {
+                    return Ok(false);
+                }
                 *registry = Arc::new(Registry::new(snapshot, registry.policy.clone()));
                 Ok(true)
             }
@@ -104,6 +107,14 @@ impl Destination {
 /// Whether the work tree stands on this commit, and so may hold entries that are newer still.
 fn is_checked_out(git: &Git, commit: &CommitSha) -> bool {
     git.resolve("HEAD").is_ok_and(|head| head == *commit)
+}
+
+/// Each file's path, with its text if it is an entry. Files in a folder have no blob to compare.
+fn texts(snapshot: &Snapshot) -> impl Iterator<Item = (&str, Option<&str>)> {
+    snapshot.files().iter().map(|file| {
+        let text = file.entry().map(|entry| entry.source.text.as_str());
+        (file.path(), text)
+    })
 }
 
 impl From<Remote> for Destination {

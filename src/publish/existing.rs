@@ -10,7 +10,7 @@ use crate::text::quote;
 
 /// The delivery for a draft as it stands. Nothing is written.
 pub(super) fn describe(draft: &Draft, registry: &Registry, today: Date) -> Delivery {
-    let delivery = match (draft.state, &draft.closure) {
+    let mut delivery = match (draft.state, &draft.closure) {
         (PullState::Open, _) if draft.pull.is_none() => {
             Delivery::new(Outcome::Duplicate, "its draft is on this branch already")
         }
@@ -27,5 +27,7 @@ pub(super) fn describe(draft: &Draft, registry: &Registry, today: Date) -> Deliv
         }
         (PullState::Closed, _) => Delivery::new(Outcome::Rejected, "a maintainer closed its draft"),
     };
+    delivery.is_personal = draft.state == PullState::Closed
+        && matches!(draft.closure, Some(Closure::Dismissed { .. }));
     delivery.at(draft)
 }

@@ -13,6 +13,7 @@ use crate::plan::draft::{FINGERPRINT_LINE, FRICTION_LINE};
 use crate::registry::policy::config::Routing;
 use crate::registry::{EntryIndex, EntryRef, Registry, version};
 use crate::search::{Filter, Hit, Ranker};
+use crate::view;
 
 /// How many hits are looked at. Strong ones come first, and few errors have more.
 const MAX_HITS: usize = 8;
@@ -63,6 +64,18 @@ impl Known {
         }
     }
 
+    /// The registry that the entries are of.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// Builds the index now, so that the first report does not wait for it.
+    pub fn prepare(&self) {
+        if self.registry.policy.config.intake.routing == Routing::Error {
+            self.ranker();
+        }
+    }
+
     /// The entry whose fix the sender should get, if there is one.
     pub fn answer(&self, report: &Observation) -> Option<Recognised<'_>> {
         let mut entries = self.recognise(report).into_iter();
@@ -110,10 +123,13 @@ impl Known {
         close
     }
 
+    fn ranker(&self) -> &Ranker {
+        self.ranker
+            .get_or_init(|| Ranker::lexical(self.registry.clone(), self.today))
+    }
+
     fn search(&self, symptoms: &[String]) -> Vec<Hit> {
-        let ranker = self
-            .ranker
-            .get_or_init(|| Ranker::lexical(self.registry.clone(), self.today));
+        let ranker = self.ranker();
         // A search fails only for its size or its filter, and then finds nothing.
         let hits = ranker.search(&symptoms.join("\n"), &Filter::default(), MAX_HITS);
         hits.unwrap_or_default()
@@ -135,10 +151,12 @@ impl Known {
         } else {
             true
         };
-        is_sure.then(|| Recognised {
-            entry,
-            matched: Matched::error(&closest.line, &closest.symptom),
-        })
+        let mut matched = Matched::error(&closest.line, &closest.symptom);
+        if view::reference(entry, self.today).is_none() {
+            // The symptom may be the very text for which the entry is withheld.
+            matched.symptom = None;
+        }
+        is_sure.then_some(Recognised { entry, matched })
     }
 
     /// A draft's id is derived from its fingerprint, so its entry is found even after its evidence

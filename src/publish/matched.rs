@@ -10,7 +10,7 @@ pub struct Matched {
     pub by: Routing,
     /// The report's line, if it was matched by its error.
     pub line: Option<String>,
-    /// The symptom that is that line.
+    /// The symptom that is that line, unless its entry is withheld.
     pub symptom: Option<String>,
 }
 

@@ -128,20 +128,21 @@ impl Publisher {
         self.forget_drafts();
         let mut open_drafts = None;
         if self.options.caps_open_drafts && self.destination.remote().is_some() {
-            open_drafts = Some(
-                self.open_drafts()?
-                    .iter()
-                    .map(|draft| draft.branch.clone())
-                    .collect(),
-            );
+            open_drafts = Some(self.open_drafts()?.len());
         }
         self.quota = Quota::new(&self.registry().policy.config.intake, open_drafts);
         Ok(())
     }
 
-    /// Catches up with entries that were merged meanwhile, and says whether there may be any.
+    /// Catches up with entries and drafts that were made meanwhile, and says whether the entries
+    /// may have changed.
     pub fn refresh(&mut self) -> Result<bool> {
         self.forget_drafts();
+        self.refresh_entries()
+    }
+
+    /// The same for the entries alone, so that the drafts need not be listed again.
+    pub fn refresh_entries(&mut self) -> Result<bool> {
         let has_changed = self.destination.refresh()?;
         if has_changed {
             self.known = Arc::new(Known::new(self.registry().clone(), self.options.today));

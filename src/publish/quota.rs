@@ -26,32 +26,23 @@ pub struct Quota {
     remaining: usize,
     /// The cap that `remaining` comes from, which is the tighter one.
     cap: Cap,
-    /// The branches of the drafts that were open when the run started, if they were counted.
-    open_drafts: Vec<String>,
 }
 
 impl Quota {
-    /// The quota of a run that starts now. `open_drafts` are their branches, where their number is capped.
-    pub(super) fn new(intake: &Intake, open_drafts: Option<Vec<String>>) -> Self {
+    /// The quota of a run that starts now. `open_drafts` is their number, where that is capped.
+    pub(super) fn new(intake: &Intake, open_drafts: Option<usize>) -> Self {
         let mut quota = Self {
             remaining: intake.max_new_drafts,
             cap: Cap::NewDrafts,
-            open_drafts: Vec::new(),
         };
         if let Some(open_drafts) = open_drafts {
-            let unused = intake.max_open_drafts.saturating_sub(open_drafts.len());
+            let unused = intake.max_open_drafts.saturating_sub(open_drafts);
             if unused < quota.remaining {
                 quota.remaining = unused;
                 quota.cap = Cap::OpenDrafts;
             }
-            quota.open_drafts = open_drafts;
         }
         quota
-    }
-
-    /// The branches of the drafts that were counted as open.
-    pub fn open_drafts(&self) -> &[String] {
-        &self.open_drafts
     }
 
     /// The cap that allows no further draft, if one has been reached.

@@ -3,6 +3,7 @@
 mod failures;
 mod migration;
 mod queue;
+mod routing;
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -82,6 +83,12 @@ impl Server {
         self.get(&format!("/reports/{}", text(id))).body
     }
 
+    /// Submits a report, and gives its status once it is no longer pending.
+    #[track_caller]
+    fn deliver(&self, report: Value, headers: &[&str]) -> Value {
+        self.settled(&self.submit(report, headers))
+    }
+
     /// Waits until a report's status gives a reason with these words.
     fn wait_for_reason(&self, id: &Value, words: &str) {
         eventually(|| self.status(id)["reason"].to_string().contains(words));
@@ -123,6 +130,11 @@ fn reworded(number: usize, summary: &str) -> Value {
     let mut report = problem(number);
     report["outcome"]["summary"] = summary.into();
     report
+}
+
+/// The header with which a proxy names one of several senders.
+fn from(sender: u8) -> String {
+    format!("X-Forwarded-For: 127.0.1.{sender}")
 }
 
 /// The output of `pitfall spool` for the spool of this name.
@@ -169,8 +181,8 @@ fn assert_refused(answer: &Answer, status: u16) {
     assert!(answer.body["error"].is_string(), "no error in {answer:?}");
 }
 
-fn changed_report(from: &str, to: &str) -> String {
-    report("a").to_string().replacen(from, to, 1)
+fn changed_report(old: &str, new: &str) -> String {
+    report("a").to_string().replacen(old, new, 1)
 }
 
 #[test]
@@ -455,7 +467,13 @@ fn a_spool_of_another_version_is_refused() {
 
 /// A server that publishes to the fake GitHub, and never trusts an earlier reading of it.
 fn publishing_server(github: &GitHub) -> Server {
-    let args = ["--repo", REPO, "--refresh-seconds", "0"];
+    let args = ["--repo", REPO, "--refresh-seconds", "0", "--trust-proxy"];
+    Server::start(&github.clone, "spool.db", &args)
+}
+
+/// A server that never polls, so that every call is one that a report caused.
+fn unpolled_server(github: &GitHub) -> Server {
+    let args = ["--repo", REPO, "--refresh-seconds", "3600", "--trust-proxy"];
     Server::start(&github.clone, "spool.db", &args)
 }
 
@@ -495,10 +513,14 @@ fn a_merged_report_is_answered_at_once() {
     let first = server.post(report("b"), &[]);
     assert_eq!(server.settled(&first.body["id"])["outcome"], "drafted");
     github.hub().merge(1, "Merge").unwrap();
-    eventually(|| {
-        server.post(report("b"), &[]).body["entry"]["title"]
-            == "TypeError: create_b is not a function"
-    });
+    eventually(|| server.post(report("b"), &[]).body["outcome"] == "known");
+    let answer = server.post(report("b"), &[]).body;
+    assert_says(
+        text(&answer["entry"]["title"]),
+        "create_b is not a function",
+    );
+    assert_eq!(server.status(&answer["id"])["state"], "done");
+    assert_eq!(github.hub().pulls(), 1);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::attempt::{self, Failed};
 use super::failures::{Diagnosis, Failures, Work};
 use super::log::Event;
-use super::recent::{Advice, MAX_WORDINGS, Recent};
+use super::recent::{Advice, Recent};
 use super::shared::Shared;
 use super::spool::{Group, Place, Queued, Spool};
 use super::upstream::Upstream;
@@ -95,7 +95,7 @@ impl Dispatcher {
 
     fn note_changes(&mut self, upstream: &mut Upstream) {
         let changes = upstream.take_changes();
-        if changes.has_new_entries {
+        if changes.has_new_entries || changes.has_closed_drafts {
             self.recent = Recent::default();
         }
         if changes.has_new_entries || changes.has_new_drafts {
@@ -114,8 +114,15 @@ impl Dispatcher {
         front.sort_by_key(|queued| self.failures.is_failing(&queued.problem));
         let mut to_hold = Vec::new();
         let mut to_publish = None;
+        let mut activity = if front.len() < BATCH as usize {
+            Activity::Idle
+        } else {
+            Activity::Busy
+        };
         for queued in first_of_each_problem(&front) {
             if self.answer_from_memory(queued)? {
+                // The answer may have been for this sender alone.
+                activity = Activity::Busy;
                 continue;
             }
             if !is_list_polled {
@@ -133,11 +140,10 @@ impl Dispatcher {
             DRAFTS_FAIL
         };
         self.spool.hold(&to_hold, reason)?;
-        match to_publish {
-            Some(queued) => self.publish(upstream, queued)?,
-            None if front.len() < BATCH as usize => return Ok(Activity::Idle),
-            None => {}
-        }
+        let Some(queued) = to_publish else {
+            return Ok(activity);
+        };
+        self.publish(upstream, queued)?;
         Ok(Activity::Busy)
     }
 
@@ -166,21 +172,21 @@ impl Dispatcher {
     }
 
     fn work_for(&self, upstream: &Upstream, queued: &Queued) -> Result<Work> {
-        if self.recent.contains(&queued.problem) {
+        if self.recent.contains(&queued.problem, &queued.sender) {
             return Ok(Work::Existing);
         }
         Ok(match self.spool.report(queued)? {
-            Some(report) if upstream.needs_new_draft(&report) => Work::NewDraft,
+            Some(report) if upstream.needs_new_draft(&report)? => Work::NewDraft,
             _ => Work::Existing,
         })
     }
 
     /// Deals with a problem that needs no request now, and says whether it did.
     fn answer_from_memory(&self, queued: &Queued) -> Result<bool> {
-        if !self.recent.contains(&queued.problem) {
+        if !self.recent.contains(&queued.problem, &queued.sender) {
             return Ok(false);
         }
-        let group = self.spool.group(&queued.problem, MAX_WORDINGS)?;
+        let group = self.spool.group(queued)?;
         match self.recent.advice(&group.problem, &group.reports) {
             Advice::Publish => return Ok(false),
             Advice::Settle(delivery) => self.spool.settle(&group, delivery)?,
@@ -194,8 +200,13 @@ impl Dispatcher {
 
     fn publish(&mut self, upstream: &mut Upstream, queued: &Queued) -> Result<()> {
         upstream.list_drafts_if_stale()?;
+        self.note_changes(upstream);
+        // The fresh list may lack the draft that the report was to join.
+        if self.must_hold(upstream, queued)? {
+            return Ok(());
+        }
         let work = self.work_for(upstream, queued)?;
-        let group = self.spool.group(&queued.problem, MAX_WORDINGS)?;
+        let group = self.spool.group(queued)?;
         match attempt::publish(&self.shared, &mut upstream.publisher, &self.journal, &group) {
             Ok(delivery) if delivery.deferred && upstream.is_at_cap() => {
                 self.spool.hold(&[&group.problem], AT_CAP)
@@ -203,7 +214,10 @@ impl Dispatcher {
             Ok(delivery) if delivery.deferred => {
                 self.spool.postpone(&group, DEFERRAL, &delivery.reason)
             }
-            Ok(delivery) => self.settle(&group, &delivery),
+            Ok(delivery) => {
+                upstream.note(&delivery);
+                self.settle(&group, &delivery)
+            }
             Err(failed) => {
                 upstream.expire_list();
                 self.retry_later(&group, work, failed)

@@ -1,8 +1,10 @@
 //! The routes, with the statuses that Breadcrumb 0.1 prescribes.
 
+mod answer;
 mod client;
 mod manifest;
 mod problem;
+mod report;
 mod status;
 mod submit;
 

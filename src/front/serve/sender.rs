@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use crate::base::digest;
 
+const PREFIX: &str = "endpoint-";
 const DIGEST_LENGTH: usize = 16;
 
 /// What one subscriber has whole: an IPv4 address, or an IPv6 /64.
@@ -15,7 +16,7 @@ pub(super) fn network(address: IpAddr) -> IpAddr {
 }
 
 /// The name that stands for a client. Without the salt, trying every address does not reveal it.
-pub(super) fn digest(salt: &[u8], client: IpAddr) -> String {
+pub(super) fn name(salt: &[u8], client: IpAddr) -> String {
     let salted = [salt, network(client).to_string().as_bytes()].concat();
-    digest::hex(salted)[..DIGEST_LENGTH].to_owned()
+    format!("{PREFIX}{:.DIGEST_LENGTH$}", digest::hex(salted))
 }

@@ -13,6 +13,7 @@ use super::log::Log;
 use super::settings::Settings;
 use super::signals::Signals;
 use super::spool::{Arrival, Spool};
+use crate::base::date;
 use crate::publish::Known;
 use crate::registry::Registry;
 use crate::registry::policy::Policy;
@@ -34,7 +35,7 @@ pub(super) struct Shared {
     pub signals: Signals,
     /// The salt of the digests that stand for senders.
     pub salt: Vec<u8>,
-    covered: Mutex<Arc<Known>>,
+    known: Mutex<Arc<Known>>,
     limiter: Mutex<Limiter>,
     spool: Mutex<Spool>,
     arrivals: mpsc::Sender<StoreRequest>,
@@ -58,19 +59,22 @@ impl Shared {
             limiter: Mutex::new(Limiter::new(
                 registry.policy.config.serve.reports_per_minute,
             )),
-            covered: Mutex::new(Arc::new(Known::new(registry, crate::base::date::today()?))),
+            known: Mutex::new(Arc::new(Known::new(registry, date::today()?))),
             spool: Mutex::new(spool),
             arrivals,
         })
     }
 
-    /// The entries that reports have become, as the worker last saw them.
-    pub(super) fn covered(&self) -> Arc<Known> {
-        lock(&self.covered).clone()
+    /// The entries, as the worker last saw them. Searching them blocks.
+    pub(super) fn known(&self) -> Arc<Known> {
+        lock(&self.known).clone()
     }
 
-    pub(super) fn set_covered(&self, covered: Arc<Known>) {
-        *lock(&self.covered) = covered;
+    /// Has the routes answer from these entries, once they are indexed.
+    pub(super) fn set_known(&self, known: Arc<Known>) {
+        known.prepare();
+        // The old ones are freed after the lock is, since that takes time.
+        let _old = std::mem::replace(&mut *lock(&self.known), known);
     }
 
     /// Counts a report against its client's rate limit. `Err` is how long to wait.

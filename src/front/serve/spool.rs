@@ -9,7 +9,7 @@ mod schema;
 mod upkeep;
 
 pub use database::Spool;
-pub use group::Group;
+pub use group::{Group, MAX_COUNTED, MAX_WORDINGS};
 pub use queue::{Place, Queued};
 pub use record::{Arrival, ProblemKey, State, Status};
 pub use upkeep::Counts;

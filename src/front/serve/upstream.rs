@@ -1,5 +1,6 @@
 //! The worker's knowledge of the registry and its open drafts, and when that is renewed.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,8 +10,7 @@ use super::shared::Shared;
 use crate::base::date;
 use crate::github::Client;
 use crate::intake::Observation;
-
-use crate::publish::{Destination, Publisher, PublisherOptions};
+use crate::publish::{Delivery, Destination, Outcome, Publisher, PublisherOptions};
 use crate::receipt::journal::Journal;
 
 /// The shortest time between two polls, whatever the settings say.
@@ -26,6 +26,8 @@ pub(super) struct Upstream {
     last_poll: Poll,
     /// When the open drafts were listed, unless that list has been given up.
     listed: Option<Instant>,
+    /// Their branches, with those that were opened here since.
+    branches: BTreeSet<String>,
     is_at_cap: bool,
     changes: Changes,
 }
@@ -42,6 +44,7 @@ enum Poll {
 pub(super) struct Changes {
     pub has_new_entries: bool,
     pub has_new_drafts: bool,
+    pub has_closed_drafts: bool,
 }
 
 impl Upstream {
@@ -59,8 +62,9 @@ impl Upstream {
             journal,
         };
         let publisher = Publisher::new(destination, options)?;
-        shared.set_covered(publisher.known().clone());
+        shared.set_known(publisher.known().clone());
         Ok(Self {
+            branches: open_branches(&publisher)?,
             is_at_cap: publisher.quota().reached().is_some(),
             publisher,
             shared,
@@ -69,7 +73,7 @@ impl Upstream {
             listed: Some(Instant::now()),
             changes: Changes {
                 has_new_entries: true,
-                has_new_drafts: true,
+                ..Changes::default()
             },
         })
     }
@@ -80,8 +84,17 @@ impl Upstream {
     }
 
     /// Whether a report is, as far as is known, neither an entry's nor an open draft's.
-    pub(super) fn needs_new_draft(&self, report: &Observation) -> bool {
-        self.publisher.may_need_new_draft(report).unwrap_or(true)
+    pub(super) fn needs_new_draft(&self, report: &Observation) -> Result<bool> {
+        self.publisher.may_need_new_draft(report)
+    }
+
+    /// Takes note of a draft that the publisher has opened or come upon.
+    pub(super) fn note(&mut self, delivery: &Delivery) {
+        if matches!(delivery.outcome, Outcome::Drafted | Outcome::Duplicate)
+            && let Some(branch) = &delivery.branch
+        {
+            self.changes.has_new_drafts |= self.branches.insert(branch.clone());
+        }
     }
 
     /// What has changed since this was last asked.
@@ -130,28 +143,31 @@ impl Upstream {
     }
 
     fn list_drafts(&mut self) -> Result<()> {
-        let before = self.publisher.quota().open_drafts().to_vec();
+        self.expire_list();
         self.publisher.renew_quota()?;
-        let quota = self.publisher.quota();
-        let is_at_cap = quota.reached().is_some();
-        self.changes.has_new_drafts |= quota
-            .open_drafts()
-            .iter()
-            .any(|draft| !before.contains(draft));
-        // A draft may have gone by being merged, and its entry may answer reports that are held.
-        if self.is_at_cap && !is_at_cap {
+        let branches = open_branches(&self.publisher)?;
+        // A draft may have gone by being merged, and then only its entry keeps it from a second draft.
+        if !self.branches.is_subset(&branches) {
             self.refresh_registry()?;
+            self.changes.has_closed_drafts = true;
         }
-        self.is_at_cap = is_at_cap;
+        self.changes.has_new_drafts |= !branches.is_subset(&self.branches);
+        self.branches = branches;
+        self.is_at_cap = self.publisher.quota().reached().is_some();
         self.listed = Some(Instant::now());
         Ok(())
     }
 
     fn refresh_registry(&mut self) -> Result<()> {
-        if self.publisher.refresh()? {
-            self.shared.set_covered(self.publisher.known().clone());
+        if self.publisher.refresh_entries()? {
+            self.shared.set_known(self.publisher.known().clone());
             self.changes.has_new_entries = true;
         }
         Ok(())
     }
+}
+
+fn open_branches(publisher: &Publisher) -> Result<BTreeSet<String>> {
+    let drafts = publisher.open_drafts()?;
+    Ok(drafts.iter().map(|draft| draft.branch.clone()).collect())
 }

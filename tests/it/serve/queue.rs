@@ -2,21 +2,15 @@
 
 use serde_json::Value;
 
-use super::{Server, configured, problem, publishing_server, reworded, spool};
-use crate::support::eventually;
+use super::{Server, configured, problem, publishing_server, reworded, spool, unpolled_server};
 use crate::support::fake_github::GitHub;
 use crate::support::hub::REPO;
+use crate::support::{entry, eventually};
 
 const ONE_DRAFT: &str = "serve: {reports_per_minute: 1000000}\nintake: {max_open_drafts: 1}";
 const HELD: &str = "fewer drafts to review";
 const LIST_DRAFTS: &str = "GET /pulls";
 const READ_TIP: &str = "GET /git/ref/heads/main";
-
-/// A server that never polls, so that every call is one that a report caused.
-fn unpolled_server(github: &GitHub) -> Server {
-    let args = ["--repo", REPO, "--refresh-seconds", "3600"];
-    Server::start(&github.clone, "spool.db", &args)
-}
 
 /// Opens the one draft that is allowed, and gives the ids of so many reports that are held.
 fn fill(server: &Server, held: usize, headers: &[&str]) -> Vec<Value> {
@@ -51,6 +45,25 @@ fn held_reports_cost_one_call_in_each_interval() {
         calls[first..first + 4],
         [READ_TIP, LIST_DRAFTS, READ_TIP, LIST_DRAFTS]
     );
+}
+
+#[test]
+fn a_new_entry_answers_a_held_report_without_listing_the_drafts_again() {
+    let github = GitHub::start(configured(ONE_DRAFT));
+    let server = publishing_server(&github);
+    let held = fill(&server, 120, &[]);
+    let error = &problem(120)["friction"][0]["summary"];
+    let entry = entry(2, &format!("symptoms: [{error}]"));
+    github.calls();
+    let files = [("pitfalls/git/trap-2.md", Some(entry.as_str()))];
+    github.hub().push(REPO, "main", &files);
+    let status = server.settled(&held[119]);
+    assert_eq!(status["outcome"], "known", "{status}");
+    assert_eq!(status["entry"]["fix"], "Fetch more history first.");
+    let calls = github.calls();
+    let count = |route| calls.iter().filter(|call| *call == route).count();
+    // One list comes with each reading of the tip, and one before the report is settled.
+    assert!(count(LIST_DRAFTS) <= count(READ_TIP) + 2, "{calls:?}");
 }
 
 #[test]
@@ -109,8 +122,7 @@ fn a_retry_from_another_process_wakes_a_sleeping_server() {
 #[test]
 fn one_sender_s_flood_does_not_go_ahead_of_another_s_report() {
     let github = GitHub::start(configured(ONE_DRAFT));
-    let args = ["--repo", REPO, "--refresh-seconds", "0", "--trust-proxy"];
-    let server = Server::start(&github.clone, "spool.db", &args);
+    let server = publishing_server(&github);
     let flood = fill(&server, 30, &["X-Forwarded-For: 127.0.1.1"]);
     let other = server.submit(problem(99), &["X-Forwarded-For: 127.0.1.2"]);
     for next in [&flood[0], &other, &flood[1]] {

@@ -28,6 +28,14 @@ impl Problem {
         }
     }
 
+    /// For a good report that did not reach the disk.
+    pub(super) fn not_stored() -> Self {
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "the report could not be stored; try again later",
+        )
+    }
+
     pub(super) fn with_header(self, name: HeaderName, value: impl ToString) -> Self {
         Self {
             header: Some((name, value.to_string())),

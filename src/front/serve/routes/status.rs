@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use anyhow::Result;
 use axum::Json;
 use axum::extract::{Path, State};
 use http::{HeaderMap, StatusCode};
@@ -10,8 +11,10 @@ use serde::Serialize;
 use serde_json::Value;
 use tokio::task::spawn_blocking;
 
+use super::answer::Answer;
 use super::client;
 use super::problem::Problem;
+use crate::base::date;
 use crate::finding::render::json::versioned;
 use crate::front::serve::shared::Shared;
 
@@ -28,8 +31,8 @@ pub(super) async fn report(
     headers: HeaderMap,
 ) -> Result<Json<Value>, Problem> {
     client::authenticate(&shared.settings, &headers)?;
-    match spawn_blocking(move || shared.spool().status(&id)).await {
-        Ok(Ok(Some(status))) => Ok(Json(versioned(status))),
+    match spawn_blocking(move || status(&shared, &id)).await {
+        Ok(Ok(Some(status))) => Ok(Json(status)),
         Ok(Ok(None)) => Err(Problem::new(
             StatusCode::NOT_FOUND,
             "no report has this id here; it may have been pruned",
@@ -39,6 +42,25 @@ pub(super) async fn report(
             "the spool could not be read",
         )),
     }
+}
+
+/// A report's status, with its entry as that is now: a stored fix could have been corrected since.
+fn status(shared: &Shared, id: &str) -> Result<Option<Value>> {
+    let Some(status) = shared.spool().status(id)? else {
+        return Ok(None);
+    };
+    let known = shared.known();
+    let today = date::today()?;
+    let entry = status
+        .entry()
+        .and_then(|reference| known.registry().by_id(&reference.id));
+    let answer = serde_json::to_value(entry.map(|entry| Answer::with(entry, today)))?;
+    let mut json = versioned(status);
+    if let (Value::Object(fields), Value::Object(answer)) = (&mut json, answer) {
+        fields.insert("entry".to_owned(), Value::Null);
+        fields.extend(answer);
+    }
+    Ok(Some(json))
 }
 
 /// Whether a report could be stored now.

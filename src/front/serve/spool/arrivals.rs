@@ -45,8 +45,8 @@ fn insert(db: &Connection, arrival: &Arrival, current_turn: i64) -> Result<()> {
         result: None,
     });
     let mut insert = db.prepare_cached(
-        "INSERT INTO reports (id, received, fingerprint, problem, sender, wording, state, turn, not_before, result)
-         VALUES (:id, :received, :fingerprint, :problem, :sender, :wording, :state, :turn, :not_before, :result)",
+        "INSERT INTO reports (id, received, fingerprint, problem, sender, wording, report_key, state, turn, not_before, result)
+         VALUES (:id, :received, :fingerprint, :problem, :sender, :wording, :report_key, :state, :turn, :not_before, :result)",
     )?;
     let number = insert.insert(named_params! {
         ":id": arrival.id,
@@ -55,6 +55,7 @@ fn insert(db: &Connection, arrival: &Arrival, current_turn: i64) -> Result<()> {
         ":problem": arrival.problem.0,
         ":sender": arrival.sender,
         ":wording": arrival.wording,
+        ":report_key": arrival.report_key,
         ":state": arrival.state().name(),
         ":turn": turn,
         ":not_before": not_before,

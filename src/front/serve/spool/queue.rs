@@ -6,20 +6,22 @@ use anyhow::Result;
 use rusqlite::{OptionalExtension, params};
 
 use super::database::{Spool, now};
-use super::record::{HELD, ProblemKey, READY, StoredResult};
+use super::record::{HELD, ProblemKey, READY, StoredResult, read_report};
 use crate::intake::Observation;
 
 /// A place in the queue. The default is before the first.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     turn: i64,
-    number: i64,
+    pub(super) number: i64,
 }
 
 /// A pending report.
 pub struct Queued {
     pub place: Place,
     pub problem: ProblemKey,
+    /// Empty for a report that the first release took.
+    pub sender: String,
 }
 
 impl Spool {
@@ -46,7 +48,7 @@ impl Spool {
 
     fn queued(&self, not_before: i64, after: Place, max_reports: u32) -> Result<Vec<Queued>> {
         let mut query = self.db.prepare_cached(
-            "SELECT turn, number, problem FROM reports INDEXED BY by_turn
+            "SELECT turn, number, problem, sender FROM reports INDEXED BY by_turn
              WHERE state = 'pending' AND not_before = ? AND (turn, number) > (?, ?) AND problem IS NOT NULL
              ORDER BY turn, number LIMIT ?",
         )?;
@@ -58,6 +60,7 @@ impl Spool {
                     number: row.get(1)?,
                 },
                 problem: ProblemKey(row.get(2)?),
+                sender: row.get(3)?,
             })
         })?;
         Ok(queued.collect::<Result<_, _>>()?)
@@ -73,7 +76,7 @@ impl Spool {
             .db
             .prepare_cached("SELECT json FROM observations WHERE number = ?")?;
         let json: Option<String> = query.query_row([number], |row| row.get(0)).optional()?;
-        Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
+        Ok(json.and_then(|json| read_report(&json)))
     }
 
     /// Holds the reports of these problems until another draft may be opened.

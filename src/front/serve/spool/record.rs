@@ -5,8 +5,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::entry::Reference;
-use crate::intake::{Fingerprint, Observation};
-use crate::publish::{Delivery, Outcome};
+use crate::intake::{self, Fingerprint, Observation};
+use crate::plan::draft::Twin;
+use crate::publish::{Delivery, Matched, Outcome};
 
 /// Where a report is on its way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -37,6 +38,7 @@ pub struct Arrival {
     pub(super) problem: ProblemKey,
     pub(super) sender: String,
     pub(super) wording: String,
+    pub(super) report_key: String,
     pub(super) json: String,
     /// The stored result of a report that needs no publishing.
     pub(super) result: Option<String>,
@@ -64,6 +66,10 @@ pub(super) enum StoredResult {
         pull_request: Option<String>,
         branch: Option<String>,
         entry: Option<Reference>,
+        #[serde(default)]
+        matched: Option<Box<Matched>>,
+        #[serde(default)]
+        twins: Vec<Twin>,
     },
     Waiting {
         reason: String,
@@ -83,19 +89,20 @@ impl State {
 
 impl ProblemKey {
     pub(super) fn of(report: &Observation) -> Self {
-        Self(report.fingerprint.as_str().to_owned())
+        Self(report.problem_key().hex().to_owned())
     }
 }
 
 impl Arrival {
     /// Gives a report its id. One that is `settled` is stored as done.
-    pub fn new(report: &Observation, sender: String, settled: Option<&Delivery>) -> Result<Self> {
+    pub fn new(report: &Observation, settled: Option<&Delivery>) -> Result<Self> {
         Ok(Self {
             id: uuid::Uuid::new_v4().to_string(),
             fingerprint: report.fingerprint.clone(),
             problem: ProblemKey::of(report),
-            sender,
+            sender: report.sender.clone(),
             wording: report.wording_key(),
+            report_key: report.report_key(),
             json: serde_json::to_string(report)?,
             result: settled
                 .map(|delivery| StoredResult::of(delivery).to_json())
@@ -112,7 +119,27 @@ impl Arrival {
     }
 }
 
+/// A stored report, unless it cannot be read.
+pub(super) fn read_report(json: &str) -> Option<Observation> {
+    let mut report: Observation = serde_json::from_str(json).ok()?;
+    // The first release knew no senders, and kept their whole sentences as the symptoms.
+    if report.sender.is_empty() {
+        report.obstacles = std::mem::take(&mut report.symptoms);
+        let summary = std::slice::from_ref(&report.summary);
+        report.symptoms = intake::find_symptoms(&report.obstacles, summary);
+    }
+    Some(report)
+}
+
 impl Status {
+    /// The entry that the report was answered with.
+    pub fn entry(&self) -> Option<&Reference> {
+        match &self.result {
+            Some(StoredResult::Settled { entry, .. }) => entry.as_ref(),
+            Some(StoredResult::Waiting { .. }) | None => None,
+        }
+    }
+
     /// Why the report is in its state, and its pull request, for people.
     pub fn details(&self) -> String {
         match &self.result {
@@ -137,6 +164,8 @@ impl StoredResult {
             pull_request: delivery.pull_request.clone(),
             branch: delivery.branch.clone(),
             entry: delivery.entry.clone(),
+            matched: delivery.matched.clone().map(Box::new),
+            twins: delivery.twins.clone(),
         }
     }
 

@@ -34,6 +34,7 @@ const VERSION_2: &str = "
     -- The worker fills it in where it is null.
     ALTER TABLE reports ADD COLUMN problem TEXT;
     ALTER TABLE reports ADD COLUMN sender TEXT NOT NULL DEFAULT '';
+    ALTER TABLE reports ADD COLUMN report_key TEXT NOT NULL DEFAULT '';
     ALTER TABLE reports ADD COLUMN turn INTEGER NOT NULL DEFAULT 0;
     -- Reports of unknown senders take turns as if one had sent them all.
     UPDATE reports SET turn = number WHERE state != 'done';
