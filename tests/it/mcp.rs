@@ -1,5 +1,7 @@
 //! The MCP server, spoken to in JSON-RPC.
 
+mod reports;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout};
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::front::mcp::tool::{Access, Context, Tool};
-use crate::intake::{self, Document};
+use crate::intake::{self, Document, Item};
 use crate::publish::Outcome;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +15,7 @@ pub(super) struct ReportFriction {
     #[schemars(extend("type" = "object"))]
     report: Value,
     /// ids of entries that were offered for this report and are not your problem
+    #[schemars(length(max = 10))]
     not: Option<Vec<String>>,
     /// only show what would be proposed
     dry_run: Option<bool>,
@@ -22,8 +23,8 @@ pub(super) struct ReportFriction {
 
 impl Tool for ReportFriction {
     const NAME: &str = "report_friction";
-    const DESCRIPTION: &str =
-        "Report a problem whose cause or fix you do not know, for a maintainer to complete.";
+    const DESCRIPTION: &str = "Report a problem whose cause or fix you do not know, for a maintainer to complete. \
+        If an entry has the same error, you get its fix instead.";
     const ACCESS: Access = Access::Proposes;
 
     fn call(self, context: &mut Context) -> Result<impl Serialize> {
@@ -36,24 +37,25 @@ impl Tool for ReportFriction {
             bytes: self.report.to_string().len(),
             value: self.report,
         };
-        let not_entries = self.not.unwrap_or_default();
-        let mut proposal = writer.propose(
-            settings,
-            catalog,
-            self.dry_run.unwrap_or(false),
-            |publisher| {
-                for name in &not_entries {
-                    publisher.registry().find(name)?;
-                }
-                let mut item =
-                    intake::read_breadcrumb(&document, &publisher.registry().policy.config.intake);
-                item.dispute(&not_entries);
-                Ok(publisher.submit_all(&[item], |_| {}).remove(0))
-            },
-        )?;
+        let is_dry_run = self.dry_run.unwrap_or(false);
+        let mut sender = String::new();
+        if !is_dry_run && let Some(account) = writer.account()? {
+            sender = account.to_string();
+        }
+        let mut proposal = writer.propose(settings, catalog, is_dry_run, |publisher| {
+            let registry = publisher.registry();
+            let mut item = intake::read_breadcrumb(&document, &registry.policy.config.intake);
+            for name in self.not.iter().flatten() {
+                item.dispute(&[registry.find(name)?.id().to_string()]);
+            }
+            if let Item::Accepted(report) = &mut item {
+                report.sender = sender;
+            }
+            Ok(publisher.submit_all(&[item], |_| {}).remove(0))
+        })?;
         if proposal.outcome == Outcome::Known {
             proposal.note =
-                Some("If this entry is not your problem, call again with its id in `not`.");
+                Some("If this entry is not your problem, call again with its id or path in `not`.");
         }
         Ok(proposal)
     }
