@@ -92,6 +92,11 @@ impl Remote {
         &self.loader.client
     }
 
+    /// Whether branches go to a fork, because the token may not push.
+    pub(super) fn is_forked(&self) -> bool {
+        self.fork.is_some()
+    }
+
     /// The client for the repository where branches go.
     fn writer(&self) -> &Client {
         self.fork.as_ref().unwrap_or(self.client())

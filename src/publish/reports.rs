@@ -6,13 +6,15 @@ use super::delivery::{Delivery, Outcome};
 use super::drafts::Draft;
 use super::known::Doubt;
 use super::publisher::{Created, Publisher};
+use super::remote::Remote;
 use super::routing::Route;
 use super::{evidence, existing};
 use crate::base::refusal::Refusal;
 use crate::entry::Field;
-use crate::github::PullState;
+use crate::github::{self, PullState};
 use crate::intake::{Fingerprint, Observation};
 use crate::plan::draft::{self, Relation, Surroundings, Twin};
+use crate::receipt::journal::Class;
 use crate::registry::EntryRef;
 use crate::{text, view};
 
@@ -83,14 +85,23 @@ impl Publisher {
         if draft.state != PullState::Open || self.is_dry_run() {
             return Ok(delivery);
         }
-        if let Some(added) = evidence::add(self.destination(), draft, reports)? {
+        let remote = self.destination().remote();
+        let added = match evidence::add(self.destination(), draft, reports) {
+            // An outsider's token may be unable to comment, and trying again would not change that.
+            Err(error) if remote.is_some_and(Remote::is_forked) && is_forbidden(&error) => {
+                delivery.reason += ", but this token may not add the report to it";
+                None
+            }
+            added => added?,
+        };
+        if let Some(added) = added {
             let senders = text::count(added.tally.senders, "sender");
             delivery.reason += &format!(", with {} reports from {senders}", added.tally.reports);
             if added.has_new_wording {
                 delivery.reason += ", and has this one as new evidence";
             }
         }
-        if let (Some(remote), Some(pull)) = (self.destination().remote(), &draft.pull) {
+        if let (Some(remote), Some(pull)) = (remote, &draft.pull) {
             delivery.note_failure(remote.label_draft(pull, &[]));
         }
         Ok(delivery)
@@ -190,6 +201,10 @@ impl Publisher {
             });
         }
     }
+}
+
+fn is_forbidden(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(github::Error::class) == Some(Class::PolicyViolation)
 }
 
 impl From<Delivery> for Submitted {
