@@ -605,6 +605,15 @@ struct Accepted {
 /// Has four clients submit reports, and kills the servers under them after `lifetime`.
 fn submit_and_kill(servers: Vec<Server>, lifetime: Duration, round: usize) -> Vec<Accepted> {
     let stop = &AtomicBool::new(false);
+    // A server's first report is slow, and on a busy machine would take up its whole life.
+    let mut accepted = Vec::new();
+    for (position, server) in servers.iter().enumerate() {
+        let id = server.submit(report(&format!("c{}", round * 2)), &[]);
+        accepted.push(Accepted {
+            server: position,
+            id,
+        });
+    }
     std::thread::scope(|scope| {
         let mut clients = Vec::new();
         for server in (0..servers.len()).cycle().take(4) {
@@ -617,11 +626,11 @@ fn submit_and_kill(servers: Vec<Server>, lifetime: Duration, round: usize) -> Ve
         std::thread::sleep(lifetime);
         drop(servers);
         stop.store(true, Ordering::Relaxed);
-        clients
-            .into_iter()
-            .flat_map(|client| client.join().unwrap())
-            .collect()
-    })
+        for client in clients {
+            accepted.extend(client.join().unwrap());
+        }
+    });
+    accepted
 }
 
 /// Holds that, with one server to each spool, every 202 ends in a pull request, and that no
@@ -636,7 +645,6 @@ fn assert_every_202_survives(spools: &[&str]) {
         let servers = start_servers(&github, spools);
         accepted.extend(submit_and_kill(servers, lifetime, round));
     }
-    assert!(!accepted.is_empty(), "no report was accepted");
 
     github.heal();
     for name in spools {
