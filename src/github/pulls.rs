@@ -199,6 +199,14 @@ impl Client {
         )
     }
 
+    /// Reads a pull request by a number that may be an issue's, or nothing's.
+    pub fn find_pull(&self, number: IssueNumber) -> Result<Option<Pull>, Error> {
+        self.transport.find(
+            "read the pull request",
+            self.route(format!("/pulls/{number}")),
+        )
+    }
+
     /// Every open pull request.
     pub fn open_pulls(&self) -> Result<Vec<Pull>, Error> {
         self.transport

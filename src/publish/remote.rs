@@ -164,7 +164,7 @@ impl Remote {
 
     /// Whether a pull request was opened by this tool, under whichever token, and not by a stranger
     /// who found one of its branches.
-    pub(super) fn is_ours(&self, pull: &Pull) -> Result<bool> {
+    pub fn is_ours(&self, pull: &Pull) -> Result<bool> {
         let client = self.client();
         let is_by_app = pull
             .user

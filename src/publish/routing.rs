@@ -19,6 +19,8 @@ use crate::registry::EntryIndex;
 
 /// How many branches one problem may use up, each ending in a retired entry or a dismissed draft.
 const MAX_KEYS: usize = 20;
+/// How long a chain of drafts may be, each closed as a duplicate of the next.
+const MAX_TWINS_FOLLOWED: usize = 5;
 
 /// Where a report goes.
 pub(super) enum Route {
@@ -114,8 +116,11 @@ impl Publisher {
         report: &Observation,
         matched: Matched,
     ) -> Result<Option<Route>> {
-        if let Some(twin) = self.twin_that_replaced(&draft)? {
-            draft = twin;
+        for _ in 0..MAX_TWINS_FOLLOWED {
+            match self.twin_that_replaced(&draft)? {
+                Some(twin) => draft = twin,
+                None => break,
+            }
         }
         let registry = self.registry();
         let entry = match (&draft.closure, draft.state) {

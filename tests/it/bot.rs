@@ -1,6 +1,7 @@
 //! The bot's checks, reviews, intake and sweep, and `init`.
 
 mod check;
+mod duplicates;
 mod init;
 mod intake;
 mod review;

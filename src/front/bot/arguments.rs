@@ -4,10 +4,12 @@ use anyhow::Result;
 
 use super::syntax::{Block, Line};
 use super::usage::Usage;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{Refusal, refuse};
 
 /// How many hex digits may name a commit.
 const COMMIT_DIGITS: std::ops::RangeInclusive<usize> = 7..=64;
+/// How many digits of an id the tool prints.
+const SHORT_ID_DIGITS: usize = 8;
 
 /// The arguments of one command.
 #[derive(Clone, Copy)]
@@ -89,6 +91,22 @@ impl<'a> Arguments<'a> {
     fn malformed(self) -> anyhow::Error {
         Refusal(format!("write it as `{}`", self.usage.synopsis())).into()
     }
+}
+
+/// A word that is to name an entry. On GitHub a short number is a pull request's, so it is never
+/// taken for the start of an id.
+pub(super) fn entry_name(word: &str) -> Result<&str> {
+    if is_short_number(word.trim_start_matches('#')) {
+        refuse!(
+            "a short number does not name an entry; give its file name, or {SHORT_ID_DIGITS} characters of its id"
+        );
+    }
+    Ok(word)
+}
+
+/// Whether a word is a number with fewer digits than an id is printed with.
+pub(super) fn is_short_number(word: &str) -> bool {
+    (1..SHORT_ID_DIGITS).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The first word, and the rest without the space around it.

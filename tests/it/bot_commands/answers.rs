@@ -21,14 +21,14 @@ fn help() {
     | `/pitfall ready` | Mark this draft ready for review | write |
     | `/pitfall merge [COMMIT]` | Merge the commit that was checked | write |
     | `/pitfall reject REASON` | Close this pull request for good | write |
-    | `/pitfall duplicate ID` | Close it, and answer such reports with that entry | write |
+    | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | write |
     | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | write |
     | `/pitfall retire ID` | Propose withdrawing an entry | write |
     | `/pitfall verify ID` | Record that you reproduced an entry | write |
     | `/pitfall refute ID MODEL` | Record that it did not reproduce on a model or version | write |
     | `/pitfall ack-unsafe [COMMIT]` | Accept the dangerous commands in this pull request | write |
 
-    An ID is an entry's id, the start of one, or its file name.
+    An ID is an entry's id, the start of one, or its file name. A short number is never one.
     ");
 }
 
@@ -100,7 +100,7 @@ fn reject() {
     let github = start();
     assert_snapshot!(
         answer(&github, "/pitfall reject It is no trap."),
-        @"`reject`: Closed. The same report will not open another draft."
+        @"`reject`: Closed."
     );
     assert!(github.hub().issue(PULL).closed, "it is still open");
 }

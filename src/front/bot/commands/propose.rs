@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::definition::{Command, Handler};
 use crate::base::refusal::refuse;
-use crate::front::bot::arguments::Arguments;
+use crate::front::bot::arguments::{Arguments, entry_name};
 use crate::front::bot::review::Review;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
@@ -45,7 +45,7 @@ fn supersede(session: &mut Session, arguments: Arguments) -> Result<String> {
         session,
         old,
         Step::Supersede {
-            successor: new.to_owned(),
+            successor: entry_name(new)?.to_owned(),
         },
     )
 }
@@ -77,7 +77,7 @@ fn propose(session: &mut Session, entry: &str, step: Step) -> Result<String> {
     let run = session.connection.run;
     let remote = session.remote()?.clone();
     let request = Request {
-        entry: entry.to_owned(),
+        entry: entry_name(entry)?.to_owned(),
         step,
         by: session.author().to_string(),
     };
