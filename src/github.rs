@@ -19,6 +19,7 @@ mod error;
 mod graphql;
 mod issues;
 mod merge;
+mod meter;
 mod names;
 mod pulls;
 mod repository;

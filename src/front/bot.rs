@@ -10,10 +10,11 @@ mod comment;
 mod commented_pull;
 mod connection;
 mod event;
+mod failures;
+mod held_report;
 mod intake;
 mod issue_report;
 mod links;
-mod queue;
 mod review;
 mod run;
 mod session;
@@ -63,7 +64,7 @@ pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
         },
         Kind::Issue(issue) => match issue_report::find(issue) {
             None => run.note("The issue holds no report."),
-            Some(json) => intake::Intake::open(&connect()?)?.answer_issue(issue, &json)?,
+            Some(offer) => intake::take_issue(&connect()?, issue, &offer)?,
         },
         Kind::Dispatch(json) => {
             let deliveries = intake::take_dispatch(&connect()?, json)?;

@@ -45,6 +45,16 @@ impl Client {
         &self.journal
     }
 
+    /// How many requests this client and its clones have sent, retries included.
+    pub fn requests_sent(&self) -> usize {
+        self.transport.meter().sent()
+    }
+
+    /// Does a piece of work in which any request after the first `max_requests` fails unsent.
+    pub fn within<T>(&self, max_requests: usize, work: impl FnOnce() -> T) -> T {
+        self.transport.meter().within(max_requests, work)
+    }
+
     /// The address of the repository's web page.
     pub fn web_address(&self) -> String {
         format!("{}/{}", environment::web_server(), self.repo)

@@ -17,6 +17,7 @@ use ureq::Agent;
 
 use super::environment::Endpoints;
 use super::error::Cause;
+use super::meter::Meter;
 use super::request::{Request, Target};
 use super::response::{self, Sent};
 use crate::base::http::{Failure, MAX_REDIRECTS, api_agent};
@@ -28,6 +29,7 @@ const MAX_ANSWER_BYTES: u64 = 64 << 20;
 pub(super) struct Connection {
     agent: Agent,
     endpoints: Endpoints,
+    pub meter: Meter,
 }
 
 impl Connection {
@@ -35,6 +37,7 @@ impl Connection {
         Self {
             agent: api_agent(timeout),
             endpoints,
+            meter: Meter::new(),
         }
     }
 
@@ -45,6 +48,7 @@ impl Connection {
         token: &str,
         retries: u32,
     ) -> Result<T, Cause> {
+        self.meter.count_one()?;
         let mut executor = LocalPool::new();
         let octocrab = self.octocrab(executor.spawner());
         let response = executor

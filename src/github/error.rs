@@ -36,6 +36,8 @@ pub(super) enum Cause {
     Unanswered(String),
     /// There is more to read than we are willing to.
     TooLarge(String),
+    /// The request was not sent, because the work that it is part of has had its share.
+    OverBudget,
 }
 
 /// The refusals that GitHub tells apart only by their words, since they share a status.
@@ -110,7 +112,7 @@ impl Error {
         match self.cause {
             Cause::RateLimited { .. } => Class::BudgetExceeded,
             Cause::SignIn(_) => Class::PolicyViolation,
-            Cause::Unanswered(_) => Class::Transient,
+            Cause::Unanswered(_) | Cause::OverBudget => Class::Transient,
             Cause::TooLarge(_) => Class::Deterministic,
             Cause::Refused { status, reason, .. } => match (status, reason) {
                 (500.., _) => Class::External,
@@ -129,6 +131,7 @@ impl Error {
             Cause::SignIn(_) => "sign_in".to_owned(),
             Cause::Unanswered(_) => "no_answer".to_owned(),
             Cause::TooLarge(_) => "too_large".to_owned(),
+            Cause::OverBudget => "over_budget".to_owned(),
         };
         Failure {
             class: self.class(),
@@ -170,6 +173,7 @@ impl fmt::Display for Error {
                 )
             }
             Cause::SignIn(why) | Cause::TooLarge(why) => f.write_str(why),
+            Cause::OverBudget => f.write_str("this run has used its share of requests"),
             Cause::Unanswered(why) => write!(f, "{why}; it is safe to try again"),
         }
     }

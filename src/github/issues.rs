@@ -1,12 +1,13 @@
 //! Issues, and the labels of issues and pull requests.
 
 use http::Method;
+use jiff::Timestamp;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::client::Client;
 use super::error::Error;
-use super::names::IssueNumber;
+use super::names::{IssueNumber, Login};
 use super::request::{Request, escape};
 use super::users::User;
 use super::write::Written;
@@ -21,6 +22,8 @@ pub struct Issue {
     pub body: Option<String>,
     /// Who opened it, unless the account has been deleted.
     pub user: Option<User>,
+    #[serde(default)]
+    pub created_at: Timestamp,
     /// How many comments it has.
     #[serde(default)]
     pub comments: u64,
@@ -57,6 +60,14 @@ struct Labels<'a> {
 }
 
 impl Issue {
+    /// Who opened it. A deleted account is called what GitHub's pages call it.
+    pub fn author(&self) -> Login {
+        match &self.user {
+            Some(user) if !user.login.as_str().is_empty() => user.login.clone(),
+            _ => "ghost".into(),
+        }
+    }
+
     /// The body, which is empty if there is none.
     pub fn text(&self) -> &str {
         self.body.as_deref().unwrap_or_default()
@@ -69,11 +80,29 @@ impl Issue {
 }
 
 impl Client {
+    /// Reads an issue.
+    pub fn issue(&self, number: IssueNumber) -> Result<Issue, Error> {
+        self.transport
+            .get("read the issue", self.route(format!("/issues/{number}")))
+    }
+
     /// The open issues, oldest first, without pull requests.
     pub fn open_issues(&self) -> Result<Vec<Issue>, Error> {
         let route = self.route("/issues?state=open&sort=created&direction=asc");
         let mut issues: Vec<Issue> = self.transport.list("list the issues", route)?;
         issues.retain(|issue| !issue.is_pull());
+        Ok(issues)
+    }
+
+    /// The first page of the open issues that one account opened, oldest first.
+    pub fn oldest_open_issues_by(&self, author: &Login) -> Result<Vec<Issue>, Error> {
+        let route = self.route(format!(
+            "/issues?state=open&creator={}&sort=created&direction=asc",
+            escape(author.as_str())
+        ));
+        let (mut issues, _): (Vec<Issue>, _) =
+            self.transport.list_pages("list the issues", route, 1)?;
+        issues.retain(|issue| !issue.is_pull() && issue.author() == *author);
         Ok(issues)
     }
 
@@ -99,6 +128,11 @@ impl Client {
     /// Closes an issue.
     pub fn close_issue(&self, number: IssueNumber) -> Result<(), Error> {
         self.update_issue(number, IssueUpdate::State(IssueState::Closed))
+    }
+
+    /// Opens a closed issue again.
+    pub fn reopen_issue(&self, number: IssueNumber) -> Result<(), Error> {
+        self.update_issue(number, IssueUpdate::State(IssueState::Open))
     }
 
     /// Replaces an issue's body.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use http::Method;
+use jiff::Timestamp;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,7 @@ pub struct Pull {
     pub body: Option<String>,
     /// Who opened it, unless the account has been deleted.
     pub user: Option<User>,
+    pub created_at: Timestamp,
     /// Whether GitHub counts its author as one of the repository's own people.
     pub is_by_member: bool,
     /// The names of its labels.
@@ -113,6 +115,8 @@ struct PullJson {
     body: Option<String>,
     user: Option<User>,
     #[serde(default)]
+    created_at: Timestamp,
+    #[serde(default)]
     labels: Vec<Label>,
     head: Branch,
     base: Branch,
@@ -134,6 +138,7 @@ impl From<PullJson> for Pull {
             draft: json.draft,
             body: json.body,
             user: json.user,
+            created_at: json.created_at,
             labels: json.labels.into_iter().map(|label| label.name).collect(),
             head: json.head,
             base: json.base,

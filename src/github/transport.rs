@@ -14,6 +14,7 @@ use super::auth::Credentials;
 use super::connection::Connection;
 use super::environment::{Endpoints, variable};
 use super::error::{Cause, Error};
+use super::meter::Meter;
 use super::names::RepoName;
 use super::request::{Request, Target};
 use crate::base::backoff::Backoff;
@@ -158,6 +159,10 @@ impl Transport {
                 }
             }
         }
+    }
+
+    pub(super) fn meter(&self) -> &Meter {
+        &self.connection.meter
     }
 
     /// The token that requests are being sent with.

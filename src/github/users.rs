@@ -47,7 +47,7 @@ impl Client {
         ));
         let found = self
             .transport
-            .find("look up the commenter's permission", route)?;
+            .find("look up an account's permission", route)?;
         let access: Access = found.unwrap_or_default();
         let base = role_named(access.permission.as_deref());
         let exact = role_named(access.role_name.as_deref());

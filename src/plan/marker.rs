@@ -24,12 +24,7 @@ pub enum Marker {
     /// The answer to a comment's commands.
     Reply(Reply),
     /// The answer to an issue that holds a report.
-    Intake {
-        /// A digest of the report that was answered, so that an edit is answered again.
-        report: String,
-        /// Whether the report is still to be published.
-        is_waiting: bool,
-    },
+    Intake(IntakeState),
     /// The issue in which a dispatched report waits until a draft can be opened.
     Queued { fingerprint: String, seen: String },
     /// The issue that lists stale entries.
@@ -47,6 +42,19 @@ pub struct LaterReports {
     pub is_full: bool,
     /// The keys of the reports that it has counted.
     pub reports: Vec<String>,
+}
+
+/// The state in the answer to an issue that holds reports.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct IntakeState {
+    /// A digest of what was answered, so that an edit is answered again.
+    pub report: String,
+    /// How many of its reports are still to be published.
+    pub waiting: usize,
+    /// While some wait, the keys of the problems that have been dealt with.
+    pub settled: Vec<String>,
+    /// While some wait, whether a report could not be used, which keeps the issue open afterwards.
+    pub has_invalid: bool,
 }
 
 /// The state in the answer to a comment's commands.
@@ -96,10 +104,7 @@ impl Marker {
                 head: wire.get("head").and_then(CommitSha::parse),
             },
             "reply" => Self::Reply(Reply::from_wire(wire)?),
-            "intake" => Self::Intake {
-                report: wire.text("report"),
-                is_waiting: wire.has("waiting"),
-            },
+            "intake" => Self::Intake(IntakeState::from_wire(wire)),
             "queued" => Self::Queued {
                 fingerprint: wire.text("fingerprint"),
                 seen: wire.text("seen"),
@@ -120,9 +125,7 @@ impl Marker {
                 Wire::new("review").with("head", head.as_ref().map_or("", CommitSha::as_str))
             }
             Self::Reply(reply) => reply.to_wire(),
-            Self::Intake { report, is_waiting } => Wire::new("intake")
-                .with("report", report)
-                .with_flag("waiting", *is_waiting),
+            Self::Intake(state) => state.to_wire(),
             Self::Queued { fingerprint, seen } => Wire::new("queued")
                 .with("fingerprint", fingerprint)
                 .with("seen", seen),
@@ -135,6 +138,27 @@ impl Marker {
 impl Serialize for Marker {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.to_wire().serialize(serializer)
+    }
+}
+
+impl IntakeState {
+    fn from_wire(wire: &Wire) -> Self {
+        Self {
+            report: wire.text("report"),
+            waiting: wire.text("waiting").parse().unwrap_or(0),
+            settled: wire.list("settled"),
+            has_invalid: wire.has("invalid"),
+        }
+    }
+
+    fn to_wire(&self) -> Wire {
+        let wire = Wire::new("intake").with("report", &self.report);
+        if self.waiting == 0 {
+            return wire;
+        }
+        wire.with("waiting", self.waiting)
+            .with_any("settled", &self.settled.join(","))
+            .with_flag("invalid", self.has_invalid)
     }
 }
 
@@ -197,10 +221,10 @@ mod tests {
 
     #[test]
     fn any_value_survives_and_stays_hidden() {
-        let marker = Marker::Intake {
+        let marker = Marker::Intake(IntakeState {
             report: "a --> b\n@c".into(),
-            is_waiting: false,
-        };
+            ..IntakeState::default()
+        });
         let body = marker.above("text");
         assert_eq!(
             body,

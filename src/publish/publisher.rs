@@ -102,6 +102,11 @@ impl Publisher {
         &self.quota
     }
 
+    /// The same, to change.
+    pub fn quota_mut(&mut self) -> &mut Quota {
+        &mut self.quota
+    }
+
     pub(super) fn destination(&self) -> &Destination {
         &self.destination
     }

@@ -9,6 +9,8 @@ pub enum Cap {
     NewDrafts,
     /// The drafts that are open at one time.
     OpenDrafts,
+    /// The drafts that one sender opens in a day.
+    Sender,
 }
 
 impl Cap {
@@ -17,6 +19,7 @@ impl Cap {
         match self {
             Self::NewDrafts => "intake.max_new_drafts",
             Self::OpenDrafts => "intake.max_open_drafts",
+            Self::Sender => "intake.max_drafts_per_sender",
         }
     }
 }
@@ -26,6 +29,8 @@ pub struct Quota {
     remaining: usize,
     /// The cap that `remaining` comes from, which is the tighter one.
     cap: Cap,
+    /// Whether the sender whose reports are being published may open no more today.
+    is_sender_capped: bool,
 }
 
 impl Quota {
@@ -34,6 +39,7 @@ impl Quota {
         let mut quota = Self {
             remaining: intake.max_new_drafts,
             cap: Cap::NewDrafts,
+            is_sender_capped: false,
         };
         if let Some(open_drafts) = open_drafts {
             let unused = intake.max_open_drafts.saturating_sub(open_drafts);
@@ -47,7 +53,16 @@ impl Quota {
 
     /// The cap that allows no further draft, if one has been reached.
     pub fn reached(&self) -> Option<Cap> {
+        if self.is_sender_capped {
+            return Some(Cap::Sender);
+        }
         (self.remaining == 0).then_some(self.cap)
+    }
+
+    /// Says whether the sender of the next reports has had their share. Only a front knows who may
+    /// open how many.
+    pub fn cap_sender(&mut self, is_capped: bool) {
+        self.is_sender_capped = is_capped;
     }
 
     pub(super) fn give_back_one(&mut self) {

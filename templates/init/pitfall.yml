@@ -18,6 +18,8 @@ version: 1
 #   origins: []               # empty accepts all
 #   max_new_drafts: 20        # in one run
 #   max_open_drafts: 50       # for the bot and the endpoint
+#   max_drafts_per_sender: 5  # in 24 hours, for those without write access
+#   denied_senders: []        # GitHub logins
 #   categories: {}            # host: category
 
 # labels:

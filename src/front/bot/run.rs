@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::base::date::Date;
 use crate::github;
 use crate::plan::marker::Marker;
-use crate::publish::Thread;
+use crate::publish::{Delivery, Thread};
 use crate::receipt::journal::Journal;
 
 /// The settings and the log of one run.
@@ -44,6 +44,15 @@ impl Run {
     /// Adds a line to the log.
     pub(super) fn note(&self, line: impl Into<String>) {
         self.log.borrow_mut().push(line.into());
+    }
+
+    /// Logs what became of a report.
+    pub(super) fn note_delivery(&self, delivery: &Delivery) {
+        let address = delivery.pull_request.as_deref().unwrap_or_default();
+        self.note(format!(
+            "Report {}: {} {address}",
+            delivery.outcome, delivery.reason
+        ));
     }
 
     /// Logs a failure that the run goes on from.

@@ -7,10 +7,11 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::connection::Connection;
 use super::event::PostedComment;
-use super::intake::Intake;
+use super::failures::Failures;
+use super::intake::{self, Intake};
 use super::review::Review;
-use super::{comment, issue_report, stale_issue, syntax};
-use crate::github::{self, Comment, CommentId, Issue, Pull};
+use super::{comment, stale_issue, syntax};
+use crate::github::{Comment, CommentId, Pull};
 use crate::plan::branch;
 use crate::plan::marker::Marker;
 use crate::publish::{Remote, Thread};
@@ -23,46 +24,37 @@ const COMMAND_AGES: Range<SignedDuration> =
 /// A sweep under way. One item that fails must not keep the rest waiting.
 struct Sweep<'a> {
     connection: &'a Connection<'a>,
-    first_error: Option<anyhow::Error>,
+    failures: Failures<'a>,
 }
 
 /// Answers missed commands and reports, updates the bot's own edits, and lists stale entries.
 pub(super) fn sweep(connection: &Connection) -> Result<()> {
     let mut sweep = Sweep {
         connection,
-        first_error: None,
+        failures: Failures::new(connection.run),
     };
-    let commands = sweep.answer_missed_commands();
-    sweep.tolerate(commands)?;
-
-    let mut intake = Intake::open(connection)?;
-    let issues = connection.client.open_issues()?;
-    sweep.answer_reports(&mut intake, &issues)?;
-
-    let edits = sweep.update_own_edits(&intake.remote);
-    sweep.tolerate(edits)?;
-    sweep.tolerate(stale_issue::update(
-        connection,
-        &intake.remote.registry,
-        &issues,
-    ))?;
-    match sweep.first_error {
-        Some(error) => Err(error),
-        None => Ok(()),
-    }
+    sweep.attempt(Sweep::answer_missed_commands);
+    sweep.attempt(Sweep::tend_registry);
+    sweep.failures.finish()
 }
 
 impl Sweep<'_> {
-    /// Logs a failure and goes on, unless GitHub has asked for a pause.
-    fn tolerate(&mut self, result: Result<()>) -> Result<()> {
-        let Err(error) = result else {
-            return Ok(());
-        };
-        if error.downcast_ref().and_then(github::Error::wait).is_some() {
-            return Err(error);
+    /// Does a piece of work, unless the sweep has stopped.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        if !self.failures.is_stopped() {
+            let result = work(self);
+            self.failures.tolerate(result);
         }
-        self.connection.run.warn(&error);
-        self.first_error.get_or_insert(error);
+    }
+
+    /// The work that needs the default branch and the open issues.
+    fn tend_registry(&mut self) -> Result<()> {
+        let connection = self.connection;
+        let mut intake = Intake::open(connection)?;
+        let issues = connection.client.open_issues()?;
+        self.attempt(|sweep| intake::take_in_turns(&mut intake, &issues, &mut sweep.failures));
+        self.attempt(|sweep| sweep.update_own_edits(&intake.remote));
+        self.attempt(|_| stale_issue::update(connection, &intake.remote.registry, &issues));
         Ok(())
     }
 
@@ -86,7 +78,11 @@ impl Sweep<'_> {
                     is_on_pull: comment.is_on_pull(),
                     comment,
                 };
-                self.tolerate(comment::answer(self.connection, &posted, &lines))?;
+                self.attempt(|sweep| {
+                    comment::answer(sweep.connection, &posted, &lines)?;
+                    sweep.failures.note_success();
+                    Ok(())
+                });
             }
         }
         Ok(())
@@ -106,36 +102,25 @@ impl Sweep<'_> {
         Ok(answered)
     }
 
-    fn answer_reports(&mut self, intake: &mut Intake, issues: &[Issue]) -> Result<()> {
-        for issue in issues {
-            // Without quota, an issue that has its answer would only get the same again.
-            if (intake.has_quota() || issue.comments == 0)
-                && let Some(json) = issue_report::find(issue)
-            {
-                self.tolerate(intake.answer_issue(issue, &json))?;
-            }
-        }
-        Ok(())
-    }
-
     fn update_own_edits(&mut self, remote: &Remote) -> Result<()> {
         let client = &self.connection.client;
         for pull in client.open_pulls()? {
             let name = &pull.head.name;
             if pull.is_from(&client.repo) && branch::is_ours(name) && !branch::is_report(name) {
-                self.tolerate(self.update_edit(remote, pull))?;
+                self.attempt(|sweep| sweep.update_edit(remote, pull));
             }
         }
         Ok(())
     }
 
     /// Plans an edit again on the default branch's tip, and reviews it if that changed it.
-    fn update_edit(&self, remote: &Remote, pull: Pull) -> Result<()> {
+    fn update_edit(&mut self, remote: &Remote, pull: Pull) -> Result<()> {
         let before = pull.head.sha.clone();
         let mut review = Review::load(self.connection.run, remote.clone(), pull)?;
         review.replan()?;
         if *review.head() != before {
             review.publish(&mut Thread::load(remote.client(), review.pull.number)?)?;
+            self.failures.note_success();
         }
         Ok(())
     }

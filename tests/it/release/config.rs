@@ -31,6 +31,8 @@ intake:
   origins: [https://docs.example.com, https://api.example.org]
   max_new_drafts: 2
   max_open_drafts: 1
+  max_drafts_per_sender: 3
+  denied_senders: [spammer]
   categories:
     example.com: vendor
   default_category: unsorted

@@ -143,13 +143,23 @@ impl GitHub {
 
     /// Opens an issue, lets the bot handle it, and gives its number.
     pub fn open_issue(&self, body: &str) -> usize {
-        let number = self.hub().open(Issue {
-            body: body.into(),
-            user: "stranger".into(),
-            ..Issue::default()
-        });
+        self.open_issue_as("stranger", body)
+    }
+
+    /// As [`Self::open_issue`], for any author.
+    pub fn open_issue_as(&self, user: &str, body: impl ToString) -> usize {
+        let number = self.open_missed_issue(user, body);
         self.issue_event(number, "opened").exits(0);
         number
+    }
+
+    /// Opens an issue whose event is lost or late, and gives its number.
+    pub fn open_missed_issue(&self, user: &str, body: impl ToString) -> usize {
+        self.hub().open(Issue {
+            body: body.to_string(),
+            user: user.into(),
+            ..Issue::default()
+        })
     }
 
     /// Runs the bot on an `issues` event.

@@ -8,7 +8,11 @@ use crate::support::text;
 impl Hub {
     /// Opens an issue or a pull request, and gives its number.
     pub fn open(&mut self, issue: Issue) -> usize {
-        self.issues.push(issue);
+        let created_at = self.tick();
+        self.issues.push(Issue {
+            created_at,
+            ..issue
+        });
         self.issues.len()
     }
 
@@ -61,6 +65,15 @@ impl Hub {
             .collect()
     }
 
+    /// The numbers of the bot's issues that list the drafts. There should be one at most.
+    pub fn queues(&self) -> Vec<usize> {
+        let is_queue =
+            |issue: &Issue| issue.user == BOT && issue.body.starts_with("<!-- pitfall:v1 queue ");
+        (1..=self.issues.len())
+            .filter(|number| is_queue(self.issue(*number)))
+            .collect()
+    }
+
     /// An issue as the API gives it.
     pub fn issue_json(&self, number: usize) -> Value {
         let issue = self.issue(number);
@@ -72,6 +85,7 @@ impl Hub {
             "body": if issue.body.is_empty() { None } else { Some(&issue.body) },
             "state": if issue.closed { "closed" } else { "open" },
             "user": {"login": issue.user},
+            "created_at": format!("{:.0}", issue.created_at),
             "labels": labels.collect::<Value>(),
             "comments": self.comments_on(number).count(),
         });

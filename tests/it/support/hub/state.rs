@@ -21,6 +21,8 @@ pub struct Issue {
     pub title: String,
     pub body: String,
     pub user: String,
+    /// When it was opened, which [`Hub::open`] fills in.
+    pub created_at: Timestamp,
     pub closed: bool,
     pub labels: Vec<String>,
     pub pull: Option<Pull>,
@@ -107,6 +109,18 @@ impl Hub {
     pub fn tick(&mut self) -> Timestamp {
         self.clock += SignedDuration::from_secs(1);
         self.clock
+    }
+
+    /// Moves GitHub's time on.
+    pub fn wait_minutes(&mut self, minutes: i64) {
+        self.clock += SignedDuration::from_mins(minutes);
+    }
+
+    /// Lets a day pass for the issues and pull requests that there are.
+    pub fn pass_a_day(&mut self) {
+        for issue in &mut self.issues {
+            issue.created_at -= SignedDuration::from_hours(24);
+        }
     }
 
     /// The commit that a branch is at.

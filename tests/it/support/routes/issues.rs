@@ -13,12 +13,9 @@ pub(super) fn answer(
     route: &[&str],
 ) -> Option<Reply> {
     match (request.method.as_str(), route) {
-        ("GET", []) => Some(list_open(hub)),
+        ("GET", []) => Some(list_open(hub, request)),
         ("POST", []) => Some(create(hub, request, user)),
-        ("GET", ["comments"]) => {
-            let comments = hub.comments.iter().map(|(_, comment)| comment.clone());
-            Some(Reply::ok(comments.collect()))
-        }
+        ("GET", ["comments"]) => Some(list_comments(hub, request)),
         (_, ["comments", id, rest @ ..]) => comment(hub, request, id.parse().ok()?, rest),
         (_, [number, rest @ ..]) => issue(hub, request, user, find(hub, number)?, rest),
         _ => None,
@@ -41,9 +38,19 @@ pub(super) fn update(issue: &mut Issue, request: &Request) {
     }
 }
 
-fn list_open(hub: &Hub) -> Reply {
-    let open = (1..=hub.issues.len()).filter(|number| !hub.issue(*number).closed);
+fn list_open(hub: &Hub, request: &Request) -> Reply {
+    let creator = request.query.get("creator");
+    let is_listed = |issue: &Issue| !issue.closed && creator.is_none_or(|user| *user == issue.user);
+    let open = (1..=hub.issues.len()).filter(|number| is_listed(hub.issue(*number)));
     Reply::ok(open.map(|number| hub.issue_json(number)).collect())
+}
+
+/// Times in UTC compare as their texts do.
+fn list_comments(hub: &Hub, request: &Request) -> Reply {
+    let since = request.query.get("since").map_or("", String::as_str);
+    let comments = hub.comments.iter().map(|(_, comment)| comment);
+    let changed = comments.filter(|comment| text(&comment["updated_at"]) >= since);
+    Reply::ok(changed.cloned().collect())
 }
 
 fn create(hub: &mut Hub, request: &Request, user: &str) -> Reply {
@@ -78,6 +85,7 @@ fn issue(
             let comment = hub.comment(number, user, request.text("body"));
             return Some(Reply::created(comment));
         }
+        ("GET", []) => return Some(Reply::ok(hub.issue_json(number))),
         ("PATCH", []) => update(hub.issue_mut(number), request),
         ("POST", ["labels"]) => {
             let added = labels_in(request);
