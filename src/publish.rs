@@ -23,6 +23,7 @@ pub use batch::Progress;
 pub use delivery::{Delivery, Outcome};
 pub use destination::Destination;
 pub use drafts::Draft;
+pub use evidence::Tally;
 pub use known::Known;
 pub use loader::{Loader, MAX_DOWNLOADS};
 pub use matched::Matched;

@@ -15,6 +15,7 @@ mod held_report;
 mod intake;
 mod issue_report;
 mod links;
+mod queue;
 mod review;
 mod run;
 mod session;

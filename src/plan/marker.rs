@@ -3,11 +3,13 @@
 //! Markers are a stored format. Anybody can type one, so a marker counts only where its author is
 //! known to be the bot.
 
+mod ledger;
 mod pull;
 mod wire;
 
 use serde::{Serialize, Serializer};
 
+pub use self::ledger::Ledger;
 pub use self::pull::{Closure, FirstReport, PullMarker, Purpose, StepKind};
 use self::wire::Wire;
 use crate::base::object_id::CommitSha;
@@ -27,6 +29,10 @@ pub enum Marker {
     Intake(IntakeState),
     /// The issue in which a dispatched report waits until a draft can be opened.
     Queued { fingerprint: String, seen: String },
+    /// The comment that links a draft with these others, which have its error.
+    Twins(Vec<u64>),
+    /// The issue that lists the open drafts and the reports that wait.
+    Queue(Ledger),
     /// The issue that lists stale entries.
     Stale,
     /// A marker that this version cannot read. The text under it is still no person's words.
@@ -109,6 +115,8 @@ impl Marker {
                 fingerprint: wire.text("fingerprint"),
                 seen: wire.text("seen"),
             },
+            "twins" => Self::Twins(ledger::numbers(&wire.text("drafts"))),
+            "queue" => Self::Queue(Ledger::from_wire(wire)?),
             "stale" => Self::Stale,
             _ => Self::Pull(PullMarker::from_wire(wire)?),
         })
@@ -129,6 +137,8 @@ impl Marker {
             Self::Queued { fingerprint, seen } => Wire::new("queued")
                 .with("fingerprint", fingerprint)
                 .with("seen", seen),
+            Self::Twins(drafts) => Wire::new("twins").with("drafts", ledger::joined(drafts)),
+            Self::Queue(ledger) => ledger.to_wire(),
             Self::Stale => Wire::new("stale"),
             Self::Unknown => Wire::new("unknown"),
         }

@@ -30,6 +30,13 @@ pub struct Tally {
     pub senders: usize,
 }
 
+impl Tally {
+    /// The tally of a draft, by the text of the comment that gathers its later reports.
+    pub fn of<'b>(first: &FirstReport, bodies: impl IntoIterator<Item = &'b str>) -> Self {
+        Evidence::read(first, bodies).tally()
+    }
+}
+
 /// What adding reports came to.
 pub(super) struct Added {
     pub tally: Tally,

@@ -25,6 +25,7 @@ version: 1
 # labels:
 #   draft: pitfall-draft
 #   unsafe: fix-unsafe
+#   queue: pitfall-queue
 #   stale: pitfall-stale
 
 # bot:

@@ -1,10 +1,13 @@
 //! The bot's checks, reviews, intake and sweep, and `init`.
 
-mod check;
 mod answers;
+mod budget;
+mod check;
 mod duplicates;
+mod floods;
 mod init;
 mod intake;
+mod queue;
 mod review;
 mod scene;
 mod story;

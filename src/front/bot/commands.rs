@@ -11,6 +11,7 @@ mod help;
 mod merge;
 mod propose;
 mod ready;
+mod reject_sender;
 mod search;
 
 use anyhow::Result;
@@ -36,6 +37,7 @@ const COMMANDS: &[Command] = &[
     ready::READY,
     merge::MERGE,
     close::REJECT,
+    reject_sender::REJECT_SENDER,
     close::DUPLICATE,
     propose::SUPERSEDE,
     propose::RETIRE,

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::commands::{self, Answer};
 use super::connection::Connection;
 use super::event::PostedComment;
+use super::queue;
 use super::session::Session;
 use super::syntax::Line;
 use crate::base::refusal::Refusal;
@@ -72,6 +73,9 @@ pub(super) fn answer(
         connection.run.try_write("react to the comment", || {
             connection.client.react(posted.comment.id, reaction)
         });
+    }
+    if progress.failure.is_none() && session.has_outdated_queue() {
+        queue::refresh_after_command(connection);
     }
     match progress.failure {
         Some(failure) => Err(failure),

@@ -6,7 +6,7 @@ use super::event::Event;
 use super::run::Run;
 use crate::github::{Client, Issue};
 use crate::plan::marker::Marker;
-use crate::publish::{ConfigSource, Loader, PublisherOptions, Remote};
+use crate::publish::{ConfigSource, Loader, Publisher, PublisherOptions, Remote};
 use crate::registry::policy::Policy;
 use crate::registry::policy::config::Config;
 
@@ -36,6 +36,11 @@ impl<'a> Connection<'a> {
     pub(super) fn remote(&self) -> Result<Remote> {
         let loader = Loader::new(self.client.clone(), self.run.root.clone());
         Remote::open(loader, self.default_branch, ConfigSource::DefaultBranch)
+    }
+
+    /// A publisher of reports to that branch. It lists the open drafts.
+    pub(super) fn publisher(&self, remote: &Remote) -> Result<Publisher> {
+        Publisher::new(remote.clone().into(), self.publisher_options())
     }
 
     /// The options for publishing in this run.

@@ -7,6 +7,7 @@ use super::connection::Connection;
 use super::event::PostedComment;
 use crate::base::refusal::refuse;
 use crate::github::{IssueNumber, Login, PullState};
+use crate::plan::branch;
 use crate::publish::{Remote, Thread};
 use crate::registry::policy::config::Role;
 use crate::text;
@@ -16,6 +17,8 @@ pub(super) struct Session<'a> {
     pub connection: &'a Connection<'a>,
     /// The comments of the issue or pull request.
     pub thread: Thread,
+    /// Whether a command has closed drafts or reports other than the one that the comment is on.
+    pub has_closed_others: bool,
     posted: &'a PostedComment,
     role: Option<Role>,
     remote: Option<Remote>,
@@ -31,6 +34,7 @@ impl<'a> Session<'a> {
         Self {
             connection,
             thread,
+            has_closed_others: false,
             posted,
             role: None,
             remote: None,
@@ -98,6 +102,13 @@ impl<'a> Session<'a> {
     /// The pull request, if a command has needed it.
     pub(super) fn loaded_pull(&self) -> Option<&CommentedPull<'a>> {
         self.pull.as_ref()
+    }
+
+    /// Whether the commands have closed or merged something that the queue lists.
+    pub(super) fn has_outdated_queue(&self) -> bool {
+        let pull = self.pull.as_ref().map(|pull| &pull.review.pull);
+        self.has_closed_others
+            || pull.is_some_and(|pull| !pull.is_open() && branch::is_report(&pull.head.name))
     }
 
     /// Renews the pull request's status and review comment, if a command has outdated them.

@@ -10,7 +10,7 @@ use super::event::PostedComment;
 use super::failures::Failures;
 use super::intake::{self, Intake};
 use super::review::Review;
-use super::{comment, stale_issue, syntax};
+use super::{comment, queue, stale_issue, syntax};
 use crate::github::{Comment, CommentId, Pull};
 use crate::plan::branch;
 use crate::plan::marker::Marker;
@@ -27,7 +27,7 @@ struct Sweep<'a> {
     failures: Failures<'a>,
 }
 
-/// Answers missed commands and reports, updates the bot's own edits, and lists stale entries.
+/// Answers missed commands and reports, updates the bot's own edits, and keeps its two lists.
 pub(super) fn sweep(connection: &Connection) -> Result<()> {
     let mut sweep = Sweep {
         connection,
@@ -54,6 +54,9 @@ impl Sweep<'_> {
         let issues = connection.client.open_issues()?;
         self.attempt(|sweep| intake::take_in_turns(&mut intake, &issues, &mut sweep.failures));
         self.attempt(|sweep| sweep.update_own_edits(&intake.remote));
+        self.attempt(|sweep| {
+            queue::tend(connection, &intake.publisher, &issues, &mut sweep.failures)
+        });
         self.attempt(|_| stale_issue::update(connection, &intake.remote.registry, &issues));
         Ok(())
     }

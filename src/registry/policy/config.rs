@@ -211,6 +211,8 @@ section! {
         regression: String = "pitfall-regression".into(),
         /// The label of a pull request with an entry that sets `fix_unsafe`.
         r#unsafe: String = "fix-unsafe".into(),
+        /// The label of the issue that lists the open drafts.
+        queue: String = "pitfall-queue".into(),
         /// The label of the issue that lists stale entries.
         stale: String = "pitfall-stale".into(),
     }

@@ -21,6 +21,7 @@ fn help() {
     | `/pitfall ready` | Mark this draft ready for review | write |
     | `/pitfall merge [COMMIT]` | Merge the commit that was checked | write |
     | `/pitfall reject REASON` | Close this pull request for good | write |
+    | `/pitfall reject-sender LOGIN REASON` | Close that sender's open drafts and waiting reports | write |
     | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | write |
     | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | write |
     | `/pitfall retire ID` | Propose withdrawing an entry | write |

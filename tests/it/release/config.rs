@@ -39,6 +39,7 @@ intake:
 labels:
   draft: needs-triage
   unsafe: handle-with-care
+  queue: to-review
   stale: needs-retest
   twin: compare
   regression: came-back
@@ -53,6 +54,7 @@ bot:
     ready: write
     merge: maintain
     reject: triage
+    reject-sender: maintain
     duplicate: triage
     supersede: maintain
     retire: admin

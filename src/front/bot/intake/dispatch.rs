@@ -4,8 +4,9 @@ use anyhow::{Result, anyhow};
 
 use super::contents;
 use super::publishing::Intake;
+use super::report_issue::MAX_REQUESTS;
 use crate::front::bot::connection::Connection;
-use crate::front::bot::held_report;
+use crate::front::bot::{held_report, queue};
 use crate::intake::Item;
 use crate::publish::{Delivery, Outcome, Publisher};
 use crate::receipt::journal::Recorded;
@@ -26,6 +27,9 @@ pub(in crate::front::bot) fn take_dispatch(
     let held = hold_pending(connection, &items, &deliveries);
     require_no_failure(&deliveries)?;
     held?;
+    if let Ok(intake) = &intake {
+        queue::refresh(connection, &intake.publisher, MAX_REQUESTS);
+    }
     Ok(deliveries)
 }
 

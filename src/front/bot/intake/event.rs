@@ -4,10 +4,11 @@ use anyhow::Result;
 
 use super::contents::Contents;
 use super::publishing::Intake;
-use super::report_issue::ReportIssue;
+use super::report_issue::{MAX_REQUESTS, ReportIssue};
 use crate::front::bot::connection::Connection;
 use crate::front::bot::failures::Failures;
 use crate::front::bot::issue_report::{self, Offer};
+use crate::front::bot::queue;
 use crate::github::Issue;
 
 /// Publishes what an issue offers, and answers its author.
@@ -32,6 +33,10 @@ pub(in crate::front::bot) fn take_issue(
     }
     if !failures.is_rate_limited() {
         failures.tolerate(reports.finish());
+    }
+    if !failures.is_stopped() {
+        let left = MAX_REQUESTS.saturating_sub(client.requests_sent());
+        queue::refresh(connection, &intake.publisher, left);
     }
     failures.finish()
 }

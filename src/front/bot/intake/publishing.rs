@@ -24,7 +24,7 @@ impl<'a> Intake<'a> {
     /// Loads the default branch, and lists the open drafts.
     pub fn open(connection: &'a Connection<'a>) -> Result<Self> {
         let remote = connection.remote()?;
-        let publisher = Publisher::new(remote.clone().into(), connection.publisher_options())?;
+        let publisher = connection.publisher(&remote)?;
         Ok(Self {
             connection,
             remote,
