@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::serve::Server;
 use crate::support::fake_github::GitHub;
 use crate::support::hub::REPO;
-use crate::support::{PROJECT, Sandbox, example, id, outcomes, provided, text};
+use crate::support::{PROJECT, Sandbox, assert_says, example, id, outcomes, provided, text};
 
 fn shared(path: &str) -> String {
     provided("PITFALL_SHARED")
@@ -285,6 +285,73 @@ fn ingest_folder(github: &GitHub, folder: &str) -> Vec<Value> {
     ];
     let output = github.clone.run(&args).json();
     output["results"].as_array().unwrap().clone()
+}
+
+/// Each draft's branch, with the entries that it has and `main` lacks.
+fn drafts_in(
+    git: &git2::Repository,
+    main: git2::Oid,
+    tips: Vec<(String, git2::Oid)>,
+) -> Vec<String> {
+    let tree = |commit| git.find_commit(commit).unwrap().tree().unwrap();
+    let mut drafts = Vec::new();
+    for (branch, tip) in tips {
+        let diff = git.diff_tree_to_tree(Some(&tree(main)), Some(&tree(tip)), None);
+        for file in diff.unwrap().deltas().map(|delta| delta.new_file()) {
+            let blob = git.find_blob(file.id()).unwrap();
+            let content = String::from_utf8_lossy(blob.content());
+            drafts.push(format!("{branch}: {:?}\n{content}", file.path()));
+        }
+    }
+    drafts.sort();
+    drafts
+}
+
+#[test]
+#[ignore = "needs the shared files"]
+fn the_bot_routes_a_stream_of_reports_as_local_ingest_does() {
+    let [local, remote] = [corpus(), corpus()];
+    for sandbox in [&local, &remote] {
+        sandbox.write(".github/pitfall.yml", "intake: {max_open_drafts: 1000}");
+    }
+    let local_main = local.commit().parse().unwrap();
+    let github = GitHub::start(remote);
+    let logged = regex::Regex::new(r"(?m)^Report (\w+): .*?(?:/pull/(\d+))?$").unwrap();
+    let stream = std::fs::read_to_string(shared("cases/reports.jsonl")).unwrap();
+    for (line, case) in (1..).zip(stream.lines()) {
+        let report = serde_json::from_str::<Value>(case).unwrap()["report"].take();
+        let expected = local.ingest(&report, &[]).remove(0);
+        let issue = github.open_missed_issue(&format!("sender{line}"), &report);
+        let ran = github.issue_event(issue, "opened").exits(0);
+        let log = ran.out + &ran.err;
+        let found = logged.captures(&log).unwrap_or_else(|| panic!("{log}"));
+        let hub = github.hub();
+        let pull = found.get(2).map(|number| number.as_str().parse().unwrap());
+        assert_eq!(expected["outcome"], found[1], "line {line}");
+        assert_eq!(
+            expected["branch"].as_str(),
+            pull.map(|number| hub.pull(number).branch.as_str()),
+            "line {line}"
+        );
+        if let Some(entry) = expected["entry"]["path"].as_str() {
+            assert_says(&hub.said(issue, "intake")[0], entry);
+        }
+    }
+
+    let git = local.git();
+    let mut local_tips = Vec::new();
+    for branch in git.branches(None).unwrap() {
+        let reference = branch.unwrap().0.into_reference();
+        let name = reference.shorthand().unwrap().to_owned();
+        local_tips.push((name, reference.target().unwrap()));
+    }
+    let local_drafts = drafts_in(&git, local_main, local_tips);
+    let hub = github.hub();
+    let tips = hub.branches.iter();
+    let tips = tips.map(|((_, name), tip)| (name.clone(), *tip)).collect();
+    assert_eq!(drafts_in(&hub.git, hub.main(), tips), local_drafts);
+    assert_eq!(hub.pulls(), local_drafts.len());
+    assert!(hub.pulls() > 20, "only {} drafts", hub.pulls());
 }
 
 #[test]
