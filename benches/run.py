@@ -7,12 +7,14 @@ Python's own jsonschema package installs a command of the same name, so PATH is 
 
 import argparse
 import asyncio
+import contextlib
 import http.server
 import json
 import os
 import random
 import re
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
@@ -224,6 +226,29 @@ def cpu_seconds(pid: int) -> float:
     return int(minutes) * 60 + float(seconds)
 
 
+def wait_until_held(spool: sqlite3.Connection, count: int) -> None:
+    """Waits until the worker has looked at every report, and holds that so many different ones are pending."""
+    query = "SELECT count(DISTINCT problem), count(*) - count(result) FROM reports WHERE state = 'pending'"
+    while True:
+        problems, unseen = spool.execute(query).fetchone()
+        assert problems == count, f"{problems} problems wait"
+        if not unseen:
+            return
+        time.sleep(1)
+
+
+def multiply(spool: sqlite3.Connection, count: int, factor: int) -> None:
+    """Copies the first reports as further problems, which is quicker than posting as many."""
+    same = "received, fingerprint, wording, report_key, sender, state, not_before, result"
+    for offset in range(count, count * factor, count):
+        with spool:
+            spool.execute(
+                f"INSERT INTO reports (number, id, problem, turn, {same}) "
+                f"SELECT number + {offset}, id || '-{offset}', problem || '-{offset}', turn + {offset}, {same} FROM reports WHERE number <= {count}"
+            )
+            spool.execute(f"INSERT INTO observations SELECT number + {offset}, json FROM observations WHERE number <= {count}")
+
+
 def idle(binary: str, _: Path, scratch: Path) -> None:
     """What a server costs while 150,000 different reports wait for the cap on open drafts."""
     calls: list[str] = []
@@ -232,9 +257,12 @@ def idle(binary: str, _: Path, scratch: Path) -> None:
     server, port = start_server(binary, scratch / "idle", ["--repo", "bench/registry"], variables)
     try:
         start = time.perf_counter()
-        count = len(asyncio.run(flood(port, [report(number) for number in range(150_000)])))
-        print(f"{count} reports taken in {time.perf_counter() - start:.0f} s, with {len(calls)} calls", flush=True)
-        time.sleep(30)
+        count = len(asyncio.run(flood(port, [report(number) for number in range(3_000)])))
+        with contextlib.closing(sqlite3.connect(scratch / "idle.db")) as spool:
+            wait_until_held(spool, count)
+            print(f"{count} reports taken and held in {time.perf_counter() - start:.0f} s, with {len(calls)} calls", flush=True)
+            multiply(spool, count, 50)
+            wait_until_held(spool, 150_000)
         calls.clear()
         before = cpu_seconds(server.pid)
         time.sleep(180)

@@ -19,6 +19,7 @@ use self::breadcrumb::Breadcrumb;
 pub use self::fingerprint::Fingerprint;
 use self::format::Format;
 pub use self::observation::{Item, Observation};
+pub use self::policy::late_objection;
 pub use self::symptoms::find as find_symptoms;
 pub use crate::base::json_documents::Document;
 use crate::base::json_documents::documents;

@@ -1,6 +1,7 @@
 //! The Breadcrumb endpoint. Requests only ever write to the spool; a worker publishes from it.
 
 mod attempt;
+mod daily_cap;
 mod dispatcher;
 mod failures;
 mod limiter;
@@ -29,7 +30,7 @@ use self::shared::Shared;
 use self::spool::Spool;
 use self::worker::Worker;
 use crate::github::Client;
-use crate::publish::Destination;
+use crate::publish::{Delivery, Destination, Outcome};
 use crate::receipt::journal::Journal;
 
 /// Serves until SIGINT or SIGTERM, and gives each line of its log to `write_line`.
@@ -51,6 +52,10 @@ pub fn run(settings: Settings, write_line: impl Fn(&str) + Send + Sync + 'static
     let routes_spool = Spool::open(&settings.spool)?;
     let store_spool = Spool::open(&settings.spool)?;
     let worker_spool = Spool::open(&settings.spool)?;
+    for denied in &registry.policy.config.intake.denied_senders {
+        let skipped = Delivery::new(Outcome::Skipped, sender::DENIED);
+        worker_spool.settle_sender(&denied.to_ascii_lowercase(), &skipped)?;
+    }
     let (arrivals, queue) = mpsc::channel();
     let shared = Arc::new(Shared::new(
         settings,

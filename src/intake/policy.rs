@@ -4,6 +4,7 @@ use url::Url;
 
 use super::clean::clean;
 use super::format::Format;
+use super::observation::Observation;
 use crate::registry::policy::config::Intake;
 use crate::text::{link, quote};
 
@@ -73,6 +74,17 @@ pub(super) fn denial(policy: &Intake, addresses: &[Url]) -> Option<String> {
         "this registry does not take reports about {}",
         site_name(denied)
     ))
+}
+
+/// Why a report that has been waiting is skipped after all: its site has been denied since, or it is
+/// private and the first release took it, which knew no senders.
+pub fn late_objection(policy: &Intake, report: &Observation) -> Option<String> {
+    let site = Url::parse(&format!("https://{}", report.host)).ok()?;
+    let is_private = link::objection(&site) == Some(link::Objection::NotPublic);
+    if is_private && report.sender.is_empty() && policy.origins.is_empty() {
+        return Some("it is about a private or local address".to_owned());
+    }
+    denial(policy, &[site])
 }
 
 fn is_listed(policy: &Intake, address: &Url) -> bool {

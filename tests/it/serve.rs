@@ -4,6 +4,7 @@ mod failures;
 mod migration;
 mod queue;
 mod routing;
+mod senders;
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -20,7 +21,7 @@ use crate::support::hub::REPO;
 use crate::support::web::{Answer, request};
 use crate::support::{Sandbox, TOKEN, assert_says, eventually, example, report, text};
 
-const FAST: &str = "serve: {reports_per_minute: 1000000}";
+const FAST: &str = "serve: {reports_per_minute: 1000000}\nintake: {max_drafts_per_sender: 1000}";
 
 /// A running `pitfall serve`, which is killed when dropped.
 pub struct Server {

@@ -10,6 +10,7 @@ use super::exit::Exit;
 use super::output::Format;
 use crate::base::refusal::refuse;
 use crate::front::serve::spool::{Counts, Spool, State, Status};
+use crate::publish::{self, Delivery};
 use crate::text;
 
 /// Look after the endpoint's spool, also while it runs
@@ -18,6 +19,7 @@ use crate::text;
 Examples:
   pitfall spool show --spool reports.db
   pitfall spool retry --spool reports.db
+  pitfall spool reject --spool reports.db endpoint-3f2b6c0d9a1e4b57
   pitfall spool prune --spool reports.db --days 7")]
 pub struct Args {
     /// The file that `pitfall serve` was given
@@ -48,6 +50,11 @@ enum Action {
         /// Only this report
         id: Option<String>,
     },
+    /// Reject all of one sender's pending reports
+    Reject {
+        /// The sender, as `show` names them
+        sender: String,
+    },
     /// Delete old reports that are done
     Prune {
         /// Keep those younger than this
@@ -72,6 +79,9 @@ enum Outcome {
     },
     Retried {
         retried: usize,
+    },
+    Rejected {
+        rejected: usize,
     },
     Pruned {
         pruned: usize,
@@ -121,6 +131,17 @@ impl Action {
                     retried: spool.retry(id.as_deref())?,
                 }
             }
+            Self::Reject { sender } => {
+                let reason = "the operator rejected its sender's waiting reports";
+                let delivery = Delivery::new(publish::Outcome::Rejected, reason);
+                match spool.settle_sender(&sender, &delivery)? {
+                    0 => refuse!(
+                        "no pending report is from {}; `pitfall spool show` names the senders",
+                        text::quote(&sender)
+                    ),
+                    rejected => Outcome::Rejected { rejected },
+                }
+            }
             Self::Prune { days, aside } => Outcome::Pruned {
                 pruned: spool.prune(days, aside)?,
             },
@@ -143,6 +164,9 @@ impl Outcome {
             Self::Retried { retried } => {
                 format!("{} will be tried again.\n", text::count(*retried, "report"))
             }
+            Self::Rejected { rejected } => {
+                format!("Rejected {}.\n", text::count(*rejected, "report"))
+            }
             Self::Pruned { pruned } => format!("Deleted {}.\n", text::count(*pruned, "report")),
         }
     }
@@ -157,10 +181,11 @@ fn find(spool: &Spool, id: &str) -> Result<Status> {
 
 fn line(report: &Status) -> String {
     format!(
-        "{}  {:.0}  {:7}  {}\n",
+        "{}  {:.0}  {:7}  {}  {}\n",
         report.id,
         report.received,
         report.state.name(),
+        report.sender.as_deref().unwrap_or("-"),
         report.details()
     )
 }

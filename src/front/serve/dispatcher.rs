@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::attempt::{self, Failed};
+use super::daily_cap::DailyCap;
 use super::failures::{Diagnosis, Failures, Work};
 use super::log::Event;
 use super::recent::{Advice, Recent};
@@ -14,6 +15,8 @@ use super::shared::Shared;
 use super::spool::{Group, Place, Queued, Spool};
 use super::upstream::Upstream;
 use crate::base::backoff::Backoff;
+use crate::base::date;
+use crate::intake::{self, Observation};
 use crate::publish::{Delivery, Outcome};
 use crate::receipt::journal::Journal;
 
@@ -28,6 +31,16 @@ const RETRY: Backoff = Backoff {
 const DEFERRAL: Duration = Duration::from_secs(60);
 const AT_CAP: &str = "it is kept until the maintainers have fewer drafts to review";
 const DRAFTS_FAIL: &str = "it is kept until drafts can be opened again";
+const SENDER_AT_CAP: &str = "it is kept for another day, since its sender has had today's drafts";
+
+/// Why a report may not have a new draft now.
+#[derive(Clone, Copy)]
+enum Obstacle {
+    /// Its sender has had the day's drafts.
+    Sender,
+    /// Too many drafts are open, or have failed.
+    Registry,
+}
 
 /// Whether a step has left more to do at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,9 +56,10 @@ pub(super) struct Dispatcher {
     shared: Arc<Shared>,
     journal: Journal,
     recent: Recent,
+    daily_cap: DailyCap,
     /// The spool's count of retries, when it was last read.
     retries: i64,
-    /// How far the held reports have been compared with new entries and drafts, while that lasts.
+    /// How far the waiting reports have been compared with new entries and drafts, while that lasts.
     rechecked: Option<Place>,
 }
 
@@ -54,6 +68,7 @@ impl Dispatcher {
         Self {
             spool,
             failures: Failures::default(),
+            daily_cap: DailyCap::new(&shared),
             shared,
             journal,
             recent: Recent::default(),
@@ -76,10 +91,10 @@ impl Dispatcher {
 
     /// Does a little of what there is to do. `Err` is a failure that every report would meet.
     pub(super) fn step(&mut self, upstream: &mut Upstream) -> Result<Activity> {
-        if self.spool.fill_in_problems(BATCH)? {
+        if self.spool.fill_in_problems(BATCH)? || self.daily_cap.start_day(&self.spool, BATCH)? {
             return Ok(Activity::Busy);
         }
-        upstream.poll_if_due(self.spool.has_held()?)?;
+        upstream.poll_if_due(self.has_waiting(upstream)?)?;
         self.spool.requeue_due()?;
         if self.notice_retry()? {
             upstream.expire_list();
@@ -90,7 +105,12 @@ impl Dispatcher {
             return Ok(Activity::Busy);
         }
         self.note_changes(upstream);
-        self.recheck_held(upstream)
+        self.recheck_waiting(upstream)
+    }
+
+    /// Whether any report waits for a cap, and so for a change in the open drafts.
+    fn has_waiting(&self, upstream: &Upstream) -> Result<bool> {
+        Ok((upstream.is_at_cap() && self.spool.has_held()?) || self.spool.has_capped()?)
     }
 
     fn note_changes(&mut self, upstream: &mut Upstream) {
@@ -108,11 +128,12 @@ impl Dispatcher {
     fn take_up_front(&mut self, upstream: &mut Upstream) -> Result<Activity> {
         let may_open_draft = !upstream.is_at_cap() && self.failures.allow_further_draft();
         // The polls keep the list fresh enough to hold more reports by, so a flood costs nothing.
-        let is_list_polled = upstream.is_at_cap() && self.spool.has_held()?;
+        let is_list_polled = self.has_waiting(upstream)?;
         let mut front = self.spool.front(may_open_draft, BATCH)?;
         // What has failed goes last, in case the fault is its own.
         front.sort_by_key(|queued| self.failures.is_failing(&queued.problem));
         let mut to_hold = Vec::new();
+        let mut to_cap = Vec::new();
         let mut to_publish = None;
         let mut activity = if front.len() < BATCH as usize {
             Activity::Idle
@@ -128,11 +149,18 @@ impl Dispatcher {
             if !is_list_polled {
                 upstream.list_drafts_if_stale()?;
             }
-            if !self.must_hold(upstream, queued)? {
-                to_publish = Some(queued);
-                break;
+            match self.obstacle(upstream, queued)? {
+                Some(Obstacle::Registry) => to_hold.push(&queued.problem),
+                Some(Obstacle::Sender) => {
+                    to_cap.push(queued);
+                    // Another sender may have the same problem.
+                    activity = Activity::Busy;
+                }
+                None => {
+                    to_publish = Some(queued);
+                    break;
+                }
             }
-            to_hold.push(&queued.problem);
         }
         let reason = if upstream.is_at_cap() {
             AT_CAP
@@ -140,6 +168,7 @@ impl Dispatcher {
             DRAFTS_FAIL
         };
         self.spool.hold(&to_hold, reason)?;
+        self.spool.cap(&to_cap, SENDER_AT_CAP)?;
         let Some(queued) = to_publish else {
             return Ok(activity);
         };
@@ -147,28 +176,38 @@ impl Dispatcher {
         Ok(Activity::Busy)
     }
 
-    /// Releases the next held reports that turn out to need no draft of their own.
-    fn recheck_held(&mut self, upstream: &Upstream) -> Result<Activity> {
+    /// Releases the next waiting reports that turn out to need no draft of their own.
+    fn recheck_waiting(&mut self, upstream: &Upstream) -> Result<Activity> {
         let Some(place) = self.rechecked else {
             return Ok(Activity::Idle);
         };
-        let held = self.spool.held_after(place, BATCH)?;
+        let waiting = self.spool.waiting_after(place, BATCH)?;
         let mut to_release = Vec::new();
-        for queued in first_of_each_problem(&held) {
+        for queued in first_of_each_problem(&waiting) {
             if self.work_for(upstream, queued)? == Work::Existing {
                 to_release.push(&queued.problem);
             }
         }
         self.spool.release(&to_release)?;
-        self.rechecked = held.last().map(|queued| queued.place);
+        self.rechecked = waiting.last().map(|queued| queued.place);
         Ok(Activity::Busy)
     }
 
-    fn must_hold(&self, upstream: &Upstream, queued: &Queued) -> Result<bool> {
-        if !upstream.is_at_cap() && self.failures.allow_draft_of(&queued.problem) {
-            return Ok(false);
-        }
-        Ok(self.work_for(upstream, queued)? == Work::NewDraft)
+    /// What keeps a report waiting. Only one that needs a new draft ever does.
+    fn obstacle(&self, upstream: &Upstream, queued: &Queued) -> Result<Option<Obstacle>> {
+        let obstacle = if self.daily_cap.is_reached(&self.spool, &queued.sender)? {
+            Obstacle::Sender
+        } else if upstream.is_at_cap() || !self.failures.allow_draft_of(&queued.problem) {
+            Obstacle::Registry
+        } else {
+            return Ok(None);
+        };
+        Ok((self.work_for(upstream, queued)? == Work::NewDraft).then_some(obstacle))
+    }
+
+    /// Why a report that was accepted is skipped after all.
+    fn objection(&self, report: &Observation) -> Option<String> {
+        intake::late_objection(&self.shared.policy.config.intake, report)
     }
 
     fn work_for(&self, upstream: &Upstream, queued: &Queued) -> Result<Work> {
@@ -176,6 +215,7 @@ impl Dispatcher {
             return Ok(Work::Existing);
         }
         Ok(match self.spool.report(queued)? {
+            Some(report) if self.objection(&report).is_some() => Work::Existing,
             Some(report) if upstream.needs_new_draft(&report)? => Work::NewDraft,
             _ => Work::Existing,
         })
@@ -202,11 +242,18 @@ impl Dispatcher {
         upstream.list_drafts_if_stale()?;
         self.note_changes(upstream);
         // The fresh list may lack the draft that the report was to join.
-        if self.must_hold(upstream, queued)? {
+        if self.obstacle(upstream, queued)?.is_some() {
             return Ok(());
         }
         let work = self.work_for(upstream, queued)?;
         let group = self.spool.group(queued)?;
+        if let Some(reason) = group
+            .reports
+            .first()
+            .and_then(|first| self.objection(first))
+        {
+            return self.settle(&group, &Delivery::new(Outcome::Skipped, reason));
+        }
         match attempt::publish(&self.shared, &mut upstream.publisher, &self.journal, &group) {
             Ok(delivery) if delivery.deferred && upstream.is_at_cap() => {
                 self.spool.hold(&[&group.problem], AT_CAP)
@@ -216,6 +263,9 @@ impl Dispatcher {
             }
             Ok(delivery) => {
                 upstream.note(&delivery);
+                if delivery.outcome == Outcome::Drafted {
+                    self.spool.count_draft(&queued.sender, date::today()?)?;
+                }
                 self.settle(&group, &delivery)
             }
             Err(failed) => {

@@ -19,6 +19,8 @@ pub(super) enum Event<'a> {
     Submission {
         status: u16,
         client: IpAddr,
+        /// The name that the client has in drafts, in the spool and in the deny list.
+        sender: &'a str,
         id: Option<&'a str>,
         ms: u128,
     },

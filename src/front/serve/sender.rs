@@ -4,6 +4,8 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use crate::base::digest;
 
+/// What a sender on the deny list is told.
+pub(super) const DENIED: &str = "this registry does not take reports from this sender";
 const PREFIX: &str = "endpoint-";
 const DIGEST_LENGTH: usize = 16;
 

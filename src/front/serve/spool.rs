@@ -6,6 +6,7 @@ mod group;
 mod queue;
 mod record;
 mod schema;
+mod senders;
 mod upkeep;
 
 pub use database::Spool;

@@ -108,13 +108,13 @@ impl Upstream {
         interval.saturating_sub(self.polled.elapsed())
     }
 
-    /// Polls if it is time. While the cap holds reports, every other poll is of the open drafts.
-    pub(super) fn poll_if_due(&mut self, has_held: bool) -> Result<()> {
+    /// Polls if it is time. While reports wait for a cap, every other poll is of the open drafts.
+    pub(super) fn poll_if_due(&mut self, has_waiting: bool) -> Result<()> {
         self.publisher.set_today(date::today()?);
         if !self.next_poll().is_zero() {
             return Ok(());
         }
-        if has_held && self.is_at_cap && self.last_poll == Poll::Registry {
+        if has_waiting && self.last_poll == Poll::Registry {
             self.list_drafts()?;
             self.last_poll = Poll::OpenDrafts;
         } else {

@@ -7,7 +7,7 @@ use crate::support::fake_github::GitHub;
 use crate::support::hub::REPO;
 use crate::support::{entry, eventually};
 
-const ONE_DRAFT: &str = "serve: {reports_per_minute: 1000000}\nintake: {max_open_drafts: 1}";
+const ONE_DRAFT: &str = "serve: {reports_per_minute: 1000000}\nintake: {max_open_drafts: 1, max_drafts_per_sender: 1000}";
 const HELD: &str = "fewer drafts to review";
 const LIST_DRAFTS: &str = "GET /pulls";
 const READ_TIP: &str = "GET /git/ref/heads/main";

@@ -29,7 +29,16 @@ pub(super) async fn submit(
 ) -> Result<(StatusCode, Json<Accepted>), Problem> {
     let started = Instant::now();
     let client = client::address(&shared.settings, peer, &headers);
-    let result = accept(&shared, client, query.unwrap_or_default(), &headers, body).await;
+    let sender = sender::name(&shared.salt, client);
+    let result = accept(
+        &shared,
+        client,
+        &sender,
+        query.unwrap_or_default(),
+        &headers,
+        body,
+    )
+    .await;
     // An error's wording can quote the report, so only the status is logged.
     let (status, id) = match &result {
         Ok(accepted) => (StatusCode::ACCEPTED, Some(accepted.id.as_str())),
@@ -38,6 +47,7 @@ pub(super) async fn submit(
     shared.log.write(Event::Submission {
         status: status.as_u16(),
         client,
+        sender: &sender,
         id,
         ms: started.elapsed().as_millis(),
     });
@@ -47,6 +57,7 @@ pub(super) async fn submit(
 async fn accept(
     shared: &Arc<Shared>,
     client: IpAddr,
+    sender: &str,
     query: String,
     headers: &HeaderMap,
     body: Body,
@@ -61,10 +72,18 @@ async fn accept(
             .with_header(header::RETRY_AFTER, wait.as_secs() + 1));
     }
     client::authenticate(&shared.settings, headers)?;
+    if config
+        .intake
+        .denied_senders
+        .iter()
+        .any(|denied| denied.eq_ignore_ascii_case(sender))
+    {
+        return Err(Problem::new(StatusCode::FORBIDDEN, sender::DENIED));
+    }
     let posted = Posted {
         body: read_body(headers, body, config.serve.max_payload_bytes).await?,
         query,
-        sender: sender::name(&shared.salt, client),
+        sender: sender.to_owned(),
     };
     let reading = spawn_blocking({
         let shared = shared.clone();

@@ -86,10 +86,10 @@ fn last_turn_of_sender(db: &Connection, arrival: &Arrival) -> Result<Option<i64>
 /// The longest wait among the pending reports of the same problem, if there are any.
 fn wait_of_problem(db: &Connection, arrival: &Arrival) -> Result<Option<Wait>> {
     let mut query = db.prepare_cached(
-        "SELECT not_before, result FROM reports WHERE state = 'pending' AND problem = ?
+        "SELECT not_before, result FROM reports WHERE state = 'pending' AND problem = ? AND not_before >= ?
          ORDER BY not_before DESC LIMIT 1",
     )?;
-    let wait = query.query_row([&arrival.problem.0], |row| {
+    let wait = query.query_row(params![arrival.problem.0, READY], |row| {
         Ok(Wait {
             not_before: row.get(0)?,
             result: row.get(1)?,

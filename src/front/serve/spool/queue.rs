@@ -6,7 +6,7 @@ use anyhow::Result;
 use rusqlite::{OptionalExtension, params};
 
 use super::database::{Spool, now};
-use super::record::{HELD, ProblemKey, READY, StoredResult, read_report};
+use super::record::{CAPPED, HELD, ProblemKey, READY, StoredResult, read_report};
 use crate::intake::Observation;
 
 /// A place in the queue. The default is before the first.
@@ -29,21 +29,30 @@ impl Spool {
     pub fn front(&self, includes_held: bool, max_reports: u32) -> Result<Vec<Queued>> {
         let mut front = self.queued(READY, Place::default(), max_reports)?;
         if includes_held {
-            front.extend(self.held_after(Place::default(), max_reports)?);
+            front.extend(self.queued(HELD, Place::default(), max_reports)?);
             front.sort_by_key(|queued| queued.place);
             front.truncate(max_reports as usize);
         }
         Ok(front)
     }
 
-    /// The held reports that come after a place.
-    pub fn held_after(&self, place: Place, max_reports: u32) -> Result<Vec<Queued>> {
-        self.queued(HELD, place, max_reports)
+    /// The held and the capped reports that come after a place.
+    pub fn waiting_after(&self, place: Place, max_reports: u32) -> Result<Vec<Queued>> {
+        let mut waiting = self.queued(HELD, place, max_reports)?;
+        waiting.extend(self.queued(CAPPED, place, max_reports)?);
+        waiting.sort_by_key(|queued| queued.place);
+        waiting.truncate(max_reports as usize);
+        Ok(waiting)
     }
 
     /// Whether any report is held.
     pub fn has_held(&self) -> Result<bool> {
-        Ok(!self.held_after(Place::default(), 1)?.is_empty())
+        Ok(!self.queued(HELD, Place::default(), 1)?.is_empty())
+    }
+
+    /// Whether any report waits for its sender's next day.
+    pub fn has_capped(&self) -> Result<bool> {
+        Ok(!self.queued(CAPPED, Place::default(), 1)?.is_empty())
     }
 
     fn queued(&self, not_before: i64, after: Place, max_reports: u32) -> Result<Vec<Queued>> {
@@ -85,9 +94,10 @@ impl Spool {
         self.move_all(problems, READY, HELD, Some(&result))
     }
 
-    /// Ends the hold on the reports of these problems.
+    /// Puts the held and the capped reports of these problems back in the queue.
     pub fn release(&mut self, problems: &[&ProblemKey]) -> Result<()> {
-        self.move_all(problems, HELD, READY, None)
+        self.move_all(problems, HELD, READY, None)?;
+        self.move_all(problems, CAPPED, READY, None)
     }
 
     fn move_all(

@@ -26,6 +26,9 @@ pub(super) const READY: i64 = 0;
 /// The `not_before` of a pending report that is held until another draft may be opened. No time
 /// ends that wait, so however many are held, they cost nothing.
 pub(super) const HELD: i64 = i64::MAX;
+/// The `not_before` of a pending report whose sender has had the day's drafts. Unlike the other
+/// waits, it does not extend to other senders' reports of the problem.
+pub(super) const CAPPED: i64 = -1;
 
 /// What the reports that certainly share a draft have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +55,8 @@ pub struct Status {
     pub received: Timestamp,
     pub fingerprint: Fingerprint,
     pub attempts: u32,
+    /// `None` for a report that the first release took.
+    pub sender: Option<String>,
     #[serde(flatten)]
     pub(super) result: Option<StoredResult>,
 }

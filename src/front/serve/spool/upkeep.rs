@@ -11,8 +11,7 @@ use super::database::{Spool, now};
 use super::record::{State, Status};
 use crate::intake::Fingerprint;
 
-const SELECT_STATUS: &str =
-    "SELECT id, state, received, fingerprint, attempts, result FROM reports";
+const SELECT_STATUS: &str = "SELECT id, state, received, fingerprint, attempts, nullif(sender, '') AS sender, result FROM reports";
 
 /// How many reports are in each state.
 #[derive(Serialize)]
@@ -96,6 +95,7 @@ fn status(row: &Row) -> rusqlite::Result<Status> {
         received: Timestamp::from_millisecond(row.get("received")?).unwrap_or_default(),
         fingerprint: Fingerprint::new(row.get::<_, String>("fingerprint")?),
         attempts: row.get("attempts")?,
+        sender: row.get("sender")?,
         result: result.and_then(|json| serde_json::from_str(&json).ok()),
     })
 }
