@@ -15,7 +15,6 @@ use super::shared::Shared;
 use super::spool::{Group, Place, Queued, Spool};
 use super::upstream::Upstream;
 use crate::base::backoff::Backoff;
-use crate::base::date;
 use crate::intake::{self, Observation};
 use crate::publish::{Delivery, Outcome};
 use crate::receipt::journal::Journal;
@@ -31,12 +30,12 @@ const RETRY: Backoff = Backoff {
 const DEFERRAL: Duration = Duration::from_secs(60);
 const AT_CAP: &str = "it is kept until the maintainers have fewer drafts to review";
 const DRAFTS_FAIL: &str = "it is kept until drafts can be opened again";
-const SENDER_AT_CAP: &str = "it is kept for another day, since its sender has had today's drafts";
+const SENDER_AT_CAP: &str = "it is kept for another day, since its sender has had today's share";
 
-/// Why a report may not have a new draft now.
+/// Why a report may not be published now.
 #[derive(Clone, Copy)]
 enum Obstacle {
-    /// Its sender has had the day's drafts.
+    /// Its sender has had the day's share.
     Sender,
     /// Too many drafts are open, or have failed.
     Registry,
@@ -193,9 +192,16 @@ impl Dispatcher {
         Ok(Activity::Busy)
     }
 
-    /// What keeps a report waiting. Only one that needs a new draft ever does.
+    /// What keeps a report waiting, if anything does.
     fn obstacle(&self, upstream: &Upstream, queued: &Queued) -> Result<Option<Obstacle>> {
-        let obstacle = if self.daily_cap.is_reached(&self.spool, &queued.sender)? {
+        let reached = self.daily_cap.reached(&self.spool, &queued.sender)?;
+        if reached.repeats
+            && let Some(report) = self.spool.report(queued)?
+            && !upstream.is_known(&report)
+        {
+            return Ok(Some(Obstacle::Sender));
+        }
+        let obstacle = if reached.drafts {
             Obstacle::Sender
         } else if upstream.is_at_cap() || !self.failures.allow_draft_of(&queued.problem) {
             Obstacle::Registry
@@ -263,9 +269,8 @@ impl Dispatcher {
             }
             Ok(delivery) => {
                 upstream.note(&delivery);
-                if delivery.outcome == Outcome::Drafted {
-                    self.spool.count_draft(&queued.sender, date::today()?)?;
-                }
+                self.daily_cap
+                    .count(&mut self.spool, &queued.sender, &delivery)?;
                 self.settle(&group, &delivery)
             }
             Err(failed) => {

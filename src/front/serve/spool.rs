@@ -13,4 +13,5 @@ pub use database::Spool;
 pub use group::{Group, MAX_COUNTED, MAX_WORDINGS};
 pub use queue::{Place, Queued};
 pub use record::{Arrival, ProblemKey, State, Status};
+pub use senders::Usage;
 pub use upkeep::Counts;

@@ -88,6 +88,11 @@ impl Upstream {
         self.publisher.may_need_new_draft(report)
     }
 
+    /// Whether an entry answers a report, which then costs no request.
+    pub(super) fn is_known(&self, report: &Observation) -> bool {
+        self.publisher.known().answer(report).is_some()
+    }
+
     /// Takes note of a draft that the publisher has opened or come upon.
     pub(super) fn note(&mut self, delivery: &Delivery) {
         if matches!(delivery.outcome, Outcome::Drafted | Outcome::Duplicate)

@@ -113,6 +113,28 @@ fn a_capped_sender_s_flood_costs_no_call() {
 }
 
 #[test]
+fn one_error_on_many_pages_costs_a_bounded_number_of_calls() {
+    let github = GitHub::start(configured(ONE_A_DAY));
+    let server = unpolled_server(&github);
+    let on_page = |page: usize| {
+        let mut report = problem(0);
+        report["target"]["uri"] = format!("https://docs.example.com/{}", "x".repeat(page)).into();
+        report
+    };
+    server.deliver(problem(0), &[&from(1)]);
+    github.calls();
+    let ids: Vec<Value> = (1..=60)
+        .map(|page| server.submit(on_page(page), &[&from(1)]))
+        .collect();
+    server.wait_for_reason(&ids[59], CAPPED);
+    assert_eq!(spool(&github.clone, "spool.db", &[])["pending"], 40);
+    let calls = github.calls();
+    assert!(calls.len() <= 20 * 4, "{calls:?}");
+    let other = server.deliver(on_page(61), &[&from(2)]);
+    assert_eq!(other["outcome"], "duplicate");
+}
+
+#[test]
 fn an_operator_rejects_one_sender_s_waiting_reports() {
     let sandbox = configured(ONE_A_DAY);
     let server = local_server(&sandbox);

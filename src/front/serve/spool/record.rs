@@ -26,7 +26,7 @@ pub(super) const READY: i64 = 0;
 /// The `not_before` of a pending report that is held until another draft may be opened. No time
 /// ends that wait, so however many are held, they cost nothing.
 pub(super) const HELD: i64 = i64::MAX;
-/// The `not_before` of a pending report whose sender has had the day's drafts. Unlike the other
+/// The `not_before` of a pending report whose sender has had the day's share. Unlike the other
 /// waits, it does not extend to other senders' reports of the problem.
 pub(super) const CAPPED: i64 = -1;
 

@@ -41,8 +41,14 @@ const VERSION_2: &str = "
     CREATE INDEX by_turn ON reports (not_before, turn) WHERE state = 'pending';
     CREATE INDEX by_problem ON reports (problem, not_before) WHERE state = 'pending';
     CREATE INDEX by_sender ON reports (sender, turn) WHERE state = 'pending';
-    -- How many drafts each sender has had today. It is apart, so that pruning leaves it.
-    CREATE TABLE drafts (sender TEXT NOT NULL, day TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (sender, day));
+    -- What each sender has had today. It is apart, so that pruning leaves it.
+    CREATE TABLE usage (
+        sender TEXT NOT NULL,
+        day TEXT NOT NULL,
+        drafts INTEGER NOT NULL,
+        repeats INTEGER NOT NULL,
+        PRIMARY KEY (sender, day)
+    );
     -- One row. `retries` counts the runs of `pitfall spool retry`, so that a server notices them.
     CREATE TABLE spool (salt BLOB NOT NULL, retries INTEGER NOT NULL);
     INSERT INTO spool VALUES (randomblob(32), 0);";

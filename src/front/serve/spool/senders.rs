@@ -1,7 +1,7 @@
-//! What the spool does for one sender: counting their drafts, and capping or ending their reports.
+//! What the spool does for one sender: counting what they have had, and capping or ending their reports.
 
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{OptionalExtension, params};
 
 use super::database::Spool;
 use super::queue::Queued;
@@ -9,24 +9,40 @@ use super::record::{CAPPED, HELD, READY, StoredResult};
 use crate::base::date::Date;
 use crate::publish::Delivery;
 
+/// What a sender has had done.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    /// Drafts that were opened.
+    pub drafts: u32,
+    /// Times that reports were taken to a draft that was there already, open or closed.
+    pub repeats: u32,
+}
+
 impl Spool {
-    /// How many drafts a sender has had on this day.
-    pub fn drafts_of(&self, sender: &str, day: Date) -> Result<u32> {
-        let query = "SELECT coalesce(sum(count), 0) FROM drafts WHERE sender = ? AND day = ?";
+    /// What a sender has had on this day.
+    pub fn usage(&self, sender: &str, day: Date) -> Result<Usage> {
+        let query = "SELECT drafts, repeats FROM usage WHERE sender = ? AND day = ?";
         let mut query = self.db.prepare_cached(query)?;
-        Ok(query.query_row([sender, &day.to_string()], |row| row.get(0))?)
+        let usage = query.query_row([sender, &day.to_string()], |row| {
+            Ok(Usage {
+                drafts: row.get(0)?,
+                repeats: row.get(1)?,
+            })
+        });
+        Ok(usage.optional()?.unwrap_or_default())
     }
 
-    /// Counts one more draft for a sender, and forgets the counts of other days.
-    pub fn count_draft(&mut self, sender: &str, day: Date) -> Result<()> {
+    /// Adds to what a sender has had on this day, and forgets other days.
+    pub fn add_usage(&mut self, sender: &str, day: Date, usage: Usage) -> Result<()> {
         let day = day.to_string();
-        let count = self.begin()?;
-        count.execute("DELETE FROM drafts WHERE day != ?", [&day])?;
-        count.execute(
-            "INSERT INTO drafts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
-            [sender, &day],
+        let batch = self.begin()?;
+        batch.execute("DELETE FROM usage WHERE day != ?", [&day])?;
+        batch.execute(
+            "INSERT INTO usage VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT DO UPDATE SET drafts = drafts + ?3, repeats = repeats + ?4",
+            params![sender, day, usage.drafts, usage.repeats],
         )?;
-        Ok(count.commit()?)
+        Ok(batch.commit()?)
     }
 
     /// Takes these reports out of the queue, each with its sender's others of the same problem.
