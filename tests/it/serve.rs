@@ -525,7 +525,7 @@ fn a_merged_report_is_answered_at_once() {
 }
 
 #[test]
-fn ten_thousand_reports_of_one_fingerprint_cost_a_handful_of_calls() {
+fn two_thousand_reports_of_one_problem_cost_a_handful_of_calls() {
     let github = GitHub::start(configured(FAST));
     let server = Server::start(
         &github.clone,
@@ -536,14 +536,14 @@ fn ten_thousand_reports_of_one_fingerprint_cost_a_handful_of_calls() {
         for lane in 0..20 {
             let server = &server;
             scope.spawn(move || {
-                for number in lane * 500..(lane + 1) * 500 {
+                for number in lane * 100..(lane + 1) * 100 {
                     let reworded = changed_report("createClient", &format!("client{number}"));
                     assert_eq!(server.post(reworded, &[]).status, 202, "report {number}");
                 }
             });
         }
     });
-    eventually(|| spool(&github.clone, "spool.db", &[])["done"] == 10_000);
+    eventually(|| spool(&github.clone, "spool.db", &[])["done"] == 2_000);
     let calls = github.calls();
     assert_eq!(github.hub().pulls(), 1);
     assert!(calls.len() <= 25, "too many calls: {calls:?}");

@@ -1,9 +1,10 @@
 //! Opening a spool of version 1. `release/spool.rs` holds what becomes of its reports.
 
 use rusqlite::Connection;
+use serde_json::{Value, json};
 
-use super::{FAST, configured, spool};
-use crate::support::Sandbox;
+use super::{FAST, Server, configured, spool};
+use crate::support::{Sandbox, text};
 
 const SPOOL: &str = "reports.db";
 
@@ -36,6 +37,53 @@ fn opening_raises_the_version_and_keeps_every_report() {
         ),
         4
     );
+}
+
+/// Adds a pending report to a spool of version 1, with the fingerprint of the one that is there.
+fn add_pending(sandbox: &Sandbox, id: &str, host: &str, sentence: &str) {
+    let db = Connection::open(sandbox.outside(SPOOL)).unwrap();
+    let query = "SELECT json FROM reports NATURAL JOIN observations WHERE state = 'pending'";
+    let stored: String = db.query_row(query, [], |row| row.get(0)).unwrap();
+    let mut report: Value = serde_json::from_str(&stored).unwrap();
+    report["host"] = host.into();
+    report["symptoms"] = json!([sentence]);
+    db.execute(
+        "INSERT INTO reports (id, received, fingerprint, wording, state) VALUES (?1, 0, ?2, ?1, 'pending')",
+        [id, text(&report["fingerprint"])],
+    )
+    .unwrap();
+    let insert = "INSERT INTO observations VALUES (last_insert_rowid(), ?)";
+    db.execute(insert, [report.to_string()]).unwrap();
+}
+
+#[test]
+fn its_pending_reports_are_routed_by_their_errors() {
+    let cases = [
+        (
+            "drafted",
+            "docs.example.com",
+            "Importing it fails with `ModuleNotFoundError: No module named 'yaml_tools'`.",
+        ),
+        (
+            "known",
+            "docs.example.com",
+            "I tried three times, and always got `fatal: E0001 happened`.",
+        ),
+        (
+            "skipped",
+            "wiki.corp.internal",
+            "TypeError: open_wiki is not a function",
+        ),
+    ];
+    let sandbox = sandbox_with_version_1();
+    for (outcome, host, sentence) in cases {
+        add_pending(&sandbox, outcome, host, sentence);
+    }
+    let server = Server::start(&sandbox, SPOOL, &[]);
+    for (outcome, ..) in cases {
+        let status = server.settled(&outcome.into());
+        assert_eq!(status["outcome"], outcome, "{status}");
+    }
 }
 
 #[test]
