@@ -19,7 +19,7 @@ version: 1
 #   max_new_drafts: 20        # in one run
 #   max_open_drafts: 50       # for the bot and the endpoint
 #   max_drafts_per_sender: 5  # in 24 hours, for those without write access
-#   denied_senders: []        # GitHub logins
+#   denied_senders: []        # GitHub logins, or names from `pitfall spool show`
 #   categories: {}            # host: category
 
 # labels:

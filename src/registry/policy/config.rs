@@ -188,9 +188,9 @@ routing: Routing = Routing::Error,
         max_new_drafts: usize = 20,
         /// The number of open drafts at which the bot and the endpoint make reports wait.
         max_open_drafts: usize = 50,
-        /// The most drafts that somebody without write access opens through the bot in 24 hours.
+        /// The most drafts that somebody without write access opens in a day, through the bot or the endpoint.
         max_drafts_per_sender: usize = 5,
-        /// The logins whose issues the bot takes no reports from.
+        /// The logins, and the endpoint's names for senders, to take no reports from.
         denied_senders: Vec<String> = Vec::new(),
         /// The category for each host, which covers its subdomains.
         categories: BTreeMap<String, String> = BTreeMap::new(),

@@ -25,16 +25,6 @@ fn use_up_the_day(server: &Server, waiting: usize) -> Vec<Value> {
     ids
 }
 
-/// Closes a draft as the bot does when a maintainer rejects all of its sender's.
-fn dismiss(github: &GitHub, number: usize) {
-    let mut hub = github.hub();
-    let draft = hub.issue_mut(number);
-    draft.body = draft
-        .body
-        .replacen(" -->", " rejected=spam dismissed=1 -->", 1);
-    draft.closed = true;
-}
-
 #[test]
 fn a_stranger_opens_five_drafts_a_day_and_the_rest_on_the_next() {
     let mut sandbox = configured("");
@@ -183,8 +173,9 @@ fn a_waiting_report_is_skipped_once_its_site_is_denied() {
 fn a_draft_that_was_closed_for_its_sender_is_no_answer_to_another() {
     let github = GitHub::start(configured(super::FAST));
     let server = unpolled_server(&github);
-    server.deliver(problem(0), &[&from(1)]);
-    dismiss(&github, 1);
+    let first = server.deliver(problem(0), &[&from(1)]);
+    let command = format!("/pitfall reject-sender {} Made up.", text(&first["sender"]));
+    github.say(1, &command);
     let again = server.deliver(reworded(0, "It fails on a Mac too."), &[&from(1)]);
     assert_eq!(again["outcome"], "rejected", "{again}");
     let other = server.deliver(problem(0), &[&from(2)]);
