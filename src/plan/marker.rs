@@ -230,6 +230,14 @@ mod tests {
     }
 
     #[test]
+    fn the_queue_s_records_survive_and_a_damaged_one_is_dropped() {
+        let body =
+            |drafts| format!("<!-- pitfall:v1 queue drafts={drafts} read=9 waiting=4.40 -->\n\n");
+        let marker = Marker::of(&body("1.3.2,5.x.1,6.1,7.1.1.8.9")).unwrap();
+        assert_eq!(marker.above(""), body("1.3.2,7.1.1.8.9"));
+    }
+
+    #[test]
     fn any_value_survives_and_stays_hidden() {
         let marker = Marker::Intake(IntakeState {
             report: "a --> b\n@c".into(),

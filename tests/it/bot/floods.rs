@@ -5,6 +5,7 @@ use insta::assert_snapshot;
 use super::scene::{answer, many, numbered, queue, senders, start};
 use crate::support::assert_says;
 use crate::support::fake_github::Fault;
+use crate::support::hub::REPO;
 
 #[test]
 fn a_stranger_opens_five_drafts_a_day_and_loses_none() {
@@ -33,6 +34,19 @@ fn rejecting_a_draft_gives_its_sender_no_new_one() {
     assert_says(&answer(&github, issue), "waits here");
     let again = github.open_issue_as("stranger", numbered(1));
     assert_says(&answer(&github, again), "a maintainer closed its draft");
+}
+
+#[test]
+fn denying_a_sender_also_ends_their_waiting_reports() {
+    let github = start("intake: {max_drafts_per_sender: 1}");
+    let issue = github.open_issue(&many(0..3));
+    let config = "intake: {denied_senders: [stranger]}";
+    let files = [(".github/pitfall.yml", Some(config))];
+    github.hub().push(REPO, "main", &files);
+    github.sweep().exits(0);
+    assert_eq!(github.hub().pulls(), 1);
+    assert_says(&answer(&github, issue), "from this account");
+    assert!(github.hub().issue(issue).closed, "it is still open");
 }
 
 #[test]
