@@ -26,6 +26,7 @@ const OPERATIONS: &[&str] = &[
     "issues/create",
     "issues/create-comment",
     "issues/delete-comment",
+    "issues/get",
     "issues/list-comments",
     "issues/list-comments-for-repo",
     "issues/list-for-repo",

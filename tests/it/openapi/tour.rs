@@ -17,6 +17,7 @@ const STOPS: &[fn(&mut GitHub)] = &[
     edits_brought_up_to_date,
     reviews_of_a_fork,
     stale_issue,
+    edited_report,
     report_over_the_cap,
     app_without_a_current_checkout,
     outsider_with_a_fork,
@@ -74,6 +75,13 @@ fn reviews_of_a_fork(github: &mut GitHub) {
         .hub()
         .push(FORK, "topic", &[(NEW, Some(&entry(2, "")))]);
     github.review(pull);
+}
+
+/// The answered issue is read again, since its text has changed.
+fn edited_report(github: &mut GitHub) {
+    let issue = github.open_issue("{\"friction\": 1}");
+    github.hub().issue_mut(issue).body = "{\"friction\": 2}".into();
+    github.issue_event(issue, "edited").exits(0);
 }
 
 /// The issue is opened, edited and closed.
