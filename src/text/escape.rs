@@ -18,9 +18,15 @@ pub fn harmless(text: &str) -> String {
 }
 
 /// Only the words and mild punctuation, for a title or a commit's subject, which has no code spans.
+///
+/// The signs that an error needs are kept in a form that means nothing to Markdown.
 pub fn plain(text: &str) -> String {
-    let is_kept = |c: char| c.is_alphanumeric() || ".,:'()_-…".contains(c);
-    one_line(&harmless(text).replace(|c| !is_kept(c), " "))
+    let is_kept = |c: char| c.is_alphanumeric() || ".,:'()_-…/=+≥≤".contains(c);
+    let text = harmless(text)
+        .replace(">=", "≥")
+        .replace("<=", "≤")
+        .replace(['"', '`'], "'");
+    one_line(&text.replace(|c| !is_kept(c), " "))
 }
 
 /// The start of the text, [`harmless`] and on one line.
