@@ -1,5 +1,7 @@
 //! Picking a report's symptoms from what its sender wrote.
 
+use std::cmp::Reverse;
+
 use super::clean::clean;
 use super::worth;
 use crate::matcher::{self, Signature};
@@ -13,13 +15,13 @@ pub fn find(obstacles: &[String], asides: &[String]) -> Vec<String> {
         let bare = obstacles
             .iter()
             .filter(|obstacle| is_bare_message(obstacle));
-        symptoms.extend(bare.map(|message| text::one_line(message)));
+        symptoms.extend(bare.flat_map(|message| matcher::statements(message)));
     }
     if symptoms.is_empty() {
         symptoms = errors(asides);
     }
     if symptoms.is_empty() {
-        symptoms = descriptions(obstacles);
+        symptoms = descriptions(obstacles, asides);
     }
     // Lines that were joined may spell a secret that neither did.
     symptoms.iter().map(|symptom| clean(symptom)).collect()
@@ -46,18 +48,31 @@ fn is_bare_message(text: &str) -> bool {
 }
 
 /// Tales of trying, and vague remarks, count only if there is nothing else.
-fn descriptions(obstacles: &[String]) -> Vec<String> {
+fn descriptions(obstacles: &[String], asides: &[String]) -> Vec<String> {
     let mut all: Vec<String> = obstacles
         .iter()
-        .map(|obstacle| text::one_line(obstacle))
+        .flat_map(|obstacle| matcher::statements(obstacle))
         .collect();
-    all.retain(|description| !description.is_empty());
     let describes = |text: &String| worth::is_specific(text) && !matcher::is_narration(text);
     if all.iter().any(describes) {
         all.retain(describes);
     }
+    if !all.iter().any(|description| reads_as_error(description)) {
+        let sentences = asides.iter().flat_map(|aside| matcher::sentences(aside));
+        all.extend(
+            sentences
+                .filter(|sentence| reads_as_error(sentence) && sentence.contains('"'))
+                .map(text::one_line),
+        );
+    }
     all.sort_by_cached_key(|description| {
-        std::cmp::Reverse(Signature::of(description).telling_words().count())
+        let words = Signature::of(description).telling_words().count();
+        Reverse((reads_as_error(description), words))
     });
     all
+}
+
+/// Whether a description may hold an error's own words: it names something, and says what is wrong.
+fn reads_as_error(description: &str) -> bool {
+    matcher::states_a_fault(description) && Signature::of(description).has_name()
 }

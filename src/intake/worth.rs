@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::observation::Observation;
 use crate::matcher::Signature;
@@ -12,97 +13,26 @@ const MIN_SPECIFIC_WORDS: usize = 2;
 const MAX_WORDS_BESIDE_OUTAGE: usize = 2;
 
 /// Words in which one can complain of anything, without their plural `s`.
-const VAGUE_WORDS: &[&str] = &[
-    "about",
-    "after",
-    "again",
-    "all",
-    "attempt",
-    "better",
-    "bit",
-    "broke",
-    "broken",
-    "clear",
-    "complete",
-    "completed",
-    "confused",
-    "confusing",
-    "correctly",
-    "difficult",
-    "doc",
-    "documentation",
-    "done",
-    "easy",
-    "encountered",
-    "example",
-    "expected",
-    "experience",
-    "few",
-    "figure",
-    "follow",
-    "friction",
-    "general",
-    "get",
-    "got",
-    "guide",
-    "happened",
-    "hard",
-    "helpful",
-    "how",
-    "improved",
-    "information",
-    "instruction",
-    "issue",
-    "just",
-    "long",
-    "lot",
-    "many",
-    "me",
-    "might",
-    "more",
-    "much",
-    "my",
-    "need",
-    "needed",
-    "nothing",
-    "out",
-    "overall",
-    "page",
-    "properly",
-    "quite",
-    "ran",
-    "really",
-    "result",
-    "seem",
-    "seemed",
-    "several",
-    "should",
-    "site",
-    "some",
-    "step",
-    "sure",
-    "task",
-    "thing",
-    "time",
-    "took",
-    "tried",
-    "trouble",
-    "try",
-    "unclear",
-    "understand",
-    "unsure",
-    "use",
-    "used",
-    "very",
-    "website",
-    "well",
-    "what",
-    "where",
-    "which",
-    "why",
-    "worked",
-    "working",
-];
+static VAGUE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    let words = "about above after again all almost along already also although always another anything apparently around
+        attempt back before behave behaved behaviour behavior below better bit both broke broken bug came clear clearer
+        come complete completed complex complicated config configuration confused confusing confusion correct correctly
+        couple describe described detail didn different difficult difficulty doc documentation doing done during each
+        easier easy effort either else encountered end enough even eventually every everything exactly example expect
+        expected experience explain explained far feel feeling felt few figure fine finish finished first follow
+        following friction frustrating gave general generally get getting give go goe going good got great guess guide
+        happen happened happening hard harder help helpful here hit hope how however idea improve improved improvement
+        info information instruction intuitive issue just kind know large later least less like likely little long longer
+        look looked looking lot made make manual many may maybe me might minor more most mostly much my navigate need needed
+        nice nothing now obvious odd off ok okay one only option organised organized other our out over overall page part perhap place
+        poor possibly pretty probably proceed progress properly quite ran rather read really reason related report
+        result right rough same say see seem seemed setting setup several should site slow smooth smoother some somehow
+        sometime somewhat somewhere sort step still strange struggled stuck stuff sure take task tbd tell then these
+        they thing think those though through time todo too took tool tried trouble try trying unclear understand
+        unhelpful unsure up use used useful using usual various very wanted way website weird well what whether where
+        which why worked working";
+    words.split_whitespace().collect()
+});
 
 /// What a client sees while a service is down.
 static OUTAGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -116,7 +46,7 @@ static OUTAGE: LazyLock<Regex> = LazyLock::new(|| {
 static PASSING: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
         r"(?i)\b(?:outage|incident|status page|transient|intermittent\w*|blip|recovered|unchanged|(?:by|on) its(?:elf| own)",
-        r"|maintenance|(?:was|went) down|(?:try|retry|tried|worked|succeeded)\w* (?:again )?later|(?:minutes|hour) later",
+        r"|maintenance|(?:was|went) down|(?:their|the provider's) (?:side|end)|went through|back (?:up|to normal)|no change on|(?:try|retry|tried|worked|succeeded)\w* (?:again )?later|(?:minutes|hour) later",
         r"|for (?:\w+ ){1,4}(?:minutes|hours?))\b",
     ))
 });
@@ -159,12 +89,14 @@ fn specific_words(signature: &Signature) -> usize {
 
 fn is_passing_outage(report: &Observation) -> bool {
     let account = report.account();
-    let shows_outage = report
-        .symptoms
-        .first()
-        .is_some_and(|symptom| OUTAGE.is_match(symptom));
-    if !shows_outage || report.remedy.is_some() || LASTING.is_match(&account) {
+    if report.remedy.is_some() || LASTING.is_match(&account) {
         return false;
+    }
+    let first = report.symptoms.first().map_or("", String::as_str);
+    if !OUTAGE.is_match(first) {
+        // With no sign of one in the error, the sender has to say so, and more than in passing.
+        let may_be_one = OUTAGE.is_match(&account) || !Signature::of(first).has_name();
+        return may_be_one && PASSING.find_iter(&account).count() > 1;
     }
     let beside = OUTAGE.replace_all(&account, "");
     PASSING.is_match(&account) || specific_words(&Signature::of(&beside)) <= MAX_WORDS_BESIDE_OUTAGE

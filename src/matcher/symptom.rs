@@ -14,10 +14,6 @@ const MAX_LABEL_TOKENS: usize = 2;
 /// What a value counts for when it decides the problem.
 const DECIDING_VALUE: f64 = 1.5;
 const MAX_TOKENS: usize = 60;
-/// A reported message with fewer words of its own is about the file that it names.
-const MIN_WORDS_WITHOUT_PATH: usize = 3;
-/// The endings by which a host is told from a file.
-const DOMAINS: &[&str] = &[".com", ".org", ".net"];
 
 /// The words of what an entry says about its error: its cause and its fix.
 ///
@@ -120,36 +116,6 @@ impl Symptom {
             terms: terms.collect(),
             label_length,
             is_retold: !pattern!(copied).is_match(text.as_bytes()),
-        }
-    }
-
-    /// The symptom that a report gives. No advice says which of its values are only examples, so
-    /// each decides, but for those that are plainly the sender's own.
-    pub(super) fn reported(text: &str) -> Self {
-        let outside_paths: Vec<&str> = text
-            .split_whitespace()
-            .filter(|chunk| !pattern!(path).is_match(chunk.as_bytes()))
-            .collect();
-        let mut tokens = Signature::of(&outside_paths.join(" ")).tokens;
-        let own_words = tokens.iter().filter(|token| {
-            matches!(
-                token.kind,
-                Kind::Word | Kind::Name | Kind::Value | Kind::Code
-            )
-        });
-        if own_words.count() < MIN_WORDS_WITHOUT_PATH {
-            tokens = Signature::of(text).tokens;
-        }
-        // What a tool puts in quotes is what it complains of. Other names only say where.
-        let has_value = tokens.iter().any(|token| token.kind == Kind::Value);
-        tokens.retain(|token| match token.kind {
-            Kind::Name => !has_value,
-            Kind::File => !DOMAINS.iter().any(|domain| token.text.ends_with(domain)),
-            _ => true,
-        });
-        Self {
-            is_retold: false,
-            ..Self::new(text, &Advice::naming(tokens.iter().map(Token::key)))
         }
     }
 

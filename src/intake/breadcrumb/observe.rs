@@ -36,7 +36,7 @@ pub(super) fn observe(report: &Report, origin: &Url, page: &Url) -> Observation 
         tags: tags(report, &subjects, language),
         language: language.map(str::to_owned),
         version: clean(&report.target.version),
-        remedy: texts().find_map(matcher::claimed_remedy).map(clean),
+        remedy: remedy(report, texts(), &symptoms),
         subjects,
         symptoms,
         obstacles,
@@ -69,8 +69,33 @@ fn path_segments(page: &Url) -> Vec<String> {
 fn subjects(report: &Report, host: &str, path: &[String]) -> Vec<String> {
     let mut subjects = vec![clean(&report.target.provider)];
     subjects.extend(names::site_name(host, path).map(str::to_owned));
+    if let Some(product) = names::product_name(host, path) {
+        subjects.insert(0, product.to_owned());
+    }
     subjects.retain(|name| !name.is_empty());
     subjects
+}
+
+/// What the sender says fixed it. What the error itself advises is no such claim.
+fn remedy<'a>(
+    report: &Report,
+    texts: impl Iterator<Item = &'a str>,
+    symptoms: &[String],
+) -> Option<String> {
+    let is_quoted = |sentence: &str| {
+        symptoms
+            .first()
+            .is_some_and(|symptom| symptom.starts_with(sentence.trim_end_matches('.')))
+    };
+    let mut sentences = texts.flat_map(str::lines).flat_map(matcher::sentences);
+    if let Some(sentence) =
+        sentences.find(|sentence| matcher::is_remedy(sentence) && !is_quoted(sentence))
+    {
+        return Some(clean(sentence));
+    }
+    let summary = clean(&report.outcome.summary);
+    (report.outcome.status.starts_with("success") && matcher::is_change(&summary))
+        .then_some(summary)
 }
 
 /// The texts beside the frictions in which a sender may quote the error.
@@ -83,6 +108,8 @@ fn asides(report: &Report) -> Vec<String> {
 /// The tool and the language, which people search by. The kind of friction makes up for lack of them.
 fn tags(report: &Report, subjects: &[String], language: Option<&str>) -> Vec<String> {
     let mut tags = subjects.to_vec();
+    // A provider's site is often its name and a suffix, as djangoproject.com is.
+    tags.dedup_by(|site, provider| site.to_lowercase().starts_with(&provider.to_lowercase()));
     tags.extend(language.map(str::to_owned));
     if tags.is_empty() {
         tags.extend(report.friction.iter().map(|friction| words(&friction.kind)));
