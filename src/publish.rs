@@ -18,6 +18,7 @@ mod remote;
 mod reports;
 mod routing;
 mod thread;
+mod twins;
 
 pub use batch::Progress;
 pub use delivery::{Delivery, Outcome};

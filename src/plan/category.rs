@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::entry::Reference;
 use crate::entry::path::{is_reserved, is_slug};
+use crate::entry::{Field, Reference};
 use crate::intake::Observation;
 use crate::registry::Registry;
 use crate::registry::policy::config::Intake;
@@ -16,11 +16,12 @@ const MAX_NEW_CATEGORY_LENGTH: usize = 40;
 const MAX_NAME_LENGTH: usize = 200;
 
 /// The category that the configuration gives the report's host, or else an existing one that the
-/// report names or its `closest` entries share, or else the configured default, or else a new one.
+/// report names or its site's or its `closest` entries share, or else the configured default, or else a new one.
 pub(super) fn choose(report: &Observation, registry: &Registry, closest: &[Reference]) -> String {
     let intake = &registry.policy.config.intake;
     configured(&report.host, intake)
         .or_else(|| existing(report, registry))
+        .or_else(|| of_site(report, registry))
         .or_else(|| of_closest(closest, registry))
         .or_else(|| of_language(report, registry))
         .or_else(|| intake.default_category.clone())
@@ -78,6 +79,24 @@ fn existing(report: &Observation, registry: &Registry) -> Option<String> {
         }
     }
     fits.into_iter().max().map(|fit| fit.name.to_owned())
+}
+
+/// The category of the entries that link to the report's site, if they all have one.
+fn of_site(report: &Observation, registry: &Registry) -> Option<String> {
+    // On a host that many projects share, the site's name is not the host's.
+    let has_own_host = report
+        .subjects
+        .last()
+        .is_some_and(|site| report.host.contains(site.as_str()));
+    let start = format!("https://{}/", report.host);
+    let mut entries = registry.entries().filter(|entry| {
+        entry
+            .list(Field::Links)
+            .any(|link| link.starts_with(&start))
+    });
+    let category = entries.next().filter(|_| has_own_host)?.entry().category();
+    let is_shared = entries.all(|entry| entry.category() == category) && is_slug(category);
+    is_shared.then(|| category.to_owned())
 }
 
 /// The category of the nearest entry, if the next nearest has it too.

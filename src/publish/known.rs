@@ -8,7 +8,7 @@ use super::matched::Matched;
 use crate::base::date::Date;
 use crate::entry::{EntryId, Field, Status};
 use crate::intake::{self, Fingerprint, Observation};
-use crate::matcher::Problem;
+use crate::matcher::{Problem, Signature};
 use crate::plan::draft::{FINGERPRINT_LINE, FRICTION_LINE};
 use crate::registry::policy::config::Routing;
 use crate::registry::{EntryIndex, EntryRef, Registry, version};
@@ -17,6 +17,8 @@ use crate::view;
 
 /// How many hits are looked at. Strong ones come first, and few errors have more.
 const MAX_HITS: usize = 8;
+/// A search takes a text of more lines for a log, and reads only those that are marked as errors.
+const MAX_LINES: usize = 3;
 
 /// A registry's entries, by their errors and by the fingerprints of the reports that they came from.
 pub struct Known {
@@ -90,6 +92,9 @@ impl Known {
             for hit in self.search(&report.symptoms) {
                 found.extend(self.confirm(hit, report));
             }
+            if found.is_empty() {
+                found = self.recognise_in_context(report);
+            }
         }
         let problem = report.problem();
         for entry in self.with_fingerprint(&report.fingerprint) {
@@ -131,8 +136,37 @@ impl Known {
     fn search(&self, symptoms: &[String]) -> Vec<Hit> {
         let ranker = self.ranker();
         // A search fails only for its size or its filter, and then finds nothing.
-        let hits = ranker.search(&symptoms.join("\n"), &Filter::default(), MAX_HITS);
+        let lines = &symptoms[..symptoms.len().min(MAX_LINES)];
+        let hits = ranker.search(&lines.join("\n"), &Filter::default(), MAX_HITS);
         hits.unwrap_or_default()
+    }
+
+    /// The entries whose symptom is the report's error together with what its sender says around it,
+    /// as in "JSONDecodeError when parsing tool call arguments".
+    fn recognise_in_context(&self, report: &Observation) -> Vec<Recognised<'_>> {
+        let Some(error) = report.symptoms.first() else {
+            return Vec::new();
+        };
+        let texts = report.obstacles.iter().chain([&report.summary]);
+        let mut lines = texts.flat_map(|text| text.lines());
+        let Some(context) = lines.find(|line| line.contains(error.as_str()) && line != error)
+        else {
+            return Vec::new();
+        };
+        let error = Signature::of(error);
+        let is_of_error = |symptom: &str| {
+            let symptom = Signature::of(symptom);
+            let mut words = symptom.telling_words();
+            words.any(|word| error.telling_words().any(|own| own == word))
+        };
+        let mut hits = self.search(&[context.to_owned()]);
+        hits.retain(|hit| {
+            hit.closest
+                .as_ref()
+                .is_some_and(|closest| is_of_error(&closest.symptom))
+        });
+        let confirmed = hits.into_iter().filter_map(|hit| self.confirm(hit, report));
+        confirmed.collect()
     }
 
     /// A wrong answer hides a report, so it takes more than a strong hit does.

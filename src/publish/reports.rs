@@ -4,21 +4,16 @@ use anyhow::Result;
 
 use super::delivery::{Delivery, Outcome};
 use super::drafts::Draft;
-use super::known::Doubt;
 use super::publisher::{Created, Publisher};
 use super::remote::Remote;
 use super::routing::Route;
 use super::{evidence, existing};
 use crate::base::refusal::Refusal;
-use crate::entry::Field;
 use crate::github::{self, PullState};
 use crate::intake::{Fingerprint, Observation};
-use crate::plan::draft::{self, Relation, Surroundings, Twin};
+use crate::plan::draft::{self, Surroundings};
 use crate::receipt::journal::Class;
-use crate::registry::EntryRef;
-use crate::{text, view};
-
-const MAX_TWINS: usize = 3;
+use crate::text;
 
 /// What became of reports of one problem.
 pub(super) struct Submitted {
@@ -119,8 +114,9 @@ impl Publisher {
             return Ok(Some(Delivery::deferred(cap).into()));
         }
         let texts = first.symptoms.iter().chain([&first.title, &first.summary]);
-        let closest = self.references(self.neighbours().closest(texts.map(String::as_str), None));
-        let twins = self.twins(first)?;
+        let neighbours = self.neighbours().closest(texts.map(String::as_str), None);
+        let twins = self.twins(first, neighbours.first())?;
+        let closest = self.references(neighbours);
         let surroundings = Surroundings {
             key,
             twins: &twins,
@@ -155,50 +151,6 @@ impl Publisher {
                 taken.push(plan.branch);
                 Ok(None)
             }
-        }
-    }
-
-    /// The entries and the open drafts that a new draft's reviewer should compare it with.
-    fn twins(&self, report: &Observation) -> Result<Vec<Twin>> {
-        let mut twins = Vec::new();
-        for found in self.known().recognise(report) {
-            let live = found.entry.live();
-            let relation = match Doubt::of(found.entry, report) {
-                Some(Doubt::Regression) => Relation::Regression,
-                Some(Doubt::Disputed) => Relation::Disputed,
-                Some(Doubt::Retired) => Relation::Retired,
-                None => Relation::Close,
-            };
-            self.add_entry(&mut twins, live, relation);
-        }
-        for entry in self.known().close_to(&report.symptoms) {
-            self.add_entry(&mut twins, entry, Relation::Close);
-        }
-        let problem = report.problem();
-        for draft in self.open_drafts()? {
-            if !report.is_fingerprint_exact && problem.is_close_to(&draft.problem) {
-                twins.push(Twin {
-                    branch: Some(draft.branch.clone()),
-                    number: draft.pull.as_ref().map(|pull| pull.number.0),
-                    ..Twin::new(Relation::Close, draft.subject())
-                });
-            }
-        }
-        twins.truncate(MAX_TWINS);
-        Ok(twins)
-    }
-
-    fn add_entry(&self, twins: &mut Vec<Twin>, entry: EntryRef, relation: Relation) {
-        let is_listed = twins
-            .iter()
-            .any(|twin| twin.entry.as_ref() == Some(entry.id()));
-        if !is_listed && let Some(shown) = view::reference(entry, self.today()) {
-            let fixed_in = entry.text(Field::FixedIn);
-            twins.push(Twin {
-                entry: Some(shown.id),
-                fixed_in: (!fixed_in.is_empty()).then(|| fixed_in.to_owned()),
-                ..Twin::new(relation, &shown.title)
-            });
         }
     }
 }

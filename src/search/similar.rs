@@ -16,6 +16,8 @@ use crate::text::quote;
 
 /// Below this likeness, two entries share little more than a topic's name.
 const WORTH_LISTING: f32 = 0.12;
+/// A report says nothing of the cause, so it is less like its entry than a copy of that is.
+const WORTH_COMPARING: f32 = 0.3;
 const WORTH_A_WARNING: f32 = 0.36;
 const MAX_LISTED: usize = 3;
 const MAX_SHARED_WORDS: usize = 5;
@@ -43,6 +45,13 @@ pub struct Near {
     likeness: f32,
     /// The rarest words in common.
     shared: Vec<String>,
+}
+
+impl Near {
+    /// Whether the entry is so like a report that a maintainer should compare the two.
+    pub fn is_worth_comparing(&self) -> bool {
+        self.likeness >= WORTH_COMPARING
+    }
 }
 
 /// The terms of a text that is asked about, each with a word that has it.

@@ -21,6 +21,7 @@ mod publish;
 mod redaction;
 mod release;
 mod robustness;
+mod routing;
 mod rules;
 mod search;
 mod serve;
