@@ -11,6 +11,7 @@ version: 1
 #   refutations: 2
 
 # intake:
+#   routing: error            # or fingerprint, to leave the words out of it
 #   formats: [breadcrumb, receipt, drift]
 #   attributions: [external_interface_failure, website_compatibility_failure, repository_failure, unknown]
 #   min_confidence: 0.5
@@ -25,6 +26,8 @@ version: 1
 # labels:
 #   draft: pitfall-draft
 #   unsafe: fix-unsafe
+#   twin: pitfall-twin
+#   regression: pitfall-regression
 #   queue: pitfall-queue
 #   stale: pitfall-stale
 
