@@ -10,6 +10,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use self::splice::Splice;
+use super::confirmations;
 use super::file::Entry;
 use super::yaml::{self, Kind, Node, Style};
 use crate::base::refusal::refuse;
@@ -21,11 +22,15 @@ pub use key::Key;
 #[derive(Clone, Debug)]
 pub enum Edit {
     Set(Key, Value),
+    /// Removes a key, if it is there.
+    Unset(Key),
     Add(Key, Value),
     Remove(Key, String),
     Log(String),
     /// Adds Markdown to the end of the body, above the log of confirmations.
     Section(String),
+    /// Replaces the body, but for the log of confirmations.
+    Body(String),
 }
 
 impl Edit {
@@ -53,8 +58,10 @@ impl Edit {
     #[cfg(test)]
     pub fn key(&self) -> Option<&Key> {
         match self {
-            Self::Set(key, _) | Self::Add(key, _) | Self::Remove(key, _) => Some(key),
-            Self::Log(_) | Self::Section(_) => None,
+            Self::Set(key, _) | Self::Unset(key) | Self::Add(key, _) | Self::Remove(key, _) => {
+                Some(key)
+            }
+            Self::Log(_) | Self::Section(_) | Self::Body(_) => None,
         }
     }
 }
@@ -87,6 +94,8 @@ fn apply_one(entry: &Entry, edit: &Edit) -> Result<Entry> {
         Edit::Set(key, value) => set(entry, key.as_str(), value),
         Edit::Add(key, item) => add(entry, key.as_str(), item),
         Edit::Remove(key, item) => remove(entry, key.as_str(), item),
+        Edit::Unset(key) => unset(entry, key.as_str()),
+        Edit::Body(markdown) => body(entry, markdown),
         Edit::Log(line) => log(entry, line),
         Edit::Section(markdown) => Ok(Splice::append_section(entry, markdown).apply(entry)),
     }
@@ -94,7 +103,27 @@ fn apply_one(entry: &Entry, edit: &Edit) -> Result<Entry> {
 
 fn set(entry: &Entry, key: &str, value: &Value) -> Result<Entry> {
     let edited = Splice::set_value(entry, key, value).apply(entry);
-    ensure_only_change(entry, &edited, key, &node_of(value))?;
+    ensure_only_change(entry, &edited, key, Some(&node_of(value)))?;
+    Ok(edited)
+}
+
+fn unset(entry: &Entry, key: &str) -> Result<Entry> {
+    let Some(field) = entry.front.root.pair(key) else {
+        return Ok(entry.with_text(&entry.source.text));
+    };
+    let edited = Splice::remove_field(entry, field).apply(entry);
+    ensure_only_change(entry, &edited, key, None)?;
+    Ok(edited)
+}
+
+fn body(entry: &Entry, markdown: &str) -> Result<Entry> {
+    let edited = Splice::replace_body(entry, markdown).apply(entry);
+    if !edited.log().lines().eq(entry.log().lines()) {
+        refuse!(
+            "the log of confirmations is kept as it is, so leave `{}` out of the body",
+            confirmations::HEADING
+        );
+    }
     Ok(edited)
 }
 
@@ -114,7 +143,7 @@ fn add(entry: &Entry, key: &str, item: &Value) -> Result<Entry> {
     let edited = Splice::append_item(entry, list, last, item).apply(entry);
     let mut expected = list.items().to_vec();
     expected.push(node_of(item));
-    ensure_only_change(entry, &edited, key, &list_of(expected))?;
+    ensure_only_change(entry, &edited, key, Some(&list_of(expected)))?;
     Ok(edited)
 }
 
@@ -129,7 +158,7 @@ fn remove(entry: &Entry, key: &str, item: &str) -> Result<Entry> {
     let edited = Splice::remove_item(entry, list, index).apply(entry);
     let mut expected = list.items().to_vec();
     expected.remove(index);
-    ensure_only_change(entry, &edited, key, &list_of(expected))?;
+    ensure_only_change(entry, &edited, key, Some(&list_of(expected)))?;
     Ok(edited)
 }
 
@@ -157,9 +186,17 @@ fn log(entry: &Entry, line: &str) -> Result<Entry> {
 }
 
 /// Refuses `edited` unless `key` has the expected value in it, and all else is as in `original`.
-fn ensure_only_change(original: &Entry, edited: &Entry, key: &str, expected: &Node) -> Result<()> {
+fn ensure_only_change(
+    original: &Entry,
+    edited: &Entry,
+    key: &str,
+    expected: Option<&Node>,
+) -> Result<()> {
     let value = edited.front.root.get(key);
-    let has_expected_value = value.is_some_and(|value| value.same_as(expected));
+    let has_expected_value = match (value, expected) {
+        (Some(value), Some(expected)) => value.same_as(expected),
+        (value, expected) => value.is_none() && expected.is_none(),
+    };
     let keeps_the_rest = frontmatter_without(original, key)
         .same_as(&frontmatter_without(edited, key))
         && edited.body() == original.body();
@@ -244,6 +281,35 @@ mod tests {
     fn removing_the_only_item_leaves_an_empty_list() {
         let edited = apply_to("---\ntags:\n- a\n---\n", Edit::remove(Field::Tags, "a")).unwrap();
         assert_eq!(edited, "---\ntags: []\n---\n");
+    }
+
+    #[test]
+    fn unsetting_a_key_takes_its_lines_and_no_others() {
+        for field in [
+            "a: b # why\n",
+            "a:\n",
+            "a: |\n  b\n  c\n",
+            "a:\n- b\n- c\n",
+            "a:\n  b: c\n",
+        ] {
+            for after in ["", "# kept\nz: y\n"] {
+                let text = format!("---\nid: a\n{field}{after}---\n");
+                let edited = apply_to(&text, Edit::Unset(Key::new("a"))).unwrap();
+                assert_eq!(edited, format!("---\nid: a\n{after}---\n"));
+            }
+        }
+    }
+
+    #[test]
+    fn a_new_body_keeps_the_log() {
+        let log = "## Confirmations\n\n- 2026-03-04: reproduced by `a`\n";
+        for (old, new) in [
+            (String::new(), "\n\nNew\n".to_owned()),
+            (format!("\nOld\n\n{log}"), format!("\n\nNew\n\n{log}")),
+        ] {
+            let edited = apply_to(&format!("---\nid: a\n---{old}"), Edit::Body("New".into()));
+            assert_eq!(edited.unwrap(), format!("---\nid: a\n---{new}"));
+        }
     }
 
     #[test]

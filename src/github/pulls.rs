@@ -163,6 +163,11 @@ struct Closing<'a> {
 }
 
 #[derive(Serialize)]
+struct Renaming<'a> {
+    title: &'a str,
+}
+
+#[derive(Serialize)]
 struct NodeId<'a> {
     id: &'a str,
 }
@@ -313,6 +318,16 @@ impl Client {
             let pull: Pull = write.send()?;
             let evidence = pull.evidence();
             Ok(Written::Done(pull, evidence))
+        })
+    }
+
+    /// Gives a pull request another title.
+    pub fn rename_pull(&self, number: IssueNumber, title: &str) -> Result<(), Error> {
+        let route = self.route(format!("/pulls/{number}"));
+        let request = Request::new("rename the pull request", Method::PATCH, route);
+        self.write(&request.json(Renaming { title }), |write| {
+            let pull: Pull = write.send()?;
+            Ok(Written::Done((), pull.evidence()))
         })
     }
 

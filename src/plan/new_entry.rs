@@ -42,6 +42,11 @@ pub struct NewEntry {
 }
 
 impl NewEntry {
+    /// The name of the file of an entry with this title.
+    pub fn slug_of(title: &str) -> String {
+        text::slug(title, MAX_NAME_LENGTH)
+    }
+
     /// The name of the folder that the entry goes in.
     pub fn category_slug(&self) -> String {
         text::slug(&self.category, MAX_NAME_LENGTH)
@@ -50,7 +55,7 @@ impl NewEntry {
     /// Where the file goes. It is refused when the names leave nothing to call it.
     pub fn path(&self) -> Result<EntryPath> {
         let category = self.category_slug();
-        let words = text::slug(self.name.as_ref().unwrap_or(&self.title), MAX_NAME_LENGTH);
+        let words = Self::slug_of(self.name.as_ref().unwrap_or(&self.title));
         let slug = match &self.name_suffix {
             Some(suffix) if words.is_empty() => format!("entry-{suffix}"),
             Some(suffix) => format!("{words}-{suffix}"),

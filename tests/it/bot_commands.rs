@@ -9,3 +9,4 @@ mod permissions;
 mod proposals;
 mod scene;
 mod unsafe_fixes;
+mod values;

@@ -77,6 +77,15 @@ impl Splice {
         }
     }
 
+    /// Takes a field's lines out.
+    pub fn remove_field(entry: &Entry, field: &yaml::Pair) -> Self {
+        let text = entry.source.text.as_str();
+        let value_end = field.value.span.end.max(field.key_span.end);
+        let last_line = text[..value_end].trim_end().len();
+        let start = source::line_start(text, field.key_span.start);
+        Self::delete(start..source::next_line(text, last_line))
+    }
+
     /// Adds an item after the last one of a list, in the list's own style.
     pub fn append_item(entry: &Entry, list: &Node, last: &Node, item: &Value) -> Self {
         let text = entry.source.text.as_str();
@@ -125,6 +134,23 @@ impl Splice {
         Self {
             span: text[..log_start].trim_end().len()..log_start,
             replacement: format!("\n\n{}{gap}", markdown.replace("\r\n", "\n")),
+        }
+    }
+
+    /// Replaces all between the frontmatter and the log of confirmations.
+    pub fn replace_body(entry: &Entry, markdown: &str) -> Self {
+        let text = entry.source.text.as_str();
+        let markdown = markdown.replace("\r\n", "\n");
+        let mut replacement = match markdown.trim_start_matches('\n').trim_end() {
+            "" => "\n".to_owned(),
+            markdown => format!("\n\n{markdown}\n"),
+        };
+        if !entry.log().is_empty() {
+            replacement.push('\n');
+        }
+        Self {
+            span: text[..entry.front.body].trim_end().len()..text.len() - entry.log().len(),
+            replacement,
         }
     }
 

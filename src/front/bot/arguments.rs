@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::syntax::{Block, Line};
+use super::syntax::Line;
 use super::usage::Usage;
 use crate::base::refusal::{Refusal, refuse};
 
@@ -17,18 +17,14 @@ pub(super) struct Arguments<'a> {
     usage: &'a Usage,
     /// The part of the line that has not been read yet.
     rest: &'a str,
-    block: Option<&'a Block>,
+    line: &'a Line,
 }
 
 impl<'a> Arguments<'a> {
     /// The arguments of a line that names this command.
     pub(super) fn new(usage: &'a Usage, line: &'a Line) -> Self {
         let (_name, rest) = split_first_word(&line.text);
-        Self {
-            usage,
-            rest,
-            block: line.block.as_ref(),
-        }
+        Self { usage, rest, line }
     }
 
     /// Exactly so many words, without any backticks around them.
@@ -64,7 +60,7 @@ impl<'a> Arguments<'a> {
 
     /// Free text: the rest of the line without quotes around it, or else the block under it.
     pub(super) fn value(self) -> Result<String> {
-        let value = match self.block {
+        let value = match &self.line.block {
             Some(block) if self.rest.is_empty() => block
                 .text
                 .replace("\r\n", "\n")
@@ -78,17 +74,16 @@ impl<'a> Arguments<'a> {
         Ok(value)
     }
 
-    /// Whether there is text both on the line and in a block, of which `value` gives only one.
-    pub(super) fn has_two_values(self) -> bool {
-        self.block.is_some() && !self.rest.is_empty()
+    /// The rest of the line, with all that stands under it.
+    pub(super) fn remainder(self) -> Line {
+        Line {
+            text: self.rest.to_owned(),
+            ..self.line.clone()
+        }
     }
 
-    /// The language of the block under the line, or nothing.
-    pub(super) fn language(self) -> &'a str {
-        self.block.map_or("", |block| &block.language)
-    }
-
-    fn malformed(self) -> anyhow::Error {
+    /// The refusal that shows how the command is written.
+    pub(super) fn malformed(self) -> anyhow::Error {
         Refusal(format!("write it as `{}`", self.usage.synopsis())).into()
     }
 }
@@ -117,11 +112,11 @@ pub(super) fn split_first_word(text: &str) -> (&str, &str) {
     }
 }
 
-fn without_backticks(word: &str) -> &str {
+pub(super) fn without_backticks(word: &str) -> &str {
     word.trim_matches('`')
 }
 
-fn without_quotes(text: &str) -> &str {
+pub(super) fn without_quotes(text: &str) -> &str {
     match text
         .strip_prefix('"')
         .and_then(|text| text.strip_suffix('"'))

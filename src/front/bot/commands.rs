@@ -32,6 +32,7 @@ const COMMANDS: &[Command] = &[
     search::SEARCH,
     check::CHECK,
     amend::SET,
+    amend::UNSET,
     amend::ADD,
     amend::REMOVE,
     ready::READY,

@@ -47,6 +47,8 @@ pub(super) struct Line {
     pub text: String,
     /// The fenced code block right under the line, which can hold a long value.
     pub block: Option<Block>,
+    /// All that was typed under the line, up to the next command.
+    pub below: String,
     /// Whether an HTML tag in an earlier command hides this one from readers. That is a slip, so
     /// it gets an answer, but the command is not carried out.
     pub is_hidden: bool,
@@ -57,6 +59,8 @@ pub(super) struct Line {
 pub(super) struct Block {
     pub language: String,
     pub text: String,
+    /// Whether nothing else stands between the command and the next.
+    pub is_alone: bool,
 }
 
 /// The commands of a comment, in order.
@@ -77,7 +81,41 @@ pub(super) fn parse(comment: &str) -> Vec<Line> {
             _ => {}
         }
     }
+    scanner.end_command(comment.len());
     scanner.lines
+}
+
+/// The first line of a value that was meant as a command, but that Markdown makes part of the
+/// quotation, table, HTML or unclosed code block above it.
+pub(super) fn swallowed_command(value: &str) -> Option<&str> {
+    let mut code = Vec::new();
+    for (event, span) in Parser::new_ext(value, markdown::DIALECT).into_offset_iter() {
+        if matches!(event, Event::Start(Tag::CodeBlock(_))) && is_closed(&value[span.clone()]) {
+            code.push(span);
+        }
+    }
+    let mut lines = source::lines(value);
+    let (_, line) = lines.find(|(start, line)| {
+        command_text(line.trim_start()).is_some() && !code.iter().any(|span| span.contains(start))
+    })?;
+    Some(line.trim())
+}
+
+/// Whether a code block ends in a fence.
+fn is_closed(block: &str) -> bool {
+    let last = block.lines().skip(1).last().unwrap_or_default().trim();
+    last.starts_with("```") || last.starts_with("~~~")
+}
+
+/// What follows the prefix, if the text starts with it.
+fn command_text(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(PREFIX)?;
+    match rest.trim() {
+        "" => Some("help"),
+        text if rest.starts_with(char::is_whitespace) => Some(text),
+        // It is another word, such as `/pitfalls`.
+        _ => None,
+    }
 }
 
 /// Whether what is inside this Markdown element is other than the commenter's plain words.
@@ -107,6 +145,10 @@ struct Scanner<'a> {
     is_container_from_command: bool,
     /// Where the last command's line ends, until something is quoted after it.
     command_end: Option<usize>,
+    /// Where the text under the last command starts.
+    below_start: usize,
+    /// Where the last command's block ends, if it has one that is closed.
+    block_end: Option<usize>,
     /// Whether the text that comes belongs to the last command's block.
     is_in_block: bool,
 }
@@ -126,8 +168,9 @@ impl Scanner<'_> {
             let language = info.split(' ').next().unwrap_or_default().to_owned();
             line.block = Some(Block {
                 language,
-                text: String::new(),
+                ..Block::default()
             });
+            self.block_end = is_closed(&self.comment[span.clone()]).then_some(span.end);
             self.is_in_block = true;
         }
     }
@@ -173,27 +216,43 @@ impl Scanner<'_> {
             return;
         }
         let is_contained = self.containers > 0 && !self.is_container_from_command;
-        let starts_a_line = span.start == 0 || self.comment[..span.start].ends_with('\n');
+        let start = source::line_start(self.comment, span.start);
+        let starts_a_line = self.comment[start..span.start].trim().is_empty();
         if self.quotations > 0 || is_contained || !starts_a_line {
             return;
         }
         let end = source::line_end(self.comment, span.start);
-        let Some(rest) = self.comment[span.start..end].strip_prefix(PREFIX) else {
+        let Some(text) = command_text(self.comment[span.start..end].trim_start()) else {
             return;
         };
-        let text = match rest.trim() {
-            "" => "help",
-            text if rest.starts_with(char::is_whitespace) => text,
-            // It is another word, such as `/pitfalls`.
-            _ => return,
-        };
+        if start < self.below_start {
+            // The parser gave this line's text in pieces.
+            return;
+        }
+        self.end_command(start);
         let is_hidden = self.is_container_from_command;
         self.lines.push(Line {
             text: text.to_owned(),
             block: None,
+            below: String::new(),
             is_hidden,
         });
         self.command_end = Some(end);
+        self.below_start = end;
+    }
+
+    /// Gives the last command the text between its line and `end`.
+    fn end_command(&mut self, end: usize) {
+        let Some(line) = self.lines.last_mut() else {
+            return;
+        };
+        line.below = self.comment[self.below_start..end].replace("\r\n", "\n");
+        if let Some(block) = &mut line.block
+            && let Some(block_end) = self.block_end.take()
+        {
+            let after = self.comment.get(block_end..end).unwrap_or_default();
+            block.is_alone = after.trim().is_empty();
+        }
     }
 }
 
@@ -233,6 +292,19 @@ mod tests {
             (block.language.as_str(), block.text.trim()),
             ("sh", "/pitfall merge")
         );
+    }
+
+    #[test]
+    fn a_command_may_be_indented_a_little() {
+        let comment = " /pitfall check\n   /pitfall ready\n\n\u{a0}/pitfall merge";
+        assert_eq!(texts(comment), ["check", "ready", "merge"]);
+    }
+
+    #[test]
+    fn the_text_under_a_command_runs_to_the_next() {
+        let lines = parse("/pitfall set fix One\r\n\r\n- two\r\n/pitfall ready\nThanks");
+        let below: Vec<&str> = lines.iter().map(|line| line.below.as_str()).collect();
+        assert_eq!(below, ["\n\n- two\n", "\nThanks"]);
     }
 
     #[test]

@@ -38,7 +38,7 @@ fn an_id_cannot_be_set() {
 fn an_id_cannot_be_set_in_capitals_either() {
     assert_snapshot!(
         refusal("/pitfall set ID x"),
-        @"`set ID`: **Not done.** `ID` cannot be set by hand; counts rise with `/pitfall verify`, and ids never change."
+        @"`set ID`: **Not done.** `id` cannot be set by hand; counts rise with `/pitfall verify`, and ids never change."
     );
 }
 
@@ -54,7 +54,7 @@ fn one_invalid_item_refuses_the_whole_list() {
 fn only_a_list_can_be_added_to() {
     assert_snapshot!(
         refusal("/pitfall add fix more"),
-        @"`add fix`: **Not done.** `fix` is not a list; use `/pitfall set`."
+        @"`add fix`: **Not done.** `fix` is not a list; use `/pitfall set`, or `/pitfall unset` to remove it."
     );
 }
 
@@ -83,9 +83,27 @@ fn a_value_that_the_entry_has_makes_no_commit() {
 }
 
 #[test]
-fn a_value_split_between_the_line_and_a_code_block_is_refused() {
-    let reply = refusal("/pitfall set fix Run this:\n```sh\nls\n```");
+fn code_split_between_the_line_and_a_code_block_is_refused() {
+    let reply = refusal("/pitfall set fix_code Run this:\n```sh\nls\n```");
     assert_says(&reply, "put all of it in one");
+}
+
+#[test]
+fn a_command_that_markdown_swallows_is_never_stored() {
+    for value in ["Do it.\n> Quoted", "Run:\n```sh\nls", "\n```sh\nls"] {
+        let reply = refusal(&format!("/pitfall set fix {value}\n/pitfall ready"));
+        assert_says(&reply, "`/pitfall ready` would become part of the text");
+    }
+}
+
+#[test]
+fn what_cannot_be_unset_says_what_to_do_instead() {
+    assert_says(&refusal("/pitfall unset fix"), "`/pitfall set fix VALUE`");
+    assert_says(
+        &refusal("/pitfall unset links x"),
+        "`/pitfall remove links VALUE`",
+    );
+    assert_says(&refusal("/pitfall set agent"), "`/pitfall unset agent`");
 }
 
 #[test]
@@ -111,7 +129,15 @@ fn the_amendments_of_one_comment_make_one_commit() {
     let comment = "/pitfall add tag lock\n/pitfall remove tags ci\n/pitfall set category shell";
     assert_snapshot!(
         answer(&github, comment),
-        @"`add tag`, `remove tags`, `set category`: Committed as `COMMIT`. The file is now `pitfalls/shell/new.md`."
+        @r"
+        `add tag`, `remove tags`, `set category`: Committed as `COMMIT`.
+
+        `tags` is now `git, lock`
+
+        `category` is now `shell`
+
+        The file is now `pitfalls/shell/new.md`.
+        "
     );
     let expected = entry(3, "")
         .replace("category: git", "category: shell")

@@ -15,7 +15,8 @@ fn help() {
     | `/pitfall help` | Show this list | anyone |
     | `/pitfall search TEXT` | Find the entries for an error | anyone |
     | `/pitfall check` | Judge this pull request again | write |
-    | `/pitfall set FIELD VALUE` | Set a field; a long value can follow in a code block | write |
+    | `/pitfall set FIELD VALUE` | Set a field, the body or the slug; prose runs to the next command | write |
+    | `/pitfall unset FIELD` | Remove a field | write |
     | `/pitfall add FIELD VALUE` | Add to a list, such as tags or symptoms | write |
     | `/pitfall remove FIELD VALUE` | Remove from a list | write |
     | `/pitfall ready` | Mark this draft ready for review | write |
@@ -52,7 +53,11 @@ fn check() {
 #[test]
 fn set() {
     let github = start();
-    assert_snapshot!(answer(&github, "/pitfall set fix Go."), @"`set fix`: Committed as `COMMIT`.");
+    assert_snapshot!(answer(&github, "/pitfall set fix Go."), @r"
+    `set fix`: Committed as `COMMIT`.
+
+    `fix` is now `Go.`
+    ");
     assert_says(&text_at_head(&github, PULL, NEW), "\nfix: Go.\n");
 }
 
@@ -61,7 +66,11 @@ fn add() {
     let github = start();
     assert_snapshot!(
         answer(&github, "/pitfall add tags lock"),
-        @"`add tags`: Committed as `COMMIT`."
+        @r"
+        `add tags`: Committed as `COMMIT`.
+
+        `tags` is now `git, ci, lock`
+        "
     );
     assert_says(&text_at_head(&github, PULL, NEW), "tags: [git, ci, lock]");
 }
@@ -71,7 +80,11 @@ fn remove() {
     let github = start();
     assert_snapshot!(
         answer(&github, "/pitfall remove tags ci"),
-        @"`remove tags`: Committed as `COMMIT`."
+        @r"
+        `remove tags`: Committed as `COMMIT`.
+
+        `tags` is now `git`
+        "
     );
     assert_says(&text_at_head(&github, PULL, NEW), "tags: [git]");
 }

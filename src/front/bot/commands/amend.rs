@@ -1,23 +1,30 @@
-//! `/pitfall set`, `add` and `remove`.
+//! `/pitfall set`, `unset`, `add` and `remove`.
 
 use anyhow::Result;
 
 use super::definition::{Answer, Command, Handler};
 use crate::base::refusal::refuse;
-use crate::front::bot::amendment::{Amended, Amendment, Verb};
+use crate::front::bot::amendment::{self, Amended, Amendment, Verb};
 use crate::front::bot::review::Review;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
+use crate::plan::FileChange;
+use crate::plan::draft::TITLE_START;
 use crate::{git, text};
 
 pub(super) const SET: Command = Command {
     usage: Usage::new(
         "set",
         "FIELD VALUE",
-        "Set a field; a long value can follow in a code block",
+        "Set a field, the body or the slug; prose runs to the next command",
     )
     .echoing_words(2),
     handler: Handler::Amend(Verb::Set),
+};
+
+pub(super) const UNSET: Command = Command {
+    usage: Usage::new("unset", "FIELD", "Remove a field"),
+    handler: Handler::Amend(Verb::Unset),
 };
 
 pub(super) const ADD: Command = Command {
@@ -62,32 +69,73 @@ fn attempt(
     amendments: &[Amendment],
     requested_by: &str,
 ) -> Result<Option<Answer>> {
-    let amended = Amended::plan(&review.change, amendments, review.run.today)?;
-    if amended.keys.is_empty() && !amended.is_moved() {
-        return Ok(Some(Answer::Done("The entry says so already.".to_owned())));
+    let mut all = amendment::plan_change(&review.change, amendments, review.run.today)?;
+    let stored = stored(&all);
+    all.retain(Amended::is_changed);
+    if all.is_empty() {
+        let answer = format!("The entry says so already.{stored}");
+        return Ok(Some(Answer::Done(answer)));
     }
     if !review.can_push() {
-        let patch = text::code_block(&git::patch(&amended.old, &amended.new)?, "diff");
-        let advice =
-            "The bot cannot push to this branch, but its author can apply this with `git apply`.";
-        return Ok(Some(Answer::NotDone(format!("{advice}\n\n{patch}"))));
+        return Ok(Some(Answer::NotDone(as_patch(&all)?)));
     }
 
-    let subject = match amended.keys.as_slice() {
-        [] => format!("Move {} to its category", amended.old.slug()),
-        keys => format!("Change {} in {}", keys.join(", "), amended.old.slug()),
-    };
-    let subject = text::without_directives(&text::plain(&subject));
-    let new_path = amended
-        .is_moved()
-        .then(|| text::code_span(amended.new.path()));
-    let files = amended.files();
-    if !review.push(&format!("{subject}\n\n{requested_by}\n"), &files)? {
+    let subjects: Vec<String> = all.iter().map(Amended::subject).collect();
+    let message = format!("{}\n\n{requested_by}\n", subjects.join("; "));
+    let files: Vec<FileChange> = all.iter().flat_map(Amended::files).collect();
+    let title = new_title(review, &all);
+    if !review.push(&message, &files)? {
         return Ok(None);
     }
-    let mut answer = format!("Committed as `{}`.", review.head().short());
-    if let Some(path) = new_path {
-        answer += &format!(" The file is now {path}.");
+    if let Some(title) = title {
+        review.run.try_write("rename the pull request", || {
+            let client = review.remote.client();
+            client.rename_pull(review.pull.number, &title)
+        });
+        review.pull.title = title;
     }
+    let answer = format!("Committed as `{}`.{stored}", review.head().short());
     Ok(Some(Answer::Done(answer)))
+}
+
+/// The paragraphs that show what was stored, each after an empty line.
+fn stored(all: &[Amended]) -> String {
+    let mut paragraphs = Vec::new();
+    for amended in all {
+        if all.len() > 1 && amended.is_changed() {
+            paragraphs.push(format!("**In {}:**", text::code_span(amended.old.slug())));
+        }
+        paragraphs.extend(amended.stored());
+    }
+    let paragraphs = paragraphs.iter();
+    paragraphs.map(|text| format!("\n\n{text}")).collect()
+}
+
+fn as_patch(all: &[Amended]) -> Result<String> {
+    let mut patch = String::new();
+    for amended in all {
+        patch += &git::patch(&amended.old, &amended.new)?;
+    }
+    Ok(format!(
+        "The bot cannot push to this branch, but its author can apply this with `git apply`.\n\n{}",
+        text::code_block(&patch, "diff")
+    ))
+}
+
+/// The pull request's title, if the entry that it is about has a new one.
+fn new_title(review: &Review, all: &[Amended]) -> Option<String> {
+    let is_about_one = review.change.entries().count() == 1;
+    let amended = all.iter().find(|one| one.new.title() != one.old.title())?;
+    let old = text::without_directives(&text::plain(amended.old.title()));
+    let new = text::without_directives(&text::plain(amended.new.title()));
+    if !old.is_empty() && review.pull.title.contains(&old) {
+        return Some(review.pull.title.replacen(&old, &new, 1));
+    }
+    let is_new = review.change.base().by_id(amended.old.id()).is_none();
+    let start = if is_new {
+        TITLE_START
+    } else {
+        "Edit pitfall: "
+    };
+    is_about_one.then(|| format!("{start}{new}"))
 }

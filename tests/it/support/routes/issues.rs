@@ -30,6 +30,9 @@ pub(super) fn find(hub: &Hub, number: &str) -> Option<usize> {
 
 /// Applies the `state` and `body` that a request gives.
 pub(super) fn update(issue: &mut Issue, request: &Request) {
+    if let Some(title) = request.body["title"].as_str() {
+        issue.title = title.into();
+    }
     if let Some(state) = request.body["state"].as_str() {
         issue.closed = state == "closed";
     }
