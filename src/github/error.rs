@@ -57,6 +57,8 @@ pub enum Reason {
     ActionsMayNotOpenPulls,
     /// The repository has no commit.
     EmptyRepository,
+    /// A maintainer has locked this one issue's or pull request's conversation.
+    Locked,
     /// The status says all that we know.
     Other,
 }
@@ -99,6 +101,11 @@ impl Error {
         matches!(self.class(), Class::PolicyViolation | Class::BudgetExceeded)
     }
 
+    /// Whether it was a locked conversation that refused, which affects no other request.
+    pub fn is_locked(&self) -> bool {
+        self.reason() == Some(Reason::Locked)
+    }
+
     /// How long GitHub asked to be left alone, if this is a rate limit.
     pub fn wait(&self) -> Option<Duration> {
         match self.cause {
@@ -116,6 +123,7 @@ impl Error {
             Cause::TooLarge(_) => Class::Deterministic,
             Cause::Refused { status, reason, .. } => match (status, reason) {
                 (500.., _) => Class::External,
+                (_, Reason::Locked) => Class::Deterministic,
                 (409, _) | (_, Reason::BaseModified) => Class::Transient,
                 (401 | 403 | 404, _) | (_, Reason::DraftsUnsupported) => Class::PolicyViolation,
                 _ => Class::Deterministic,
@@ -193,6 +201,7 @@ fn remedy(status: u16, reason: Reason, needs: &str) -> Option<String> {
              ordinary ones"
         }
         (Reason::EmptyRepository, _) => "push a first commit",
+        (Reason::Locked, _) => "unlock its conversation, and try again",
         (_, 300..=399) => {
             "this redirect is not followed, so check GITHUB_API_URL and the repository's name"
         }

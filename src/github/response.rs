@@ -39,6 +39,7 @@ const REASONS: &[(&str, Reason)] = &[
         Reason::ActionsMayNotOpenPulls,
     ),
     ("repository is empty", Reason::EmptyRepository),
+    ("issue is locked", Reason::Locked),
 ];
 
 /// What is known about the request that an error answers.

@@ -97,14 +97,16 @@ impl Publisher {
 
 impl Breaker {
     /// Records an error, and gives the delivery that tells of it. Asking again after a rate limit
-    /// risks a ban, and a refused token stays refused, so those stop the batch at once.
+    /// risks a ban, and a refused token stays refused, so those stop the batch at once. A locked
+    /// draft says nothing about the others.
     fn fail(&mut self, journal: &Journal, error: &anyhow::Error) -> Delivery {
         github::record_failure(journal, error);
         let reason = format!("{error:#}");
-        self.failures_in_a_row += 1;
-        let is_fatal = error
-            .downcast_ref()
-            .is_some_and(github::Error::stops_everything);
+        let cause = error.downcast_ref::<github::Error>();
+        if !cause.is_some_and(github::Error::is_locked) {
+            self.failures_in_a_row += 1;
+        }
+        let is_fatal = cause.is_some_and(github::Error::stops_everything);
         if is_fatal || self.failures_in_a_row >= MAX_FAILURES_IN_A_ROW {
             self.cause = Some(reason.clone());
         }

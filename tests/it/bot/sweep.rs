@@ -165,6 +165,21 @@ fn an_edit_that_fails_does_not_end_the_sweep_for_the_others() {
 }
 
 #[test]
+fn locked_conversations_do_not_end_the_sweep() {
+    let github = start_with_a_stale_entry();
+    for _ in 0..3 {
+        let issue = github.hub().open(Issue::default());
+        github.comment(issue, "maintainer", "/pitfall help");
+    }
+    github.meddle(|call, _| {
+        let is_comment = call.starts_with("POST") && call.ends_with("/comments");
+        is_comment.then(|| Fault::new(403, "Unable to create comment because issue is locked."))
+    });
+    github.sweep().exits(2).says("unlock its conversation");
+    assert_says(&github.hub().issue(4).body, "pitfall:v1 stale");
+}
+
+#[test]
 fn a_rate_limit_ends_the_sweep() {
     let github = start_with_outdated_edits();
     let before = heads_of_edits(&github);

@@ -54,3 +54,21 @@ fn a_half_made_draft_is_not_taken_over_by_another_error_with_its_fingerprint() {
         assert_says(&hub.message_of(hub.head(number)), error);
     }
 }
+
+#[test]
+fn locked_drafts_do_not_stop_the_rest_of_a_batch() {
+    const LOCKED: usize = 4;
+    let github = GitHub::start(Sandbox::with(&[""]));
+    let mut reports = ten_problems().as_array().unwrap()[..=LOCKED].to_vec();
+    github.ingest(Value::from(&reports[..LOCKED]));
+    for report in &mut reports {
+        report["outcome"]["summary"] = "It fails on a Mac too.".into();
+    }
+    github.meddle(|call, _| {
+        let is_comment = call.starts_with("POST") && call.ends_with("/comments");
+        is_comment.then(|| Fault::new(403, "Unable to create comment because issue is locked."))
+    });
+    let results = github.ingest(Value::from(reports));
+    assert_eq!(results[LOCKED]["outcome"], "drafted");
+    assert_says(text(&results[0]["reason"]), "unlock its conversation");
+}
