@@ -9,6 +9,7 @@ version: 1
 # stale:
 #   days: 180
 #   refutations: 2
+#   since: 2026-01-31         # the day that older entries moved in; unset by default
 
 # intake:
 #   attributions: [external_interface_failure, website_compatibility_failure, repository_failure, unknown]

@@ -32,7 +32,9 @@ impl Staleness {
             return Some(Self::Refuted(refutations));
         }
         let last_seen = last_seen(entry, today)?;
-        let is_old = date::days_between(last_seen, today) > i64::from(settings.days);
+        let since = settings.since.filter(|&day| !date::is_future(day, today));
+        let counted_from = since.map_or(last_seen, |since| since.max(last_seen));
+        let is_old = date::days_between(counted_from, today) > i64::from(settings.days);
         is_old.then_some(Self::Unconfirmed(last_seen))
     }
 }

@@ -349,6 +349,21 @@ fn stale_lists_the_old_and_the_refuted() {
     assert_snapshot!(sandbox.run(&["stale"]).exits(0).out);
 }
 
+#[test]
+fn entries_that_moved_in_age_from_that_day() {
+    let sandbox = Sandbox::with(&["created: 2024-01-01", "not_reproduced_on: [a, b]"]);
+    for (since, stale) in [
+        ("2026-05-01", "1 of 2"),
+        ("2025-05-01", "2 of 2"),
+        ("2999-01-01", "2 of 2"),
+    ] {
+        sandbox.write(".github/pitfall.yml", format!("stale: {{since: {since}}}"));
+        sandbox.run(&["stale"]).exits(0).says(stale);
+    }
+    sandbox.write(".github/pitfall.yml", "stale: {since: 2026-02-30}");
+    sandbox.run(&["stale"]).exits(2).says("pitfall.yml:1");
+}
+
 /// Entry 1 is superseded by the retired 2, and 3 by 4. Entry 5 cannot be read.
 fn with_dead_end() -> Sandbox {
     Sandbox::with(&[&by(2), "status: retired", &by(4), "", "fix: a: b"])

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::connection::Connection;
+use crate::entry::Status;
 use crate::finding::render::github::file_url;
 use crate::github::Issue;
 use crate::plan::marker::Marker;
@@ -21,6 +22,8 @@ struct Listing {
     entries: Vec<Row>,
     /// How many entries are left out.
     more: usize,
+    /// Whether no entry is fresh, as on the day that an older registry moves in.
+    may_have_moved_in: bool,
 }
 
 #[derive(Serialize)]
@@ -77,7 +80,11 @@ fn listing(connection: &Connection, registry: &Registry) -> Listing {
         url: file_url(&files_url, entry.path()),
         why: staleness.to_string(),
     });
+    let live = registry
+        .entries()
+        .filter(|entry| matches!(entry.status(), Status::Active | Status::Stale));
     Listing {
+        may_have_moved_in: connection.config.stale.since.is_none() && stale.len() == live.count(),
         entries: rows.collect(),
         more: stale.len().saturating_sub(MAX_LISTED),
     }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::base::date::Date;
 use crate::base::source::{self, Source};
 use crate::finding::rule::Rule;
 
@@ -157,6 +158,8 @@ section! {
         days: u32 = 180,
         /// The number of refutations that make an entry stale.
         refutations: usize = 2,
+        /// The day from which days are counted at the earliest, as for entries that moved in then.
+        since: Option<Date> = None,
     }
 }
 

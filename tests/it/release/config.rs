@@ -22,6 +22,7 @@ takedowns: [00000004-5d4a-4b6f-9a7c-1e2d3c4b5a60]
 stale:
   days: 1000
   refutations: 1
+  since: 2025-01-01
 intake:
   routing: fingerprint
   formats: [breadcrumb, receipt]
