@@ -16,6 +16,7 @@ mod publisher;
 mod quota;
 mod remote;
 mod reports;
+mod rounds;
 mod routing;
 mod thread;
 mod twins;

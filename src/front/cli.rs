@@ -3,6 +3,7 @@
 mod bot;
 mod build;
 mod chain;
+mod changes;
 mod check;
 mod console;
 mod context;

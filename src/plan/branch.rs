@@ -30,6 +30,21 @@ pub(super) fn of_step(step: &str, identity: &str) -> String {
     format!("{PREFIX}{step}-{:.16}", digest::hex(identity))
 }
 
+/// The branch for a step that has been proposed before, as when an entry is retired, restored and
+/// retired again. The first round has the step's own branch.
+pub fn of_round(step_branch: &str, round: usize) -> String {
+    match round {
+        1 => step_branch.to_owned(),
+        _ => format!("{step_branch}-{round}"),
+    }
+}
+
+/// Whether the branch is that of any round of a step.
+pub fn is_round_of(branch: &str, step_branch: &str) -> bool {
+    let without_round = branch.rsplit_once('-').map(|(start, _)| start);
+    branch == step_branch || without_round == Some(step_branch)
+}
+
 /// Whether the branch is named as the tool names its own.
 pub fn is_ours(branch: &str) -> bool {
     branch.starts_with(PREFIX)

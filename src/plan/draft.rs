@@ -119,6 +119,7 @@ pub fn plan(
     let plan = Plan {
         path: entry.path()?,
         markdown: entry.markdown(&registry.policy.schema, today),
+        other_files: Vec::new(),
         branch: branch::of_report(surroundings.key),
         title: text::without_directives(&format!("{TITLE_START}{}", text::plain(&entry.title))),
         body: without_senders_directives(&description, surroundings.twins),

@@ -16,6 +16,9 @@ use crate::text;
 /// Ends the message of a commit that holds nothing but a plan, and so can be made again.
 const TRAILER: &str = "Planned-by: pitfall";
 
+/// Starts each line of a commit's message that names a planned version of a file.
+const BLOB: &str = "Planned-blob: ";
+
 /// Start the lines of a draft's commit message that say which problem and which report it is of.
 const PROBLEM: &str = "Problem: ";
 const REPORT: &str = "Report: ";
@@ -26,6 +29,8 @@ pub struct Plan {
     pub path: EntryPath,
     /// The entry's whole new text.
     pub markdown: String,
+    /// What else the commit changes, such as the further entries of a confirmation.
+    pub other_files: Vec<FileChange>,
     pub branch: String,
     /// The title of the commit and of the pull request. It holds nothing that GitHub would act on.
     pub title: String,
@@ -48,7 +53,9 @@ impl Plan {
 
     /// The files that the plan's commit changes.
     pub fn files(&self) -> Vec<FileChange> {
-        vec![FileChange::write(self.path.clone(), &self.markdown)]
+        let mut files = vec![FileChange::write(self.path.clone(), &self.markdown)];
+        files.extend_from_slice(&self.other_files);
+        files
     }
 
     /// The message of the plan's commit.
@@ -63,10 +70,11 @@ impl Plan {
         if let Purpose::Report(first) = &self.purpose {
             message += &format!("{PROBLEM}{}\n{REPORT}{}\n", first.problem, first.report);
         }
-        if !self.is_draft
-            && let Some(blob) = BlobId::of(self.markdown.as_bytes())
-        {
-            message += &format!("Planned-blob: {blob}\n");
+        if !self.is_draft {
+            let texts = self.files().into_iter().filter_map(|file| file.text);
+            for blob in texts.filter_map(|text| BlobId::of(text.as_bytes())) {
+                message += &format!("{BLOB}{blob}\n");
+            }
         }
         message + TRAILER + "\n"
     }
@@ -92,10 +100,16 @@ impl Plan {
             .find_map(|line| line.strip_prefix(REPORT))
     }
 
-    /// Whether a plan's commit message names this very version of its file. An amended commit
-    /// keeps its message, so this is what shows that nobody has touched the file.
-    pub fn commit_message_names(message: &str, blob: &BlobId) -> bool {
-        message.contains(blob.as_str())
+    /// Whether a plan's commit message names these very versions of files, and no others. An
+    /// amended commit keeps its message, so this is what shows that nobody has touched the files.
+    pub fn commit_message_names(message: &str, blobs: &[&BlobId]) -> bool {
+        let named: Vec<&str> = message
+            .lines()
+            .filter_map(|line| line.strip_prefix(BLOB))
+            .collect();
+        !named.is_empty()
+            && named.len() == blobs.len()
+            && blobs.iter().all(|blob| named.contains(&blob.as_str()))
     }
 }
 

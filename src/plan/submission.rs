@@ -100,6 +100,7 @@ impl Submission {
         let plan = Plan {
             path: entry.path()?,
             markdown: entry.markdown(&registry.policy.schema, today),
+            other_files: Vec::new(),
             branch: branch::of_submission(&entry.id),
             title: text::without_directives(&format!("Add pitfall: {}", text::plain(&self.title))),
             body: DESCRIPTION.to_owned(),

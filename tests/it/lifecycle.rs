@@ -374,7 +374,7 @@ fn an_unreadable_entry_cannot_be_a_successor() {
     with_dead_end()
         .run(&["supersede", "trap-1", "trap-5"])
         .exits(1)
-        .says("has to be mended first");
+        .says("has to be fixed first");
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod history;
 mod ingest;
 mod intake_policy;
 mod layers;
+mod life;
 mod lifecycle;
 mod mcp;
 mod merge_gate;

@@ -37,6 +37,17 @@ impl<'a> Arguments<'a> {
         words.try_into().map_err(|_| self.malformed())
     }
 
+    /// One word or more, with spaces or commas between them.
+    pub(super) fn list(self) -> Result<Vec<&'a str>> {
+        let words = self.rest.split(|c: char| c.is_whitespace() || c == ',');
+        let mut words: Vec<&str> = words.map(without_backticks).collect();
+        words.retain(|word| !word.is_empty());
+        if words.is_empty() {
+            return Err(self.malformed());
+        }
+        Ok(words)
+    }
+
     /// The first word, and the arguments after it.
     pub(super) fn first_word(self) -> Result<(&'a str, Self)> {
         match split_first_word(self.rest) {

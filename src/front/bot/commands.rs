@@ -48,14 +48,28 @@ const COMMANDS: &[Command] = &[
 ];
 
 /// Divides a comment's lines into the batches that are carried out and answered as one.
-/// Amendments that follow each other make one commit; any other line stands alone.
-pub(super) fn batches(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
-    lines.chunk_by(|first, second| is_amendment(first) && is_amendment(second))
+///
+/// Amendments that follow each other make one commit. Confirmations make one pull request, in the
+/// place of the last of them. Any other line stands alone.
+pub(super) fn batches(lines: &[Line]) -> Vec<Vec<Line>> {
+    let mut batches: Vec<Vec<Line>> = Vec::new();
+    for run in lines.chunk_by(|first, second| is_amendment(first) && is_amendment(second)) {
+        let mut batch = Vec::new();
+        if is_confirmation(&run[0])
+            && let Some(earlier) = batches.iter().position(|batch| is_confirmation(&batch[0]))
+        {
+            batch = batches.remove(earlier);
+        }
+        batch.extend_from_slice(run);
+        batches.push(batch);
+    }
+    batches
 }
 
 /// Carries out one batch.
 pub(super) fn carry_out(session: &mut Session, batch: &[Line]) -> Result<Answer> {
     let mut amendments = Vec::new();
+    let mut confirmed = Vec::new();
     for line in batch {
         let command = authorised_command(session, line)?;
         let arguments = Arguments::new(&command.usage, line);
@@ -65,7 +79,11 @@ pub(super) fn carry_out(session: &mut Session, batch: &[Line]) -> Result<Answer>
                 return help::list(COMMANDS, &session.connection.config).map(Answer::Done);
             }
             Handler::Amend(verb) => amendments.push(Amendment::parse(verb, arguments)?),
+            Handler::Confirm => confirmed.extend(arguments.list()?),
         }
+    }
+    if !confirmed.is_empty() {
+        return propose::verify(session, &confirmed).map(Answer::Done);
     }
     amend::amend(session, &amendments)
 }
@@ -115,6 +133,11 @@ fn command_of(line: &Line) -> Option<&'static Command> {
 fn is_amendment(line: &Line) -> bool {
     !line.is_hidden
         && command_of(line).is_some_and(|command| matches!(command.handler, Handler::Amend(_)))
+}
+
+fn is_confirmation(line: &Line) -> bool {
+    !line.is_hidden
+        && command_of(line).is_some_and(|command| matches!(command.handler, Handler::Confirm))
 }
 
 #[cfg(test)]

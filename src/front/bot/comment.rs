@@ -49,7 +49,8 @@ pub(super) fn answer(
         done,
         ..Progress::default()
     };
-    for batch in commands::batches(&lines[..lines.len().min(MAX_COMMANDS)]).skip(done) {
+    let batches = commands::batches(&lines[..lines.len().min(MAX_COMMANDS)]);
+    for batch in batches.iter().skip(done) {
         let answer = progress.carry_out(&mut session, batch);
         progress.answers.push(format!("{}: {answer}", echo(batch)));
     }

@@ -4,16 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde::Serialize;
 
+use super::changes::Changes;
 use super::context::Context;
 use super::exit::Exit;
-use super::output::Output;
-use crate::base::{date, files};
-use crate::entry::{EntryId, EntryPath};
+use crate::base::date;
 use crate::git::Git;
 use crate::github::RepoName;
-use crate::plan::lifecycle::{PullReference, Request, Step};
+use crate::plan::lifecycle::{Planned, PullReference, Request, Step};
 use crate::registry::Registry;
 
 /// Send an entry's readers to a newer one
@@ -28,12 +26,13 @@ pub struct Supersede {
     options: Options,
 }
 
-/// Record that you reproduced an entry
+/// Record that you reproduced these entries
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pitfall verify 3f2b8c1e --by YOUR-LOGIN")]
+#[command(after_help = "Example:\n  pitfall verify 3f2b8c1e 7a1c9e2d --by YOUR-LOGIN")]
 pub struct Verify {
-    /// An id, the start of one, or a file name
-    id: String,
+    /// Each an id, the start of one, or a file name
+    #[arg(required = true, value_name = "ID")]
+    ids: Vec<String>,
     /// Your pull request, for an entry that lists them in `verification_prs`
     #[arg(long, value_name = "OWNER/NAME#NUMBER", value_parser = pull_request)]
     pr: Option<PullReference>,
@@ -73,27 +72,15 @@ struct Options {
     /// Your GitHub login [default: Git's github.user or user.name, else your account's name]
     #[arg(long, value_name = "LOGIN")]
     by: Option<String>,
-    /// Print the edited entry, and change nothing
-    #[arg(long)]
-    dry_run: bool,
     #[command(flatten)]
-    output: Output,
-}
-
-/// The JSON form of the result, which is a contract.
-#[derive(Serialize)]
-struct Record<'a> {
-    id: &'a EntryId,
-    path: &'a EntryPath,
-    markdown: &'a str,
-    written: bool,
+    changes: Changes,
 }
 
 impl Supersede {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         self.options.take_step(
             context,
-            self.old,
+            vec![self.old],
             Step::Supersede {
                 successor: self.new,
             },
@@ -104,7 +91,7 @@ impl Supersede {
 impl Verify {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         self.options
-            .take_step(context, self.id, Step::Verify { pull: self.pr })
+            .take_step(context, self.ids, Step::Verify { pull: self.pr })
     }
 }
 
@@ -112,49 +99,30 @@ impl Refute {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let model = self.model.or(self.named_model).unwrap_or_default();
         self.options
-            .take_step(context, self.id, Step::Refute { model })
+            .take_step(context, vec![self.id], Step::Refute { model })
     }
 }
 
 impl Retire {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.options.take_step(context, self.id, Step::Retire)
+        self.options.take_step(context, vec![self.id], Step::Retire)
     }
 }
 
 impl Options {
-    fn take_step(self, context: &Context, entry: String, step: Step) -> Result<Exit> {
+    fn take_step(self, context: &Context, entries: Vec<String>, step: Step) -> Result<Exit> {
         let root = context.root()?;
         let registry = Arc::new(Registry::load(&root)?);
         let request = Request {
-            entry,
+            entries,
             step,
             by: self.author(&root),
         };
         if let Some(warning) = request.check_named_pull(&registry)? {
             context.console.note(&format!("warning: {warning}"));
         }
-        let plan = request.plan(&registry, date::today()?)?;
-        if !self.dry_run {
-            files::replace(&root.join(&plan.path), plan.markdown.as_bytes())?;
-        }
-
-        if self.output.is_json() {
-            let id = registry.find(&request.entry)?.entry().id();
-            context.console.json(Record {
-                id,
-                path: &plan.path,
-                markdown: &plan.markdown,
-                written: !self.dry_run,
-            })?;
-        } else if self.dry_run {
-            context.console.print(&plan.markdown)?;
-        } else {
-            context
-                .console
-                .print(&format!("Changed {}.\n", plan.path))?;
-        }
-        Ok(Exit::Done)
+        let Planned { plan, remarks } = request.plan(&registry, date::today()?)?;
+        self.changes.make(context, &plan.files(), &remarks)
     }
 
     /// Who takes the step: the first of `--by`, Git's user and the account that has a name.

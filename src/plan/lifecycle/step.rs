@@ -24,6 +24,19 @@ pub struct PullReference {
 }
 
 impl Step {
+    /// The step that the marker of this pull request describes.
+    pub(super) fn from_marker(kind: StepKind, argument: &str, pull: PullReference) -> Option<Self> {
+        let argument = argument.to_owned();
+        Some(match kind {
+            StepKind::Supersede => Self::Supersede {
+                successor: argument,
+            },
+            StepKind::Retire => Self::Retire,
+            StepKind::Verify => Self::Verify { pull: Some(pull) },
+            StepKind::Refute => Self::Refute { model: argument },
+        })
+    }
+
     pub fn kind(&self) -> StepKind {
         match self {
             Self::Supersede { .. } => StepKind::Supersede,
@@ -40,6 +53,16 @@ impl Step {
             Self::Retire => "Retire",
             Self::Verify { .. } => "Verify",
             Self::Refute { .. } => "Refute",
+        }
+    }
+
+    /// The words between a person and an entry in the description of the step's pull request.
+    pub(super) fn deed(&self) -> &'static str {
+        match self {
+            Self::Supersede { .. } => "proposes to supersede",
+            Self::Retire => "proposes to retire",
+            Self::Verify { .. } => "reproduced the problem of",
+            Self::Refute { .. } => "could not reproduce the problem of",
         }
     }
 }

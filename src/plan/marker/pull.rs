@@ -25,7 +25,9 @@ pub enum Purpose {
     Lifecycle {
         step: StepKind,
         entry: EntryId,
-        /// The successor's id, or the model; empty for a step that has neither.
+        /// The further entries of a confirmation.
+        others: Vec<EntryId>,
+        /// What else the step was given, such as the successor's id or the model.
         argument: String,
         /// Who asked for it.
         by: String,
@@ -161,6 +163,11 @@ impl PullMarker {
             step => Purpose::Lifecycle {
                 step: StepKind::from_name(step)?,
                 entry: entry(),
+                others: wire
+                    .list("others")
+                    .iter()
+                    .map(|id| EntryId::new(id))
+                    .collect(),
                 argument: wire.text("argument"),
                 by: wire.get("by")?.to_owned(),
             },
@@ -180,12 +187,17 @@ impl PullMarker {
             Purpose::Lifecycle {
                 step,
                 entry,
+                others,
                 argument,
                 by,
-            } => Wire::new(step.name())
-                .with("entry", entry)
-                .with("argument", argument)
-                .with("by", by),
+            } => {
+                let others: Vec<&str> = others.iter().map(EntryId::as_str).collect();
+                Wire::new(step.name())
+                    .with("entry", entry)
+                    .with_any("others", &others.join(","))
+                    .with("argument", argument)
+                    .with("by", by)
+            }
         };
         if let Some(head) = &self.head {
             wire = wire.with("head", head);

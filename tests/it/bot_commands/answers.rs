@@ -26,7 +26,7 @@ fn help() {
     | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | write |
     | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | write |
     | `/pitfall retire ID` | Propose withdrawing an entry | write |
-    | `/pitfall verify ID` | Record that you reproduced an entry | write |
+    | `/pitfall verify ID…` | Record that you reproduced these entries | write |
     | `/pitfall refute ID MODEL` | Record that it did not reproduce on a model or version | write |
     | `/pitfall ack-unsafe [COMMIT]` | Accept the dangerous commands in this pull request | write |
 

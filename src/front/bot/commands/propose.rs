@@ -4,12 +4,15 @@ use anyhow::Result;
 
 use super::definition::{Command, Handler};
 use crate::base::refusal::refuse;
+use crate::finding::render::github::{inert, sentence};
 use crate::front::bot::arguments::{Arguments, entry_name};
 use crate::front::bot::review::Review;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
-use crate::plan::lifecycle::{Request, Step};
+use crate::plan::Plan;
+use crate::plan::lifecycle::{Planned, Request, Step};
 use crate::publish::{Outcome, Publisher, PublisherOptions, Thread};
+use crate::registry::policy::config::Role;
 
 pub(super) const SUPERSEDE: Command = Command {
     usage: Usage::new(
@@ -26,8 +29,8 @@ pub(super) const RETIRE: Command = Command {
 };
 
 pub(super) const VERIFY: Command = Command {
-    usage: Usage::new("verify", "ID", "Record that you reproduced an entry"),
-    handler: Handler::Run(verify),
+    usage: Usage::new("verify", "ID…", "Record that you reproduced these entries"),
+    handler: Handler::Confirm,
 };
 
 pub(super) const REFUTE: Command = Command {
@@ -43,7 +46,7 @@ fn supersede(session: &mut Session, arguments: Arguments) -> Result<String> {
     let [old, new] = arguments.words()?;
     propose(
         session,
-        old,
+        &[old],
         Step::Supersede {
             successor: entry_name(new)?.to_owned(),
         },
@@ -52,43 +55,54 @@ fn supersede(session: &mut Session, arguments: Arguments) -> Result<String> {
 
 fn retire(session: &mut Session, arguments: Arguments) -> Result<String> {
     let [entry] = arguments.words()?;
-    propose(session, entry, Step::Retire)
+    propose(session, &[entry], Step::Retire)
 }
 
-fn verify(session: &mut Session, arguments: Arguments) -> Result<String> {
-    let [entry] = arguments.words()?;
-    propose(session, entry, Step::Verify { pull: None })
+/// Proposes the confirmations of all of a comment's `verify` lines together.
+pub(super) fn verify(session: &mut Session, entries: &[&str]) -> Result<String> {
+    propose(session, entries, Step::Verify { pull: None })
 }
 
 fn refute(session: &mut Session, arguments: Arguments) -> Result<String> {
     let (entry, rest) = arguments.first_word()?;
     propose(
         session,
-        entry,
+        &[entry],
         Step::Refute {
             model: rest.value()?,
         },
     )
 }
 
-/// Opens the pull request for a step, and reviews it: no workflow starts by itself for one that
-/// a workflow's token opened.
-fn propose(session: &mut Session, entry: &str, step: Step) -> Result<String> {
-    let run = session.connection.run;
-    let remote = session.remote()?.clone();
+/// Plans a step, opens its pull request, and passes on the plan's remarks.
+fn propose(session: &mut Session, entries: &[&str], step: Step) -> Result<String> {
+    let names = entries.iter().map(|name| Ok(entry_name(name)?.to_owned()));
     let request = Request {
-        entry: entry_name(entry)?.to_owned(),
+        entries: names.collect::<Result<_>>()?,
         step,
         by: session.author().to_string(),
     };
-    let mut plan = request.plan(&remote.registry, run.today)?;
-    plan.body += &format!("\n\nAsked for in #{}.", session.number());
+    let today = session.connection.run.today;
+    let Planned { mut plan, remarks } = request.plan(&session.remote()?.registry, today)?;
+    plan.body += &format!("\n\nFrom a comment in #{}.", session.number());
+    let mut answer = open(session, &plan)?;
+    for remark in remarks {
+        answer += &format!("\n- {}", inert(&sentence(&remark)));
+    }
+    Ok(answer)
+}
 
+/// Opens a plan's pull request, and reviews it: no workflow starts by itself for one that a
+/// workflow's token opened.
+fn open(session: &mut Session, plan: &Plan) -> Result<String> {
+    let run = session.connection.run;
+    let remote = session.remote()?.clone();
     let options = PublisherOptions {
         caps_open_drafts: false,
         ..session.connection.publisher_options()
     };
-    let delivery = Publisher::new(remote.clone().into(), options)?.submit_plan(&plan)?;
+    let delivery = Publisher::new(remote.clone().into(), options)?
+        .submit_step(plan, || session.author_has(Role::Write))?;
     let Some(pull) = delivery.pull else {
         run.note(format!("Would open a pull request: {}", plan.title));
         return Ok("A pull request would be opened.".to_owned());
@@ -96,13 +110,13 @@ fn propose(session: &mut Session, entry: &str, step: Step) -> Result<String> {
     let number = pull.number;
     if !pull.is_open() {
         refuse!(
-            "this was proposed in pull request {number}, which is closed; reopen that, or edit the entry by hand"
+            "this was proposed in pull request {number}, which was closed; ask a maintainer there to reopen it"
         );
     }
     if delivery.outcome != Outcome::Drafted {
         return Ok(format!("This is proposed already, in #{number}."));
     }
-    run.note(format!("Did open a pull request: {}", plan.title));
+    run.note(format!("Opened a pull request: {}", plan.title));
     if delivery.is_as_planned {
         let mut thread = Thread::empty(remote.client(), number);
         let mut review = Review::of_new_pull(run, remote, pull, &plan.files());

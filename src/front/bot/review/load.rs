@@ -95,19 +95,17 @@ fn checked_conflicts(ours: &Diff, theirs: &Diff) -> Vec<String> {
     paths.into_iter().map(str::to_owned).collect()
 }
 
-/// Whether every commit is one of the bot's plans, and the one changed file is as last planned.
+/// Whether every commit is one of the bot's plans, and each changed file is as last planned.
 fn holds_only_plans(comparison: &Comparison, pull: &Pull, diff: &Diff) -> bool {
     let commits = &comparison.commits;
     let Some(head) = commits.iter().find(|commit| commit.sha == pull.head.sha) else {
         return false;
     };
-    let [file] = diff.files() else {
+    let blobs = diff.files().iter().map(|file| file.new_file()?.blob());
+    let Some(blobs) = blobs.collect::<Option<Vec<_>>>() else {
         return false;
     };
-    let Some(blob) = file.new_file().and_then(|file| file.blob()) else {
-        return false;
-    };
-    Plan::commit_message_names(&head.message, blob)
+    Plan::commit_message_names(&head.message, &blobs)
         && commits
             .iter()
             .all(|commit| Plan::is_commit_message(&commit.message))

@@ -7,7 +7,7 @@ use super::state::Review;
 use crate::base::date::Date;
 use crate::entry::Field;
 use crate::plan::lifecycle::{PullReference, Request, Step};
-use crate::plan::{self, Plan, branch};
+use crate::plan::{self, FileChange, Plan, branch};
 
 impl Review<'_> {
     /// Plans a lifecycle step again on the default branch's tip, if that gives another text.
@@ -74,10 +74,25 @@ impl Review<'_> {
         // A refusal means that the step was taken some other way, which the check or a conflict will show.
         let plan = request
             .plan(&self.remote.registry, self.day_of(request))
-            .ok()?;
-        let current = self.change.head().by_path(&plan.path);
-        let is_current = current.is_some_and(|entry| entry.source.text == plan.markdown);
-        (plan.branch == self.pull.head.name && !is_current).then_some(plan)
+            .ok()?
+            .plan;
+        let is_same_request = branch::is_round_of(&self.pull.head.name, &plan.branch);
+        (is_same_request && !self.holds(&plan)).then_some(plan)
+    }
+
+    /// Whether merging the pull request would do just what the plan does.
+    fn holds(&self, plan: &Plan) -> bool {
+        let files = plan.files();
+        let is_planned = |path| files.iter().any(|file| file.path == path);
+        let is_made = |file: &FileChange| {
+            let current = self.change.head().by_path(&file.path);
+            current.map(|entry| &entry.entry().source.text) == file.text.as_ref()
+        };
+        files.iter().all(is_made)
+            && self
+                .change
+                .entries()
+                .all(|entry| is_planned(entry.path().clone()))
     }
 
     /// The day to plan a request for. A confirmation or refutation keeps the day that it was given on.
@@ -88,7 +103,7 @@ impl Review<'_> {
                 .entries()
                 .next()
                 .and_then(|entry| Some(entry.confirmations().next_back()?.date)),
-            Step::Supersede { .. } | Step::Retire => None,
+            _ => None,
         };
         logged.unwrap_or(self.run.today)
     }

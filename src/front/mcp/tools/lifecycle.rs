@@ -78,19 +78,19 @@ impl Trial {
             by = account.to_string();
         }
         let request = Request {
-            entry: self.id,
+            entries: vec![self.id.clone()],
             step,
             by,
         };
         writer.propose(settings, catalog, is_dry_run, |publisher| {
             let registry = publisher.registry().clone();
             // The result holds the edited entry's whole text.
-            EntryView::require(registry.find(&request.entry)?, catalog.today)?;
-            let plan = request.plan(&registry, catalog.today)?;
-            publisher.submit_plan(&Plan {
+            EntryView::require(registry.find(&self.id)?, catalog.today)?;
+            let plan = Plan {
                 is_draft: true,
-                ..plan
-            })
+                ..request.plan(&registry, catalog.today)?.plan
+            };
+            publisher.submit_step(&plan, || Ok(false))
         })
     }
 }

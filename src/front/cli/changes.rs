@@ -1,0 +1,104 @@
+//! Writing planned changes to entries into the registry's folder, and saying what changed.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::context::Context;
+use super::exit::Exit;
+use super::output::Output;
+use crate::base::files;
+use crate::entry::{Entry, EntryId, EntryPath};
+use crate::plan::FileChange;
+
+// The options of every command that changes entries. clap would show a doc comment in their help.
+#[derive(clap::Args)]
+pub(super) struct Changes {
+    /// Print the edited entries, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// The JSON form of the result, which is a contract.
+#[derive(Serialize)]
+struct Record<'a> {
+    #[serde(flatten)]
+    first: Option<&'a Changed<'a>>,
+    written: bool,
+    others: &'a [Changed<'a>],
+    remarks: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Changed<'a> {
+    id: EntryId,
+    path: &'a EntryPath,
+    markdown: &'a str,
+}
+
+impl Changes {
+    /// Writes the files, unless this is a dry run, and prints the result.
+    pub(super) fn make(
+        &self,
+        context: &Context,
+        files: &[FileChange],
+        remarks: &[String],
+    ) -> Result<Exit> {
+        if !self.dry_run {
+            write(&context.root()?, files)?;
+        }
+        self.print(context, files, remarks)?;
+        Ok(Exit::Done)
+    }
+
+    /// Prints the entries that were written, or that would be.
+    pub(super) fn print(
+        &self,
+        context: &Context,
+        files: &[FileChange],
+        remarks: &[String],
+    ) -> Result<()> {
+        let changed: Vec<Changed> = files.iter().filter_map(changed).collect();
+        if self.output.is_json() {
+            return context.console.json(Record {
+                first: changed.first(),
+                written: !self.dry_run,
+                others: changed.get(1..).unwrap_or_default(),
+                remarks,
+            });
+        }
+        for entry in &changed {
+            let text = match (self.dry_run, changed.len()) {
+                (false, _) => format!("Changed {}.\n", entry.path),
+                (true, 1) => entry.markdown.to_owned(),
+                (true, _) => format!("==> {} <==\n{}\n", entry.path, entry.markdown),
+            };
+            context.console.print(&text)?;
+        }
+        for remark in remarks {
+            context.console.note(&format!("note: {remark}"));
+        }
+        Ok(())
+    }
+}
+
+fn changed(file: &FileChange) -> Option<Changed<'_>> {
+    let markdown = file.text.as_deref()?;
+    Some(Changed {
+        id: Entry::parse(file.path.clone(), markdown).id().clone(),
+        path: &file.path,
+        markdown,
+    })
+}
+
+fn write(root: &Path, changes: &[FileChange]) -> Result<()> {
+    for change in changes {
+        if let Some(text) = &change.text {
+            files::replace(&root.join(&change.path), text.as_bytes())?;
+        }
+    }
+    Ok(())
+}
