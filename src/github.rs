@@ -22,6 +22,7 @@ mod merge;
 mod meter;
 mod names;
 mod pulls;
+mod registry_name;
 mod repository;
 mod request;
 mod response;
@@ -39,6 +40,7 @@ pub use issues::{Issue, IssueState};
 pub use merge::{Merge, MergeOutcome};
 pub use names::{CommentId, IssueNumber, Login, RepoName};
 pub use pulls::{NewPull, OpenedPull, Pull, PullState};
+pub use registry_name::RegistryName;
 
 pub use trees::FileEdit;
 

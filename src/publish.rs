@@ -11,6 +11,7 @@ mod evidence;
 mod existing;
 mod known;
 mod loader;
+mod locate;
 mod matched;
 mod publisher;
 mod quota;

@@ -7,11 +7,13 @@ mod diff;
 mod file;
 mod folder;
 pub mod layout;
+mod prefix;
 pub mod published;
 mod stamp;
 mod tree;
 
 pub use diff::{Diff, FileDiff};
 pub use file::{File, Mode, TreeItem};
+pub use prefix::{Child, Division, Prefix};
 pub use stamp::Stamp;
 pub use tree::Snapshot;

@@ -62,6 +62,13 @@ impl CommitSha {
     }
 }
 
+/// A tree lists its files and its folders alike, and only the mode tells which an id names.
+impl From<BlobId> for TreeId {
+    fn from(id: BlobId) -> Self {
+        Self(id.0)
+    }
+}
+
 impl BlobId {
     /// The id that Git gives these bytes. `None` for bytes crafted to collide, which Git refuses.
     pub fn of(bytes: &[u8]) -> Option<Self> {

@@ -43,7 +43,7 @@ use crate::text::secret;
 #[derive(Parser)]
 #[command(name = "pitfall", version, after_help = AFTER_HELP)]
 struct Cli {
-    /// The registry's folder [default: the nearest one upward that holds pitfalls/]
+    /// The registry's folder [default: the nearest one upward that holds pitfalls/, or the repository's only one]
     #[arg(
         long,
         global = true,

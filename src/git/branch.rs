@@ -90,7 +90,7 @@ impl Git {
         let mut update = TreeUpdateBuilder::new();
         for (path, text) in files {
             let blob = repository.blob(text.as_bytes())?;
-            update.upsert(format!("{}{path}", self.prefix), blob, FileMode::Blob);
+            update.upsert(self.prefix.join(path), blob, FileMode::Blob);
         }
         let tree = repository.find_tree(update.create_updated(repository, &parent.tree()?)?)?;
         let author = self.author()?;

@@ -56,7 +56,7 @@ fn changed_paths(git: &Git, base: &CommitSha, watched: &[String]) -> Result<Vec<
         .include_typechange(true)
         .disable_pathspec_match(true);
     for path in watched {
-        options.pathspec(format!("{}{path}", git.prefix));
+        options.pathspec(git.prefix.join(path));
     }
     let tree = git.commit(base)?.tree()?;
     let diff = git
@@ -65,7 +65,7 @@ fn changed_paths(git: &Git, base: &CommitSha, watched: &[String]) -> Result<Vec<
     let mut changed = Vec::new();
     for delta in diff.deltas() {
         let path = String::from_utf8_lossy(delta.new_file().path_bytes().unwrap_or_default());
-        changed.extend(path.strip_prefix(&git.prefix).map(str::to_owned));
+        changed.extend(git.prefix.strip(&path).map(str::to_owned));
     }
     Ok(changed)
 }

@@ -54,7 +54,7 @@ impl Git {
         let mut paths = Vec::new();
         for delta in diff.deltas().filter(|delta| delta.status() == Delta::Added) {
             let path = delta.new_file().path().and_then(|path| path.to_str());
-            paths.extend(path.and_then(|path| path.strip_prefix(&self.prefix)));
+            paths.extend(path.and_then(|path| self.prefix.strip(path)));
         }
         self.snapshot_of(sha, &paths)
     }

@@ -5,11 +5,12 @@ use git2::Patch;
 
 use crate::base::object_id::BlobId;
 use crate::entry::Entry;
+use crate::snapshot::Prefix;
 
 /// A patch for `git apply` that turns one version of an entry into another, moving it if need be.
-pub fn patch(old: &Entry, new: &Entry) -> Result<String> {
-    let old_path = old.path();
-    let new_path = new.path();
+pub fn patch(old: &Entry, new: &Entry, prefix: &Prefix) -> Result<String> {
+    let old_path = prefix.join(old.path());
+    let new_path = prefix.join(new.path());
     let old_bytes = old.source.text.as_bytes();
     let new_bytes = new.source.text.as_bytes();
 

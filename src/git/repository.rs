@@ -1,11 +1,12 @@
 //! Opening the repository that a registry is in, and finding its commits.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use git2::{Commit, ErrorCode, Oid, Repository, Signature};
 
 use crate::base::object_id::CommitSha;
+use crate::snapshot::Prefix;
 use crate::text::quote;
 
 /// The arguments that make `git fetch` bring every branch, which a shallow clone leaves out.
@@ -17,8 +18,9 @@ const IN_ACTIONS: &str = "or give actions/checkout `fetch-depth: 0`";
 /// A Git repository with a registry in it. Paths start at the registry's root.
 pub struct Git {
     pub(super) repository: Repository,
-    /// The way from the top of the work tree to the registry's root: empty, or ending in `/`.
-    pub(super) prefix: String,
+    /// The way from the top of the work tree to the registry's root.
+    pub prefix: Prefix,
+    top: PathBuf,
 }
 
 impl Git {
@@ -36,22 +38,42 @@ impl Git {
         })?;
         let top = repository
             .workdir()
-            .context("a bare repository has no work tree; use a clone")?;
+            .context("a bare repository has no work tree; use a clone")?
+            .canonicalize()?;
         let root = root.canonicalize()?;
-        let inside = root
-            .strip_prefix(top.canonicalize()?)
-            .unwrap_or(Path::new(""));
-        let prefix = inside
-            .iter()
-            .map(|part| format!("{}/", part.to_string_lossy()))
-            .collect();
-        Ok(Self { repository, prefix })
+        let inside = root.strip_prefix(&top).unwrap_or(Path::new(""));
+        let prefix = inside.iter().map(|name| name.to_string_lossy()).collect();
+        Ok(Self {
+            repository,
+            prefix,
+            top,
+        })
     }
 
     /// The way from the top of the repository to `root`, ending in `/`. It is empty at the top,
     /// and outside any repository.
     pub fn folder_of(root: &Path) -> String {
+        Self::prefix_of(root).to_string()
+    }
+
+    /// As `folder_of`, for translating paths.
+    pub fn prefix_of(root: &Path) -> Prefix {
         Self::open(root).map(|git| git.prefix).unwrap_or_default()
+    }
+
+    /// The top of the work tree.
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    /// The folders below the top in which Git tracks a registry's configuration.
+    pub fn configured_folders(&self) -> Result<Vec<Prefix>> {
+        let index = self.repository.index()?;
+        let paths: Vec<String> = index
+            .iter()
+            .filter_map(|file| String::from_utf8(file.path).ok())
+            .collect();
+        Ok(Prefix::of_configurations(paths.iter().map(String::as_str)))
     }
 
     /// The commit that a branch, a tag, an id or any other revision names.

@@ -7,14 +7,19 @@ use anyhow::Result;
 
 use super::environment;
 use super::names::{Login, RepoName};
+use super::registry_name::RegistryName;
 use super::transport::Transport;
+use crate::finding::render::github::file_url;
 use crate::receipt::journal::Journal;
 use crate::registry::policy::config;
+use crate::snapshot::Prefix;
 
 /// A client for one repository. Its clones share a connection, a token and a journal.
 #[derive(Clone)]
 pub struct Client {
     pub repo: RepoName,
+    /// Where the registry is in it. The paths that the client takes and gives start there.
+    pub prefix: Prefix,
     pub(super) transport: Arc<Transport>,
     /// The account that the token acts as, once it has been asked for.
     pub(super) login: Arc<OnceLock<Login>>,
@@ -23,10 +28,16 @@ pub struct Client {
 
 impl Client {
     /// Reads the credentials and addresses from the environment. It makes no request yet.
-    pub fn connect(repo: RepoName, settings: &config::GitHub, journal: Journal) -> Result<Self> {
+    pub fn connect(
+        name: RegistryName,
+        settings: &config::GitHub,
+        journal: Journal,
+    ) -> Result<Self> {
+        let RegistryName { repo, prefix } = name;
         Ok(Self {
             transport: Arc::new(Transport::from_environment(&repo, settings)?),
             repo,
+            prefix,
             login: Arc::default(),
             journal,
         })
@@ -58,6 +69,16 @@ impl Client {
     /// The address of the repository's web page.
     pub fn web_address(&self) -> String {
         format!("{}/{}", environment::web_server(), self.repo)
+    }
+
+    /// The address under which the registry's files are shown at a commit or a branch.
+    pub fn files_url(&self, revision: impl Display) -> String {
+        let top = format!("{}/blob/{revision}", self.web_address());
+        if self.prefix.is_top() {
+            top
+        } else {
+            file_url(&top, self.prefix.folder())
+        }
     }
 
     /// A REST route under the repository's own.

@@ -88,6 +88,11 @@ impl Error {
         }
     }
 
+    /// Whether there was more to read than we are willing to.
+    pub fn is_too_large(&self) -> bool {
+        matches!(self.cause, Cause::TooLarge(_))
+    }
+
     /// Whether a write might have taken effect all the same.
     pub fn is_uncertain(&self) -> bool {
         matches!(

@@ -11,7 +11,7 @@ use super::request::{Request, escape};
 use crate::base::files::Content;
 use crate::base::limits::Limit;
 use crate::base::object_id::{BlobId, TreeId};
-use crate::snapshot::{Mode, TreeItem};
+use crate::snapshot::{Child, Division, Mode, Prefix, TreeItem};
 
 const LIST_ACTION: &str = "list the files";
 /// Limits on listing one tree. A few objects that refer to each other many times make a tree of
@@ -75,7 +75,7 @@ struct NewTree<'a> {
 
 #[derive(Serialize)]
 struct NewItem<'a> {
-    path: &'a str,
+    path: String,
     mode: &'static str,
     #[serde(rename = "type")]
     kind: &'static str,
@@ -119,10 +119,10 @@ impl Blob {
     }
 }
 
-impl<'a> From<&FileEdit<'a>> for NewItem<'a> {
-    fn from(file: &FileEdit<'a>) -> Self {
+impl<'a> NewItem<'a> {
+    fn new(file: &FileEdit<'a>, prefix: &Prefix) -> Self {
         Self {
-            path: file.path,
+            path: prefix.join(file.path),
             mode: "100644",
             kind: "blob",
             contents: file
@@ -133,11 +133,43 @@ impl<'a> From<&FileEdit<'a>> for NewItem<'a> {
 }
 
 impl Client {
+    /// Every file of the registry in a commit's tree, and what is outside it. Each folder on the
+    /// way to the registry costs one more request.
+    pub fn list_files(&self, top: &TreeId) -> Result<Vec<TreeItem>, Error> {
+        let Division { root, mut outside } = self.prefix.divide(top, |tree| self.children(tree))?;
+        if let Some(root) = root {
+            outside.extend(self.files_under(&root)?);
+        }
+        Ok(outside)
+    }
+
+    fn children(&self, tree: &TreeId) -> Result<Vec<Child>, Error> {
+        let child = |item: ListedItem| Child {
+            mode: item.file_mode(),
+            name: item.path,
+            id: item.sha,
+        };
+        let listing = self.list_one_level(tree.as_str())?;
+        Ok(listing.tree.into_iter().map(child).collect())
+    }
+
+    fn list_one_level(&self, tree: &str) -> Result<Listing, Error> {
+        let listing: Listing = self.transport.get(LIST_ACTION, self.tree_route(tree))?;
+        if listing.truncated {
+            return Err(too_large());
+        }
+        Ok(listing)
+    }
+
+    fn tree_route(&self, tree: &str) -> String {
+        self.route(format!("/git/trees/{}", escape(tree)))
+    }
+
     /// Every file under a tree, at any depth and in no particular order, without the folders.
     ///
     /// That is one request unless GitHub truncates its answer. The list is never a partial one: a
     /// tree that cannot be listed in full is an error.
-    pub fn list_files(&self, tree: &TreeId) -> Result<Vec<TreeItem>, Error> {
+    fn files_under(&self, tree: &TreeId) -> Result<Vec<TreeItem>, Error> {
         let mut files = Vec::new();
         let mut pending = vec![Folder {
             prefix: String::new(),
@@ -162,16 +194,13 @@ impl Client {
         files: &mut Vec<TreeItem>,
         pending: &mut Vec<Folder>,
     ) -> Result<(), Error> {
-        let route = self.route(format!("/git/trees/{}", escape(&folder.id)));
+        let route = self.tree_route(&folder.id);
         let mut listing: Listing = self
             .transport
             .get(LIST_ACTION, format!("{route}?recursive=1"))?;
         let is_recursive = !listing.truncated;
         if !is_recursive {
-            listing = self.transport.get(LIST_ACTION, route)?;
-        }
-        if listing.truncated {
-            return Err(too_large());
+            listing = self.list_one_level(&folder.id)?;
         }
         for item in listing.tree {
             let path = format!("{}{}", folder.prefix, item.path);
@@ -207,9 +236,10 @@ impl Client {
         base_tree: &TreeId,
         files: &[FileEdit],
     ) -> Result<TreeId, Error> {
+        let items = files.iter().map(|file| NewItem::new(file, &self.prefix));
         let body = NewTree {
             base_tree,
-            tree: files.iter().map(NewItem::from).collect(),
+            tree: items.collect(),
         };
         let request = Request::new("store the files", Method::POST, self.route("/git/trees"));
         let created: CreatedTree = self.submit(&request.json(body))?;

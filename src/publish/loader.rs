@@ -47,11 +47,9 @@ impl Loader {
         if let Ok(git) = Git::open(&self.root)
             && git.has_commit(commit)
         {
-            let snapshot = Snapshot::from_tree(git.list_files(commit)?);
-            return Ok(Listing {
-                tree: git.tree_of(commit)?,
-                snapshot,
-            });
+            let tree = git.tree_of(commit)?;
+            let snapshot = Snapshot::from_tree(git.list_files(&tree, &self.client.prefix)?);
+            return Ok(Listing { tree, snapshot });
         }
         let tree = match tree {
             Some(tree) => tree.clone(),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::loader::{Listing, Loader};
+use super::locate;
 use crate::base::object_id::{CommitSha, TreeId};
 use crate::github::{Client, FileEdit, NewCommit, NewPull, OpenedPull, Pull};
 use crate::plan::FileChange;
@@ -56,13 +57,23 @@ pub(super) struct Proposed {
 
 impl Remote {
     /// Loads the default branch. Knowing its name already saves a request.
-    pub fn open(loader: Loader, branch: Option<&str>, config_source: ConfigSource) -> Result<Self> {
+    ///
+    /// The bot knows the registry's folder from its checkout. For an operator it is looked for.
+    pub fn open(
+        mut loader: Loader,
+        branch: Option<&str>,
+        config_source: ConfigSource,
+    ) -> Result<Self> {
         let branch = match branch {
             Some(branch) => branch.to_owned(),
             None => loader.client.repository()?.default_branch,
         };
         let commit = tip(&loader.client, &branch)?;
-        let (tree, registry) = load(&loader, &commit, &Snapshot::default(), config_source)?;
+        let listing = match config_source {
+            ConfigSource::DefaultBranch => loader.list(&commit, None)?,
+            ConfigSource::Operator => locate::registry(&mut loader, &commit)?,
+        };
+        let (tree, registry) = load(&loader, listing, &Snapshot::default(), config_source)?;
         Ok(Self {
             loader,
             branch,
@@ -82,7 +93,8 @@ impl Remote {
             return Ok(false);
         }
         let known = self.registry.snapshot();
-        (self.tree, self.registry) = load(&self.loader, &commit, known, self.config_source)?;
+        let listing = self.loader.list(&commit, None)?;
+        (self.tree, self.registry) = load(&self.loader, listing, known, self.config_source)?;
         self.commit = commit;
         Ok(true)
     }
@@ -275,11 +287,11 @@ fn tip(client: &Client, branch: &str) -> Result<CommitSha> {
 /// The tree and the registry of a commit. Files that are in `known` are not read again.
 fn load(
     loader: &Loader,
-    commit: &CommitSha,
+    listing: Listing,
     known: &Snapshot,
     config_source: ConfigSource,
 ) -> Result<(TreeId, Arc<Registry>)> {
-    let Listing { tree, mut snapshot } = loader.list(commit, None)?;
+    let Listing { tree, mut snapshot } = listing;
     snapshot.reuse(known);
     loader.read(&mut snapshot)?;
     if snapshot.unread_count() > 0 {

@@ -18,7 +18,7 @@ pub enum Mode {
     Executable,
     /// Links are never followed, since one could lead anywhere.
     Symlink,
-    /// A submodule, a pipe or a device.
+    /// A submodule, a pipe, a device, or a whole folder outside the registry.
     Special,
 }
 
@@ -43,7 +43,7 @@ impl Mode {
 /// A file as a Git tree lists it, locally or on GitHub.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TreeItem {
-    /// From the registry's root, with `/` between folders.
+    /// From the registry's root, with `/` between folders. One that starts with `/` is outside it.
     pub path: String,
     pub mode: Mode,
     pub blob: BlobId,

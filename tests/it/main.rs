@@ -7,6 +7,7 @@ mod bot;
 mod bot_commands;
 mod check;
 mod emulator;
+mod folder;
 mod formats;
 mod history;
 mod ingest;

@@ -13,13 +13,13 @@ use crate::support::web::Host;
 use crate::support::{PROJECT, Sandbox, TOKEN, assert_says, entry, id, provided, report, text};
 
 /// A running `pitfall mcp`, which is killed when dropped.
-struct Client {
+pub struct Client {
     child: Child,
     output: BufReader<ChildStdout>,
 }
 
 impl Client {
-    fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
+    pub fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
         let mut child = sandbox.command(&[&["mcp"], args].concat()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let mut client = Self { child, output };
@@ -56,7 +56,7 @@ impl Client {
     }
 
     /// `Err` holds the words of a result with `isError`.
-    fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
         let mut result = self.ask("tools/call", json!({"name": tool, "arguments": arguments}));
         if result["isError"] == true {
             Err(text(&result["structuredContent"]["error"]).into())
@@ -73,7 +73,7 @@ impl Drop for Client {
     }
 }
 
-fn submission() -> Value {
+pub fn submission() -> Value {
     json!({"title": "A lock file blocks commits", "category": "git", "tags": ["git"], "symptoms": ["index.lock exists"], "root_cause": "A crash.", "fix": "Remove it."})
 }
 
@@ -268,7 +268,7 @@ fn every_tool_refuses_an_unknown_argument() {
 /// The token of someone who may push to the registry.
 const MEMBER: &str = "bot-token";
 /// The token of someone who has to fork it.
-const OUTSIDER: &str = "outsider-token";
+pub const OUTSIDER: &str = "outsider-token";
 const ALLOW_WRITES: &[&str] = &["--repo", REPO, "--allow-writes"];
 
 fn github_as(token: &str) -> GitHub {

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::event::Event;
 use super::run::Run;
-use crate::github::{Client, Issue};
+use crate::git::Git;
+use crate::github::{Client, Issue, RegistryName};
 use crate::plan::marker::Marker;
 use crate::publish::{ConfigSource, Loader, Publisher, PublisherOptions, Remote};
 use crate::registry::policy::Policy;
@@ -23,7 +24,11 @@ impl<'a> Connection<'a> {
     /// Reads the credentials and the configuration. It makes no request yet.
     pub(super) fn open(run: &'a Run, event: &'a Event) -> Result<Self> {
         let config = Policy::from_folder(&run.root)?.config;
-        let client = Client::connect(event.repo()?, &config.github, run.journal.clone())?;
+        let name = RegistryName {
+            repo: event.repo()?,
+            prefix: Git::prefix_of(&run.root),
+        };
+        let client = Client::connect(name, &config.github, run.journal.clone())?;
         Ok(Self {
             run,
             client,

@@ -73,7 +73,7 @@ pub(super) fn update(
 fn listing(connection: &Connection, registry: &Registry) -> Listing {
     let today = connection.run.today;
     let stale = standing::stale_entries(registry, &connection.config.stale, today);
-    let files_url = format!("{}/blob/HEAD", connection.client.web_address());
+    let files_url = connection.client.files_url("HEAD");
     let rows = stale.iter().take(MAX_LISTED).map(|(entry, staleness)| Row {
         id: entry.id().short().to_owned(),
         title: text::excerpt(view::label(*entry, today), MAX_TITLE_CHARS),

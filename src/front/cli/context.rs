@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::console::Console;
 use crate::entry::path::FOLDER;
+use crate::git::Git;
 use crate::registry::{Registry, policy};
 
 /// The global options, ready to use.
@@ -39,8 +40,10 @@ impl Context {
         }
         let here =
             std::env::current_dir().context("cannot tell the current folder; give --root")?;
-        let root = here.ancestors().find(|folder| holds_registry(folder));
-        Ok(root.unwrap_or(&here).to_owned())
+        if let Some(root) = here.ancestors().find(|folder| holds_registry(folder)) {
+            return Ok(root.to_owned());
+        }
+        Ok(only_registry_beside(&here).unwrap_or(here))
     }
 
     /// The registry's folder, which need not exist if the entries come from elsewhere.
@@ -67,6 +70,19 @@ impl Context {
     pub(super) fn registry(&self) -> Result<Registry> {
         Registry::load(&self.root()?)
     }
+}
+
+/// The registry in another folder of the same repository, if there is just one. It must have a
+/// configuration, so that a test's data is not taken for it.
+fn only_registry_beside(here: &Path) -> Option<PathBuf> {
+    let git = Git::open(here).ok()?;
+    let folders = git.configured_folders().ok()?;
+    let mut roots = folders
+        .iter()
+        .map(|prefix| git.top().join(prefix.folder()))
+        .filter(|root| holds_registry(root));
+    let first = roots.next()?;
+    roots.next().is_none().then_some(first)
 }
 
 /// A link counts, so that the check can say what is wrong with it.

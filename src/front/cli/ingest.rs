@@ -13,7 +13,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::output::Output;
 use crate::base::date;
-use crate::github::{Client, RepoName};
+use crate::github::{Client, RegistryName};
 use crate::publish::{Destination, Progress, Publisher, PublisherOptions};
 use crate::receipt;
 use crate::receipt::journal::Journal;
@@ -37,8 +37,8 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     /// Open draft pull requests in this GitHub repository
-    #[arg(long, value_name = "OWNER/NAME")]
-    repo: Option<RepoName>,
+    #[arg(long, value_name = "OWNER/NAME[/FOLDER]")]
+    repo: Option<RegistryName>,
     /// Say that this entry is not the problem, so that it does not answer the reports
     #[arg(long = "not", value_name = "ID")]
     not_entries: Vec<String>,

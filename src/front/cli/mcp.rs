@@ -8,7 +8,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::input::web_address;
 use crate::front::mcp::{self, Settings};
-use crate::github::RepoName;
+use crate::github::RegistryName;
 
 /// Serve the registry to an agent over MCP, on standard input and output
 #[derive(clap::Args)]
@@ -27,8 +27,8 @@ pub struct Args {
     #[arg(long)]
     allow_writes: bool,
     /// Where pull requests go
-    #[arg(long, value_name = "OWNER/NAME")]
-    repo: Option<RepoName>,
+    #[arg(long, value_name = "OWNER/NAME[/FOLDER]")]
+    repo: Option<RegistryName>,
 }
 
 impl Args {

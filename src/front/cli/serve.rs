@@ -10,7 +10,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::input::web_address;
 use crate::front::serve::{self, Settings, Tokens};
-use crate::github::RepoName;
+use crate::github::RegistryName;
 
 /// Take Breadcrumb reports over HTTP, and publish them as drafts
 #[derive(clap::Args)]
@@ -27,8 +27,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     spool: PathBuf,
     /// Open draft pull requests here, instead of committing to local branches
-    #[arg(long, value_name = "OWNER/NAME")]
-    repo: Option<RepoName>,
+    #[arg(long, value_name = "OWNER/NAME[/FOLDER]")]
+    repo: Option<RegistryName>,
     /// Write an execution receipt into this folder for each attempt to publish
     #[arg(long, value_name = "DIR")]
     receipts: Option<PathBuf>,

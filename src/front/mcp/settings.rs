@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::github::RepoName;
+use crate::github::RegistryName;
 
 /// Where the server reads entries from, and where it may propose changes.
 pub struct Settings {
@@ -15,6 +15,6 @@ pub struct Settings {
     /// How long a site's copy is used before it is fetched again.
     pub cache_time: Duration,
     /// Where pull requests go. Without one, changes go to local branches.
-    pub repo: Option<RepoName>,
+    pub repo: Option<RegistryName>,
     pub allow_writes: bool,
 }

@@ -9,7 +9,7 @@ use subtle::{Choice, ConstantTimeEq};
 use url::Url;
 
 use crate::base::digest;
-use crate::github::RepoName;
+use crate::github::RegistryName;
 
 const TOKENS_VARIABLE: &str = "PITFALL_SERVE_TOKENS";
 
@@ -20,7 +20,7 @@ pub struct Settings {
     pub spool: PathBuf,
     pub max_spool_bytes: i64,
     /// Where pull requests go. Without one, drafts go to local branches.
-    pub repo: Option<RepoName>,
+    pub repo: Option<RegistryName>,
     /// The folder for a receipt of each attempt to publish.
     pub receipts: Option<PathBuf>,
     /// The address that senders use.

@@ -10,6 +10,7 @@ use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
 use crate::plan::FileChange;
 use crate::plan::draft::TITLE_START;
+use crate::snapshot::Prefix;
 use crate::{git, text};
 
 pub(super) const SET: Command = Command {
@@ -77,7 +78,8 @@ fn attempt(
         return Ok(Some(Answer::Done(answer)));
     }
     if !review.can_push() {
-        return Ok(Some(Answer::NotDone(as_patch(&all)?)));
+        let prefix = &review.remote.client().prefix;
+        return Ok(Some(Answer::NotDone(as_patch(&all, prefix)?)));
     }
 
     let subjects: Vec<String> = all.iter().map(Amended::subject).collect();
@@ -111,10 +113,10 @@ fn stored(all: &[Amended]) -> String {
     paragraphs.map(|text| format!("\n\n{text}")).collect()
 }
 
-fn as_patch(all: &[Amended]) -> Result<String> {
+fn as_patch(all: &[Amended], prefix: &Prefix) -> Result<String> {
     let mut patch = String::new();
     for amended in all {
-        patch += &git::patch(&amended.old, &amended.new)?;
+        patch += &git::patch(&amended.old, &amended.new, prefix)?;
     }
     Ok(format!(
         "The bot cannot push to this branch, but its author can apply this with `git apply`.\n\n{}",

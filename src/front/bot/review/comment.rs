@@ -82,7 +82,7 @@ pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String>
     let change = &review.change;
     let findings = &assessment.verdict.findings;
     let placeholders = assessment.verdict.placeholders();
-    let files_url = files_url(review);
+    let files_url = review.remote.client().files_url(review.head());
     let regressions = ranking::regressions(review).unwrap_or_else(|error| {
         review.run.warn(&error);
         Vec::new()
@@ -115,16 +115,6 @@ pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String>
         chain: chain_diagram(review),
     };
     TEMPLATE.render(&comment)
-}
-
-/// The address under which the files of the reviewed commit are shown.
-fn files_url(review: &Review) -> String {
-    let repository = review
-        .pull
-        .html_url
-        .rsplit_once("/pull/")
-        .map_or("", |(repository, _)| repository);
-    format!("{repository}/blob/{}", review.head())
 }
 
 /// The pull request's own entries are named whatever is wrong with them, since this is their

@@ -1,0 +1,6 @@
+//! A registry in a folder of a larger repository.
+
+mod bot;
+mod local;
+mod remote;
+mod scene;
