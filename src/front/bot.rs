@@ -59,7 +59,7 @@ pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
             is_draft,
         } => return check_checkout(run, base, head, *is_draft),
         Kind::CheckFinished(head) => review_pulls_of(&connect()?, head)?,
-        Kind::Comment(posted) => match syntax::parse(posted.comment.text()).as_slice() {
+        Kind::Comment(posted) => match commands::in_comment(posted.comment.text()).as_slice() {
             [] => run.note("The comment holds no command."),
             lines => comment::answer(&connect()?, posted, lines)?,
         },

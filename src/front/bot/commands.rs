@@ -21,7 +21,7 @@ use self::definition::{Command, Handler};
 use super::amendment::Amendment;
 use super::arguments::{Arguments, split_first_word};
 use super::session::Session;
-use super::syntax::{Line, PREFIX};
+use super::syntax::{self, Line, PREFIX};
 use super::usage::Echo;
 use crate::base::refusal::refuse;
 use crate::text::{self, quote};
@@ -46,6 +46,19 @@ const COMMANDS: &[Command] = &[
     propose::REFUTE,
     acknowledge::ACK_UNSAFE,
 ];
+
+/// The lines of a comment that get an answer.
+///
+/// A command in the middle of a line gets one only if it exists, and the comment has no other.
+pub(super) fn in_comment(comment: &str) -> Vec<Line> {
+    let lines = syntax::parse(comment).into_iter();
+    let (misplaced, lines): (Vec<Line>, Vec<Line>) = lines.partition(|line| line.is_misplaced);
+    if !lines.is_empty() {
+        return lines;
+    }
+    let mut misplaced = misplaced.into_iter();
+    Vec::from_iter(misplaced.find(|line| command_of(line).is_some()))
+}
 
 /// Divides a comment's lines into the batches that are carried out and answered as one.
 ///
@@ -114,6 +127,12 @@ fn authorised_command(session: &mut Session, line: &Line) -> Result<&'static Com
         };
         refuse!("there is no command {}; {advice}", quote(name));
     };
+    if line.is_misplaced {
+        refuse!(
+            "a command has to start its line; if you meant one, comment `{}` on a line of its own",
+            command.usage.synopsis()
+        );
+    }
     let needed = command.usage.role(&session.connection.config);
     if !session.author_has(needed)? {
         refuse!(

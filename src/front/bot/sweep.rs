@@ -10,7 +10,7 @@ use super::event::PostedComment;
 use super::failures::Failures;
 use super::intake::{self, Intake};
 use super::review::Review;
-use super::{comment, queue, stale_issue, syntax};
+use super::{commands, comment, queue, stale_issue};
 use crate::github::{Comment, CommentId, Pull};
 use crate::plan::branch;
 use crate::plan::marker::Marker;
@@ -72,7 +72,7 @@ impl Sweep<'_> {
             if answered.contains(&comment.id) || !is_due(&comment, now) {
                 continue;
             }
-            let lines = syntax::parse(comment.text());
+            let lines = commands::in_comment(comment.text());
             if let Some(number) = comment.issue_number()
                 && !lines.is_empty()
             {

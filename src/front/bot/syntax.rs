@@ -52,6 +52,8 @@ pub(super) struct Line {
     /// Whether an HTML tag in an earlier command hides this one from readers. That is a slip, so
     /// it gets an answer, but the command is not carried out.
     pub is_hidden: bool,
+    /// Whether other words stand before it on its line, so that it may not be meant as a command.
+    pub is_misplaced: bool,
 }
 
 /// A fenced code block.
@@ -63,7 +65,7 @@ pub(super) struct Block {
     pub is_alone: bool,
 }
 
-/// The commands of a comment, in order.
+/// The commands of a comment, in order, with what reads as one in the words above the first.
 pub(super) fn parse(comment: &str) -> Vec<Line> {
     if !comment.contains(PREFIX) {
         return Vec::new();
@@ -82,7 +84,7 @@ pub(super) fn parse(comment: &str) -> Vec<Line> {
         }
     }
     scanner.end_command(comment.len());
-    scanner.lines
+    [scanner.misplaced, scanner.lines].concat()
 }
 
 /// The first line of a value that was meant as a command, but that Markdown makes part of the
@@ -136,6 +138,8 @@ fn is_quoting(element: TagEnd) -> bool {
 struct Scanner<'a> {
     comment: &'a str,
     lines: Vec<Line>,
+    /// What reads as a command in the middle of a line.
+    misplaced: Vec<Line>,
     /// How many quoting Markdown elements are open.
     quotations: usize,
     /// How many HTML containers are open. Markdown ends an HTML block at a blank line, but a
@@ -218,11 +222,13 @@ impl Scanner<'_> {
         let is_contained = self.containers > 0 && !self.is_container_from_command;
         let start = source::line_start(self.comment, span.start);
         let starts_a_line = self.comment[start..span.start].trim().is_empty();
-        if self.quotations > 0 || is_contained || !starts_a_line {
+        if self.quotations > 0 || is_contained {
             return;
         }
         let end = source::line_end(self.comment, span.start);
-        let Some(text) = command_text(self.comment[span.start..end].trim_start()) else {
+        let command = command_text(self.comment[span.start..end].trim_start());
+        let Some(text) = command.filter(|_| starts_a_line) else {
+            self.look_for_misplaced(span);
             return;
         };
         if start < self.below_start {
@@ -236,9 +242,38 @@ impl Scanner<'_> {
             block: None,
             below: String::new(),
             is_hidden,
+            is_misplaced: false,
         });
         self.command_end = Some(end);
         self.below_start = end;
+    }
+
+    /// Notes the first mention of a command in a piece of plain text, unless it is in quotation marks.
+    fn look_for_misplaced(&mut self, span: &Span) {
+        // Under a command it may be part of that command's value.
+        let offset = self.comment[span.clone()].find(PREFIX);
+        let Some(offset) = offset.filter(|_| self.lines.is_empty()) else {
+            return;
+        };
+        let at = span.start + offset;
+        let before = &self.comment[source::line_start(self.comment, at)..at];
+        let line = &self.comment[at..source::line_end(self.comment, at)];
+        let starts_a_word = before.ends_with(|c: char| c.is_whitespace() || "*_".contains(c));
+        let is_quoted = before.matches(['"', '“', '”', '«', '»']).count() % 2 == 1;
+        if starts_a_word
+            && !is_quoted
+            && line.trim_end() != PREFIX
+            && let Some(text) = command_text(line)
+        {
+            let is_decoration = |c: char| c.is_whitespace() || ".,!?*_".contains(c);
+            self.misplaced.push(Line {
+                text: text.trim_end_matches(is_decoration).to_owned(),
+                block: None,
+                below: String::new(),
+                is_hidden: false,
+                is_misplaced: true,
+            });
+        }
     }
 
     /// Gives the last command the text between its line and `end`.
@@ -275,7 +310,11 @@ mod tests {
             "<!--\n/pitfall ready\n-->",
             "text <!--\n/pitfall ready\n-->",
             "<details>\n\n/pitfall ready\n\n</details>",
-            "try /pitfall ready",
+            "try `/pitfall ready`",
+            "try \"then /pitfall ready\", or '/pitfall ready'",
+            "> LGTM /pitfall ready",
+            "see acme/pitfall ready",
+            "thanks, /pitfall",
             "/pitfalls ready",
         ] {
             assert_eq!(parse(comment), [], "a command was found in {comment:?}");
@@ -298,6 +337,20 @@ mod tests {
     fn a_command_may_be_indented_a_little() {
         let comment = " /pitfall check\n   /pitfall ready\n\n\u{a0}/pitfall merge";
         assert_eq!(texts(comment), ["check", "ready", "merge"]);
+    }
+
+    #[test]
+    fn a_command_after_other_words_is_marked_as_misplaced() {
+        for comment in [
+            "LGTM /pitfall ready!",
+            "- /pitfall ready",
+            "**/pitfall ready**",
+        ] {
+            let [line] = &parse(comment)[..] else {
+                panic!("not one command in {comment:?}");
+            };
+            assert_eq!((line.text.as_str(), line.is_misplaced), ("ready", true));
+        }
     }
 
     #[test]

@@ -40,6 +40,35 @@ fn a_quoted_or_hidden_command_does_nothing() {
 }
 
 #[test]
+fn an_indented_command_is_carried_out() {
+    let github = start();
+    github.hub().pull_mut(PULL).draft = true;
+    github.say(PULL, "Looks good.\n  /pitfall ready");
+    assert!(!github.hub().pull(PULL).draft, "it is still a draft");
+}
+
+#[test]
+fn a_command_after_other_words_is_explained_and_not_carried_out() {
+    let github = start();
+    github.hub().pull_mut(PULL).draft = true;
+    assert_snapshot!(answer(&github, "LGTM /pitfall ready"), @"");
+    assert!(github.hub().pull(PULL).draft, "it was marked ready");
+}
+
+#[test]
+fn talk_about_a_command_gets_no_reply() {
+    let github = start();
+    for body in [
+        "Next comes `/pitfall ready`.",
+        "Next comes \"/pitfall ready\".",
+        "We use /pitfall for this.",
+    ] {
+        github.say(PULL, body);
+        assert_eq!(github.calls(), [""; 0], "{body}");
+    }
+}
+
+#[test]
 fn an_edited_comment_does_nothing() {
     let github = start();
     let mut event = github.comment(PULL, "maintainer", "/pitfall retire trap-1");
