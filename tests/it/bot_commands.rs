@@ -8,5 +8,6 @@ mod merging;
 mod permissions;
 mod proposals;
 mod scene;
+mod titles;
 mod unsafe_fixes;
 mod values;

@@ -7,6 +7,7 @@
 mod acknowledgement;
 mod assessment;
 mod comment;
+mod deed;
 mod load;
 mod push;
 mod ranking;
@@ -16,4 +17,5 @@ mod state;
 
 pub(super) use acknowledgement::Acknowledgements;
 pub(super) use assessment::Assessment;
+pub(super) use deed::subject;
 pub(super) use state::Review;

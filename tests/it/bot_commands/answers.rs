@@ -105,7 +105,7 @@ fn merge() {
     let hub = github.hub();
     assert_eq!(
         hub.message_of(hub.main()),
-        "Merge new (#1)\n\nRequested-by: maintainer"
+        "Add new (#1)\n\nRequested-by: maintainer"
     );
 }
 

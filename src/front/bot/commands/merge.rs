@@ -1,4 +1,4 @@
-//! `/pitfall merge`, which merges only what has been judged: that commit, onto that default branch.
+//! `/pitfall merge`, which merges only what has been checked: that commit, onto that default branch.
 
 use anyhow::Result;
 use serde::Serialize;
@@ -9,22 +9,20 @@ use crate::base::refusal::refuse;
 use crate::front::bot::arguments::Arguments;
 use crate::front::bot::commented_pull::CommentedPull;
 use crate::front::bot::event::MERGED_DISPATCH;
-use crate::front::bot::review::Review;
+use crate::front::bot::review::{self, Review};
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
 use crate::github::{IssueNumber, Merge, MergeOutcome, PullState};
 use crate::registry::policy::config::{MergeMethod, Role};
-use crate::text::{self, quote};
+use crate::text::quote;
 
 pub(super) const MERGE: Command = Command {
     usage: Usage::new("merge", "[COMMIT]", "Merge the commit that was checked"),
     handler: Handler::Run(merge),
 };
 
-/// How often to judge the pull request again because the default branch has moved.
+/// How often to check the pull request again because the default branch has moved.
 const MAX_ATTEMPTS: usize = 3;
-const MAX_NAMED_ENTRIES: usize = 3;
-const MAX_SUBJECT_CHARS: usize = 200;
 
 /// A merge as the run's receipt records it.
 #[derive(Serialize)]
@@ -127,7 +125,7 @@ fn send(review: &Review, message: &str) -> Result<bool> {
             "the branch moved while it was being checked; look at it, then comment `/pitfall merge` again"
         ),
         MergeOutcome::Blocked(error) => {
-            refuse!("{error}; mend that, or merge from the pull request's page")
+            refuse!("{error}; fix that, or merge from the pull request's page")
         }
     }
 }
@@ -141,18 +139,9 @@ fn finish(review: &mut Review) -> String {
     format!("Merged `{}`.", review.head().short())
 }
 
-/// The subject of the merge commit, which names the first few entries.
+/// The subject of the merge commit, which says what it does to the entries.
 fn title(review: &Review) -> String {
-    let entries = review.change.entries().take(MAX_NAMED_ENTRIES);
-    let slugs: Vec<&str> = entries.map(|entry| entry.entry().slug()).collect();
-    let subject = if slugs.is_empty() {
-        "pull request".to_owned()
-    } else {
-        text::shorten(&text::plain(&slugs.join(", ")), MAX_SUBJECT_CHARS)
-    };
-    format!(
-        "Merge {} (#{})",
-        text::without_directives(&subject),
-        review.pull.number
-    )
+    let subject = review::subject(&review.change);
+    let subject = subject.as_deref().unwrap_or("Merge pull request");
+    format!("{subject} (#{})", review.pull.number)
 }

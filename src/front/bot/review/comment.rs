@@ -6,14 +6,13 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::assessment::Assessment;
+use super::deed::Deed;
 use super::ranking::{self, Regression};
 use super::state::Review;
-use crate::check::Change;
 use crate::entry::{Reference, Status};
 use crate::finding::render::github::file_url;
 use crate::finding::{self, render};
 use crate::github::MAX_BODY_BYTES;
-use crate::registry::EntryRef;
 use crate::search::Neighbours;
 use crate::snapshot::FileDiff;
 use crate::text;
@@ -54,7 +53,7 @@ struct Comment<'a> {
 
 #[derive(Serialize)]
 struct ChangedEntry {
-    verb: Verb,
+    verb: Deed,
     title: String,
     url: String,
     is_unsafe: bool,
@@ -66,15 +65,6 @@ struct ChangedEntry {
 struct OtherFile {
     path: String,
     renamed_from: Option<String>,
-}
-
-/// What a change does to an entry.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-enum Verb {
-    Adds,
-    Supersedes,
-    Retires,
-    Changes,
 }
 
 /// The comment's text.
@@ -124,9 +114,9 @@ fn changed_entries(review: &Review, files_url: &str) -> Vec<ChangedEntry> {
     let neighbours = LazyCell::new(|| Neighbours::new(base.clone()));
     let mut entries = Vec::new();
     for entry in review.change.entries().take(MAX_ENTRIES) {
-        let verb = verb(entry, &review.change);
+        let verb = Deed::to(entry, &review.change);
         let mut closest = Vec::new();
-        if verb == Verb::Adds {
+        if verb == Deed::Adds {
             for near in neighbours.of(&entry) {
                 closest.extend(view::reference(base.get(near.entry), review.run.today));
             }
@@ -147,21 +137,6 @@ fn changed_entries(review: &Review, files_url: &str) -> Vec<ChangedEntry> {
     entries
 }
 
-fn verb(entry: EntryRef, change: &Change) -> Verb {
-    let base = change.base();
-    let Some(old) = base
-        .by_id(entry.id())
-        .or_else(|| base.by_path(entry.path()))
-    else {
-        return Verb::Adds;
-    };
-    match entry.status() {
-        Status::Superseded if old.successor_id() != entry.successor_id() => Verb::Supersedes,
-        Status::Retired if old.status() != Status::Retired => Verb::Retires,
-        _ => Verb::Changes,
-    }
-}
-
 fn other_file(file: &FileDiff) -> OtherFile {
     let renamed_from = match file {
         FileDiff::Renamed { old, .. } => Some(text::excerpt(old.path(), MAX_PATH_CHARS)),
@@ -177,7 +152,12 @@ fn other_file(file: &FileDiff) -> OtherFile {
 fn chain_diagram(review: &Review) -> Option<String> {
     let mut members = Vec::new();
     for entry in review.change.entries().take(MAX_ENTRIES) {
-        if entry.status() == Status::Superseded && verb(entry, &review.change) != Verb::Changes {
+        if entry.status() == Status::Superseded
+            && matches!(
+                Deed::to(entry, &review.change),
+                Deed::Adds | Deed::Supersedes
+            )
+        {
             members.extend(
                 entry
                     .predecessors()
