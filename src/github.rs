@@ -34,7 +34,7 @@ mod write;
 
 pub use client::Client;
 pub use comments::{Comment, Reaction};
-pub use commits::{CommitState, CommitStatus, Comparison, NewCommit};
+pub use commits::{Commit, CommitState, CommitStatus, Comparison, NewCommit};
 pub use error::{Error, record_failure};
 pub use issues::{Issue, IssueState};
 pub use merge::{Merge, MergeOutcome};

@@ -11,6 +11,7 @@ mod commented_pull;
 mod connection;
 mod event;
 mod failures;
+mod finished_branches;
 mod held_report;
 mod intake;
 mod issue_report;

@@ -1,4 +1,4 @@
-//! Branches. They are created and fast-forwarded, but never forced.
+//! Branches. They are created, fast-forwarded and deleted, but never forced.
 
 use http::Method;
 use serde::de::IgnoredAny;
@@ -11,8 +11,18 @@ use super::write::Written;
 use crate::base::object_id::CommitSha;
 use crate::receipt::journal::Evidence;
 
+/// How many pages of branches are read.
+const BRANCH_PAGES: usize = 5;
+
 #[derive(Deserialize)]
 struct GitRef {
+    object: RefTarget,
+}
+
+#[derive(Deserialize)]
+struct ListedRef {
+    #[serde(rename = "ref")]
+    name: String,
     object: RefTarget,
 }
 
@@ -40,6 +50,35 @@ impl Client {
         let route = self.route(format!("/git/ref/heads/{}", escape_ref(branch)));
         let found: Option<GitRef> = self.transport.find("read the branch", route)?;
         Ok(found.map(|found| found.object.sha))
+    }
+
+    /// The first few hundred branches whose names start so, each with its tip.
+    pub fn branches_under(&self, prefix: &str) -> Result<Vec<(String, CommitSha)>, Error> {
+        let route = self.route(format!("/git/matching-refs/heads/{}", escape_ref(prefix)));
+        let (refs, _): (Vec<ListedRef>, _) =
+            self.transport
+                .list_pages("list the branches", route, BRANCH_PAGES)?;
+        let branches = refs.into_iter().filter_map(|listed| {
+            let name = listed.name.strip_prefix("refs/heads/")?;
+            Some((name.to_owned(), listed.object.sha))
+        });
+        Ok(branches.collect())
+    }
+
+    /// Deletes a branch, which may be gone already.
+    pub fn delete_branch(&self, branch: &str) -> Result<(), Error> {
+        let route = self.route(format!("/git/refs/heads/{}", escape_ref(branch)));
+        let request = Request::new("delete the branch", Method::DELETE, route);
+        self.write(&request, |write| match write.send() {
+            Ok(IgnoredAny) => Ok(Written::Done((), Evidence::None)),
+            // A ruleset also answers 422, so the branch itself is the evidence.
+            Err(error)
+                if matches!(error.status(), Some(404 | 422)) && self.tip(branch)?.is_none() =>
+            {
+                Ok(Written::Skipped(()))
+            }
+            Err(error) => Err(error),
+        })
     }
 
     /// Creates a branch at `commit`. Gives false if somebody else made the branch first.

@@ -42,6 +42,8 @@ pub struct Commit {
     pub sha: CommitSha,
     pub message: String,
     pub tree: TreeId,
+    /// Whether it was committed at another time than it was written, as an amended one is.
+    pub is_rewritten: bool,
 }
 
 /// The verdict to show beside a commit.
@@ -82,6 +84,13 @@ struct CommitDetails {
     #[serde(default)]
     message: String,
     tree: Pointer<TreeId>,
+    author: Option<Dated>,
+    committer: Option<Dated>,
+}
+
+#[derive(Deserialize, PartialEq, Eq)]
+struct Dated {
+    date: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -100,6 +109,7 @@ struct ComparisonJson {
 impl From<ComparisonJson> for Comparison {
     fn from(json: ComparisonJson) -> Self {
         let commits = json.commits.into_iter().map(|listed| Commit {
+            is_rewritten: listed.commit.author != listed.commit.committer,
             sha: listed.sha,
             message: listed.commit.message,
             tree: listed.commit.tree.sha,

@@ -157,7 +157,7 @@ struct PullBody<'a> {
 }
 
 #[derive(Serialize)]
-struct Closing<'a> {
+struct NewState<'a> {
     state: IssueState,
     body: &'a str,
 }
@@ -308,12 +308,23 @@ impl Client {
 
     /// Closes a pull request and replaces its body, in one request.
     pub fn close_pull(&self, number: IssueNumber, body: &str) -> Result<Pull, Error> {
+        self.set_pull_state("close the pull request", number, IssueState::Closed, body)
+    }
+
+    /// Reopens a pull request and replaces its body. Its branch has to be there.
+    pub fn reopen_pull(&self, number: IssueNumber, body: &str) -> Result<Pull, Error> {
+        self.set_pull_state("reopen the pull request", number, IssueState::Open, body)
+    }
+
+    fn set_pull_state(
+        &self,
+        action: &str,
+        number: IssueNumber,
+        state: IssueState,
+        body: &str,
+    ) -> Result<Pull, Error> {
         let route = self.route(format!("/pulls/{number}"));
-        let closing = Closing {
-            state: IssueState::Closed,
-            body,
-        };
-        let request = Request::new("close the pull request", Method::PATCH, route).json(closing);
+        let request = Request::new(action, Method::PATCH, route).json(NewState { state, body });
         self.write(&request, |write| {
             let pull: Pull = write.send()?;
             let evidence = pull.evidence();

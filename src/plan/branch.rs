@@ -7,7 +7,8 @@ use crate::base::digest;
 use crate::entry::EntryId;
 use crate::intake::Fingerprint;
 
-const PREFIX: &str = "pitfall/v1/";
+/// What the name of each of them starts with.
+pub const PREFIX: &str = "pitfall/v1/";
 const REPORT_PREFIX: &str = "pitfall/v1/report-";
 
 /// The branch of the report's draft that has this key.

@@ -1,6 +1,7 @@
 //! The bot's checks, reviews, intake and sweep, and `init`.
 
 mod answers;
+mod branches;
 mod budget;
 mod check;
 mod duplicates;

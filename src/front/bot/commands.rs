@@ -12,6 +12,7 @@ mod merge;
 mod propose;
 mod ready;
 mod reject_sender;
+mod reopen;
 mod search;
 
 use anyhow::Result;
@@ -40,6 +41,7 @@ const COMMANDS: &[Command] = &[
     close::REJECT,
     reject_sender::REJECT_SENDER,
     close::DUPLICATE,
+    reopen::REOPEN,
     propose::SUPERSEDE,
     propose::RETIRE,
     propose::VERIFY,

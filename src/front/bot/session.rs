@@ -95,8 +95,16 @@ impl<'a> Session<'a> {
         match pull.review.pull.state {
             PullState::Open => Ok(pull),
             PullState::Merged => refuse!("this pull request is merged already"),
-            PullState::Closed => refuse!("this pull request is closed; reopen it first"),
+            PullState::Closed => {
+                refuse!("this pull request is closed; comment `/pitfall reopen` first")
+            }
         }
+    }
+
+    /// Has the next command load the pull request again, and the queue renewed, since it was reopened.
+    pub(super) fn forget_pull(&mut self) {
+        self.pull = None;
+        self.has_closed_others = true;
     }
 
     /// The pull request, if a command has needed it.

@@ -10,7 +10,7 @@ use super::event::PostedComment;
 use super::failures::Failures;
 use super::intake::{self, Intake};
 use super::review::Review;
-use super::{commands, comment, queue, stale_issue};
+use super::{commands, comment, finished_branches, queue, stale_issue};
 use crate::github::{Comment, CommentId, Pull};
 use crate::plan::branch;
 use crate::plan::marker::Marker;
@@ -57,6 +57,7 @@ impl Sweep<'_> {
         self.attempt(|sweep| {
             queue::tend(connection, &intake.publisher, &issues, &mut sweep.failures)
         });
+        self.attempt(|_| finished_branches::sweep(connection.run, &intake.remote));
         self.attempt(|_| stale_issue::update(connection, &intake.remote.registry, &issues));
         Ok(())
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::definition::{Command, Handler};
 use crate::base::refusal::refuse;
 use crate::front::bot::arguments::{Arguments, is_short_number};
+use crate::front::bot::finished_branches;
 use crate::front::bot::run::Run;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
@@ -16,7 +17,12 @@ use crate::registry::policy::config::Routing;
 use crate::{text, view};
 
 pub(super) const REJECT: Command = Command {
-    usage: Usage::new("reject", "REASON", "Close this pull request for good").echoing_words(1),
+    usage: Usage::new(
+        "reject",
+        "REASON",
+        "Close this pull request; its error opens no draft while it stays closed",
+    )
+    .echoing_words(1),
     handler: Handler::Run(reject),
 };
 
@@ -35,7 +41,9 @@ fn reject(session: &mut Session, arguments: Arguments) -> Result<String> {
     let reason = reason(arguments)?;
     let later = close_commented(session, Closure::Rejected { reason })?;
     Ok(match later {
-        Some(reports) => format!("Closed. {reports} will not open another draft."),
+        Some(reports) => format!(
+            "Closed. {reports} will not open another draft. To undo this, comment `/pitfall reopen`."
+        ),
         None => "Closed.".to_owned(),
     })
 }
@@ -75,7 +83,9 @@ fn duplicate_of_draft(session: &mut Session, number: IssueNumber) -> Result<Stri
         );
     }
     if twin.state == PullState::Closed {
-        refuse!("the draft {number} is closed; reopen it first, or reject this one too");
+        refuse!(
+            "the draft {number} is closed; comment `/pitfall reopen` there first, or reject this one too"
+        );
     }
     let later = close_commented(session, Closure::DuplicateOfDraft(number.0))?;
     Ok(match later {
@@ -96,13 +106,14 @@ fn close_commented(session: &mut Session, closure: Closure) -> Result<Option<&'s
     let review = &mut session.open_pull()?.review;
     let is_recorded = close(review.run, &review.remote, &review.pull, closure)?;
     review.pull.state = PullState::Closed;
+    finished_branches::delete_after_command(review.run, &review.remote, &review.pull);
     if !is_recorded || !branch::is_report(&review.pull.head.name) {
         return Ok(None);
     }
     Ok(Some(
         match review.remote.registry.policy.config.intake.routing {
             Routing::Error => "Later reports of this error",
-            Routing::Fingerprint => "Later reports with this fingerprint",
+            Routing::Fingerprint => "Later reports of this kind from the same page",
         },
     ))
 }

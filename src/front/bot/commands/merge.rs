@@ -9,6 +9,7 @@ use crate::base::refusal::refuse;
 use crate::front::bot::arguments::Arguments;
 use crate::front::bot::commented_pull::CommentedPull;
 use crate::front::bot::event::MERGED_DISPATCH;
+use crate::front::bot::finished_branches;
 use crate::front::bot::review::{self, Review};
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
@@ -136,6 +137,7 @@ fn finish(review: &mut Review) -> String {
         review.remote.client().dispatch(MERGED_DISPATCH)
     });
     review.pull.state = PullState::Merged;
+    finished_branches::delete_after_command(review.run, &review.remote, &review.pull);
     format!("Merged `{}`.", review.head().short())
 }
 

@@ -87,8 +87,9 @@ impl Hub {
             .map(|id| self.git.find_commit(*id).unwrap())
             .collect();
         let parents: Vec<_> = parents.iter().collect();
+        let author = author();
         self.git
-            .commit(None, &author(), &author(), message, &tree, &parents)
+            .commit(None, &author, &author, message, &tree, &parents)
             .unwrap()
     }
 

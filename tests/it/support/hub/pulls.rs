@@ -27,7 +27,36 @@ impl Hub {
     /// The commit that a pull request proposes.
     pub fn head(&self, number: usize) -> Oid {
         let pull = self.pull(number);
-        self.tip(&pull.repo, &pull.branch).unwrap()
+        let tip = self.tip(&pull.repo, &pull.branch);
+        let last = self.final_heads.get(&number).copied();
+        let head = if self.issue(number).closed {
+            last.or(tip)
+        } else {
+            tip.or(last)
+        };
+        head.unwrap()
+    }
+
+    /// Whether a pull request's branch is there.
+    pub fn has_branch(&self, number: usize) -> bool {
+        let pull = self.pull(number);
+        self.tip(&pull.repo, &pull.branch).is_some()
+    }
+
+    /// Deletes a branch, unless there is none. Its pull requests keep their commits.
+    pub fn delete_branch(&mut self, repo: &str, branch: &str) -> Option<Oid> {
+        let tip = self.branches.remove(&(repo.into(), branch.into()))?;
+        for (index, issue) in self.issues.iter().enumerate() {
+            if issue
+                .pull
+                .as_ref()
+                .is_some_and(|pull| pull.branch == branch)
+            {
+                assert!(issue.closed, "an open pull request's branch was deleted");
+                self.final_heads.insert(index + 1, tip);
+            }
+        }
+        Some(tip)
     }
 
     /// The tip of the branch that a pull request would be merged into.
@@ -80,6 +109,7 @@ impl Hub {
         let merged = self.commit(self.merged_tree(number)?, &[self.base(number)], message);
         let base = self.pull(number).base.clone();
         self.set_tip(REPO, &base, merged);
+        self.final_heads.insert(number, self.head(number));
         self.issue_mut(number).closed = true;
         self.pull_mut(number).merge = Some(merged);
         Some(merged)

@@ -67,6 +67,8 @@ pub struct Hub {
     pub git: Repository,
     /// Each branch's tip, by repository and name.
     pub branches: BTreeMap<(String, String), Oid>,
+    /// The commit that a pull request was finished at, which GitHub keeps whatever becomes of its branch.
+    pub final_heads: BTreeMap<usize, Oid>,
     /// Issue N is at N - 1.
     pub issues: Vec<Issue>,
     /// Each with its issue's number.
@@ -92,6 +94,7 @@ impl Hub {
         Self {
             git,
             branches: [((REPO.into(), "main".into()), main)].into(),
+            final_heads: BTreeMap::new(),
             issues: vec![],
             comments: vec![],
             statuses: vec![],

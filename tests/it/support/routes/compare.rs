@@ -33,9 +33,19 @@ fn commits_between(hub: &Hub, base: Oid, head: Oid) -> Value {
 }
 
 fn commit_json(hub: &Hub, id: Oid) -> Value {
+    let commit = hub.git.find_commit(id).unwrap();
+    let dated = |person: git2::Signature| {
+        let date = jiff::Timestamp::from_second(person.when().seconds()).unwrap();
+        json!({"date": date.to_string()})
+    };
     json!({
         "sha": id.to_string(),
-        "commit": {"message": hub.message_of(id), "tree": pointer(hub.tree_of(id))},
+        "commit": {
+            "message": hub.message_of(id),
+            "tree": pointer(hub.tree_of(id)),
+            "author": dated(commit.author()),
+            "committer": dated(commit.committer()),
+        },
     })
 }
 

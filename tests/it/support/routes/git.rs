@@ -20,6 +20,15 @@ pub(super) fn answer(
             let tip = hub.tip(repo, &branch.join("/"))?;
             Some(Reply::ok(json!({"object": pointer(tip)})))
         }
+        ("GET", ["matching-refs", "heads", start @ ..]) => {
+            Some(list_branches(hub, repo, &start.join("/")))
+        }
+        ("DELETE", ["refs", "heads", branch @ ..]) => {
+            Some(match hub.delete_branch(repo, &branch.join("/")) {
+                Some(_) => Reply::ok(json!({})),
+                None => Reply::refusal(422, "Reference does not exist"),
+            })
+        }
         ("GET", ["commits", id]) => read_commit(hub, id),
         ("GET", ["blobs", id]) => read_blob(hub, id),
         ("GET", ["trees", name @ ..]) => {
@@ -43,6 +52,14 @@ pub(super) fn resolve(hub: &Hub, repo: &str, name: &str) -> Option<Oid> {
 /// GitHub's way of pointing to an object.
 pub(super) fn pointer(id: Oid) -> Value {
     json!({"sha": id.to_string()})
+}
+
+fn list_branches(hub: &Hub, repo: &str, start: &str) -> Reply {
+    let branches = hub.branches.iter();
+    let listed = branches
+        .filter(|((owner, name), _)| owner == repo && name.starts_with(start))
+        .map(|((_, name), tip)| json!({"ref": format!("refs/heads/{name}"), "object": pointer(*tip)}));
+    Reply::ok(listed.collect())
 }
 
 fn read_commit(hub: &Hub, id: &str) -> Option<Reply> {

@@ -18,6 +18,10 @@ pub(super) fn answer(
         ("GET", [number]) => Some(Reply::ok(hub.pull_json(find(hub, number)?))),
         ("PATCH", [number]) => {
             let number = find(hub, number)?;
+            if request.body["state"] == "open" && !hub.has_branch(number) {
+                let message = "state cannot be changed. The branch has been deleted.";
+                return Some(Reply::refusal(422, message));
+            }
             issues::update(hub.issue_mut(number), request);
             Some(Reply::ok(hub.pull_json(number)))
         }
