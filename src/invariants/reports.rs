@@ -39,6 +39,7 @@ fn assert_drafted_or_refused(observation: &Observation) {
 /// The plan for a first draft in an empty registry.
 pub(super) fn draft_of(observation: &Observation) -> Result<Plan> {
     let surroundings = draft::Surroundings {
+        files_url: None,
         key: &observation.fingerprint,
         twins: &[],
         closest: &[],

@@ -1,5 +1,6 @@
 //! A report as a plan for a draft entry. What a report cannot know is left as a placeholder.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -15,6 +16,7 @@ use super::{branch, category};
 use crate::base::date::Date;
 use crate::check::{Options, SAMPLE_CAUSE, SAMPLE_FIX};
 use crate::entry::{EntryId, Field, Reference, output_section};
+use crate::finding::render::github::file_url;
 use crate::intake::{Fingerprint, Observation};
 use crate::registry::Registry;
 use crate::text;
@@ -51,6 +53,8 @@ pub struct Surroundings<'a> {
     pub twins: &'a [Twin],
     /// The entries on the nearest subjects, nearest first.
     pub closest: &'a [Reference],
+    /// The address under which the registry's files are shown, if it is on GitHub.
+    pub files_url: Option<&'a str>,
 }
 
 /// What `draft-entry.md` makes the entry's body from.
@@ -72,6 +76,8 @@ struct Description<'a> {
     withheld: bool,
     scores: Vec<(&'a str, String)>,
     twins: &'a [Twin],
+    /// The address of each twin that is an entry, by its id.
+    links: BTreeMap<&'a str, String>,
     /// The entry's category, if no other entry has it.
     new_category: Option<&'a str>,
     remedy: bool,
@@ -110,6 +116,7 @@ pub fn plan(
         withheld: filter.has_removed_any(),
         scores: scores(report),
         twins: surroundings.twins,
+        links: links(surroundings, registry),
         new_category: is_new_category.then_some(&entry.category),
         remedy: remedy.is_some(),
         commands: format!(
@@ -128,6 +135,19 @@ pub fn plan(
         labels: Twin::labels(surroundings.twins, &registry.policy.config.labels),
     };
     plan.checked(registry, Options { today, draft: true })
+}
+
+fn links<'r>(surroundings: &Surroundings, registry: &'r Registry) -> BTreeMap<&'r str, String> {
+    let mut links = BTreeMap::new();
+    for id in surroundings.twins.iter().flat_map(|twin| &twin.entry) {
+        if let (Some(files_url), Some(entry)) = (surroundings.files_url, registry.by_id(id)) {
+            links.insert(
+                entry.entry().id().as_str(),
+                file_url(files_url, entry.path()),
+            );
+        }
+    }
+    links
 }
 
 /// The description with nothing in it that GitHub would act on, but for its links to other drafts.
@@ -159,6 +179,7 @@ fn first_report(report: &Observation, entry: &NewEntry, twins: &[Twin]) -> First
             .map(|symptom| text::shorten(symptom, MAX_LINE_CHARS))
             .collect(),
         entry: Some(entry.id.clone()),
+        close_entries: twins.iter().filter_map(|twin| twin.entry.clone()).collect(),
         regression_of: regression.and_then(|twin| twin.entry.clone()),
     }
 }

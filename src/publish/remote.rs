@@ -104,6 +104,11 @@ impl Remote {
         &self.loader.client
     }
 
+    /// The address under which the default branch's files are shown, as they are at `commit`.
+    pub fn entries_url(&self) -> String {
+        format!("{}/blob/{}", self.client().web_address(), self.commit)
+    }
+
     /// Whether branches go to a fork, because the token may not push.
     pub(super) fn is_forked(&self) -> bool {
         self.fork.is_some()

@@ -117,10 +117,12 @@ impl Publisher {
         let neighbours = self.neighbours().closest(texts.map(String::as_str), None);
         let twins = self.twins(first, neighbours.first())?;
         let closest = self.references(neighbours);
+        let files_url = self.destination().remote().map(Remote::entries_url);
         let surroundings = Surroundings {
             key,
             twins: &twins,
             closest: &closest,
+            files_url: files_url.as_deref(),
         };
         let plan = draft::plan(first, self.registry(), &surroundings, self.today())?;
         match self.create(&plan)? {

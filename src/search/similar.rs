@@ -190,24 +190,20 @@ fn warning(entry: EntryRef, near: &Near) -> Finding {
     let common = entry
         .symptoms()
         .find(|symptom| other.symptoms().any(|theirs| theirs == *symptom));
-    let why = match common {
-        Some(symptom) => format!("both have the symptom {}", quote(symptom)),
+    let message = match common {
+        Some(symptom) => format!("{} has the same symptom, {}", other.path(), quote(symptom)),
         None => {
-            let words = near
-                .shared
-                .iter()
-                .filter(|word| word.len() <= MAX_QUOTED_WORD_BYTES);
+            let words = near.shared.iter();
+            let words = words.filter(|word| word.len() <= MAX_QUOTED_WORD_BYTES);
+            let words: Vec<String> = words.map(|word| quote(word)).collect();
             format!(
-                "both speak of {}",
-                words.map(|word| quote(word)).collect::<Vec<_>>().join(", ")
+                "this is close to {} ({:.0}% alike): both speak of {}",
+                other.path(),
+                near.likeness * 100.0,
+                words.join(", ")
             )
         }
     };
-    let message = format!(
-        "this is close to {} ({:.0}% alike): {why}",
-        other.path(),
-        near.likeness * 100.0
-    );
     let help =
         "if it is the same trap, add to that entry or supersede it; if not, say what differs";
     Finding::new(

@@ -4,6 +4,7 @@ mod answers;
 mod branches;
 mod budget;
 mod check;
+mod comparing;
 mod duplicates;
 mod floods;
 mod init;

@@ -6,11 +6,13 @@
 
 mod acknowledgement;
 mod assessment;
+mod categories;
 mod comment;
 mod deed;
 mod load;
 mod push;
 mod ranking;
+mod related;
 mod replan;
 mod report;
 mod state;

@@ -54,6 +54,8 @@ pub struct FirstReport {
     pub entry: Option<EntryId>,
     /// The entry that calls its problem fixed.
     pub regression_of: Option<EntryId>,
+    /// The entries that its description names for comparison, which its review names too.
+    pub close_entries: Vec<EntryId>,
 }
 
 /// The steps in an entry's life.
@@ -91,11 +93,18 @@ impl FirstReport {
             symptoms: wire.text("symptoms").lines().map(str::to_owned).collect(),
             entry: wire.get("entry").map(EntryId::new),
             regression_of: wire.get("regression").map(EntryId::new),
+            close_entries: wire
+                .list("close")
+                .iter()
+                .map(|id| EntryId::new(id))
+                .collect(),
         }
     }
 
     fn to_wire(&self) -> Wire {
+        let close: Vec<&str> = self.close_entries.iter().map(EntryId::as_str).collect();
         Wire::new("report")
+            .with_any("close", &close.join(","))
             .with("fingerprint", &self.fingerprint)
             .with("seen", self.seen.join(","))
             .with_any("problem", &self.problem)

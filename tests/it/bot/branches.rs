@@ -35,7 +35,7 @@ fn a_rejected_error_stays_rejected_without_its_branch_until_it_is_reopened() {
     let head = github.hub().head(1);
     assert!(!github.hub().has_branch(1), "the branch is left");
     assert_eq!(github.ingest(report("a"))[0]["outcome"], "rejected");
-    assert_snapshot!(github.say(1, "/pitfall ready"), @"");
+    assert_snapshot!(github.say(1, "/pitfall ready"), @"`ready`: **Not done.** This pull request is closed; comment `/pitfall reopen` first.");
 
     let reply = github.say(1, "/pitfall reopen\n/pitfall check");
     assert_says(&reply, "Reopened.\n\n`check`: Checked");

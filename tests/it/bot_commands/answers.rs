@@ -14,16 +14,17 @@ fn help() {
     |---|---|---|
     | `/pitfall help` | Show this list | anyone |
     | `/pitfall search TEXT` | Find the entries for an error | anyone |
-    | `/pitfall check` | Judge this pull request again | write |
+    | `/pitfall check` | Check this pull request again | write |
     | `/pitfall set FIELD VALUE` | Set a field, the body or the slug; prose runs to the next command | write |
     | `/pitfall unset FIELD` | Remove a field | write |
     | `/pitfall add FIELD VALUE` | Add to a list, such as tags or symptoms | write |
     | `/pitfall remove FIELD VALUE` | Remove from a list | write |
     | `/pitfall ready` | Mark this draft ready for review | write |
     | `/pitfall merge [COMMIT]` | Merge the commit that was checked | write |
-    | `/pitfall reject REASON` | Close this pull request for good | write |
+    | `/pitfall reject REASON` | Close this pull request; its error opens no draft while it stays closed | write |
     | `/pitfall reject-sender LOGIN REASON` | Close that sender's open drafts and waiting reports | write |
     | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | write |
+    | `/pitfall reopen` | Undo `reject` or `duplicate` | write |
     | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | write |
     | `/pitfall retire ID` | Propose withdrawing an entry | write |
     | `/pitfall verify ID…` | Record that you reproduced these entries | write |

@@ -51,7 +51,7 @@ fn an_indented_command_is_carried_out() {
 fn a_command_after_other_words_is_explained_and_not_carried_out() {
     let github = start();
     github.hub().pull_mut(PULL).draft = true;
-    assert_snapshot!(answer(&github, "LGTM /pitfall ready"), @"");
+    assert_snapshot!(answer(&github, "LGTM /pitfall ready"), @"`ready`: **Not done.** A command has to start its line; if you meant one, comment `/pitfall ready` on a line of its own.");
     assert!(github.hub().pull(PULL).draft, "it was marked ready");
 }
 

@@ -26,7 +26,7 @@ fn a_triager_does_not_merge_code() {
     let (github, pull) = start_with_a_pull(&[("src/main.rs", Edit::File("fn main() {}"))]);
     let reply = refused_merge(&github, pull, "triager");
     assert_says(&reply, "`src/main.rs`");
-    assert_says(&reply, "write role");
+    assert_says(&reply, "Only maintainers");
     assert_merges(&github, pull, "maintainer");
 }
 
@@ -34,13 +34,13 @@ fn a_triager_does_not_merge_code() {
 fn a_triager_does_not_merge_an_edit_of_the_configuration() {
     let config = Edit::File("bot: {commands: {merge: anyone}}");
     let (github, pull) = start_with_a_pull(&[(CONFIG, config)]);
-    assert_says(&refused_merge(&github, pull, "triager"), "write role");
+    assert_says(&refused_merge(&github, pull, "triager"), "Only maintainers");
 }
 
 #[test]
 fn a_triager_does_not_merge_the_deletion_of_another_file() {
     let (github, pull) = start_with_a_pull(&[("pitfalls/README.md", Edit::Delete)]);
-    assert_says(&refused_merge(&github, pull, "triager"), "write role");
+    assert_says(&refused_merge(&github, pull, "triager"), "Only maintainers");
 }
 
 #[test]
@@ -51,5 +51,5 @@ fn a_triager_does_not_merge_another_file_renamed_into_an_entry() {
     let rename = [("docs/example.md", Edit::Delete), (NEW, Edit::File(&text))];
     let pull = open_from_fork(&github, &rename);
     github.review(pull);
-    assert_says(&refused_merge(&github, pull, "triager"), "write role");
+    assert_says(&refused_merge(&github, pull, "triager"), "Only maintainers");
 }

@@ -22,7 +22,9 @@ fn acknowledge(session: &mut Session, arguments: Arguments) -> Result<String> {
     let pull = session.open_pull()?;
     pull.require_seen(commit.as_deref(), ACK_UNSAFE.usage.name)?;
     if !pull.accept_dangerous_commands() {
-        refuse!("no entry here has new text under `fix_unsafe`");
+        refuse!(
+            "there is nothing to accept, since no entry here has new text under `fix_unsafe`; go on with `/pitfall merge`"
+        );
     }
     let commit = pull.review.head().short();
     Ok(format!(

@@ -10,7 +10,7 @@ use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
 
 pub(super) const CHECK: Command = Command {
-    usage: Usage::new("check", "", "Judge this pull request again"),
+    usage: Usage::new("check", "", "Check this pull request again"),
     handler: Handler::Run(check),
 };
 

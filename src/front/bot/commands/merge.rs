@@ -73,7 +73,7 @@ fn require_mergeable(pull: &CommentedPull, may_write: bool) -> Result<()> {
     // The bot's token can write anything, and must not lend that to a lesser role.
     if !may_write && let Some(file) = review.change.other_files().next() {
         refuse!(
-            "merging {}, which is not an entry, takes the write role in this repository; a maintainer can give the command for you",
+            "only maintainers can merge {}, which is not an entry; ask one to comment `/pitfall merge`",
             quote(file.path())
         );
     }
@@ -83,6 +83,13 @@ fn require_mergeable(pull: &CommentedPull, may_write: bool) -> Result<()> {
         refuse!(
             "{} has changed on {default_branch} too, and the two edits have not been checked together; update the branch first",
             quote(path)
+        );
+    }
+    if let Some(renaming) = &assessment.renamed_category {
+        refuse!(
+            "the category {} has been renamed, and merging would bring it back; comment {} first",
+            quote(&renaming.old),
+            quote(&format!("/pitfall set category {}", renaming.new))
         );
     }
     if review.pull.draft {
@@ -118,7 +125,7 @@ fn send(review: &Review, message: &str) -> Result<bool> {
     }
     match client.merge(&merge)? {
         MergeOutcome::Merged => {
-            review.run.note("Did merge");
+            review.run.note("Merged the pull request");
             Ok(true)
         }
         MergeOutcome::BaseMoved => Ok(false),

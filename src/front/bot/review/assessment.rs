@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::acknowledgement::Acknowledgements;
+use super::categories::{self, Renaming};
 use super::state::Review;
 use crate::base::refusal::refuse;
 use crate::check::{Options, Verdict};
@@ -22,6 +23,8 @@ pub struct Assessment {
     /// Whether the default branch has changed one of the same files, so that a merge would give a
     /// text other than the one that was checked.
     pub has_conflicts: bool,
+    /// A category that the default branch has renamed, and that a merge would bring back.
+    pub renamed_category: Option<Renaming>,
     /// Whether the configuration asks for a maintainer's `ack-unsafe`, and it has not been given.
     pub needs_acknowledgement: bool,
 }
@@ -64,6 +67,7 @@ impl Review<'_> {
         Assessment {
             verdict,
             has_conflicts: !self.conflicts.is_empty(),
+            renamed_category: categories::undone_by(&self.change, &self.renamings),
             needs_acknowledgement: is_required && !acknowledgements.cover(&self.change),
         }
     }
@@ -80,7 +84,7 @@ impl Assessment {
         if !messages.is_empty() {
             let quoted = messages[..messages.len().min(MAX_QUOTED_ERRORS)].join("; ");
             refuse!(
-                "the check finds {}: {quoted}",
+                "the check finds {}: {quoted}; fix that with `/pitfall set FIELD VALUE` or a push, and try again",
                 text::count(messages.len(), "problem")
             );
         }
@@ -96,6 +100,9 @@ impl Assessment {
         } else if self.has_conflicts {
             let description = "the default branch has changed the same entry; update this branch";
             (CommitState::Pending, description.to_owned())
+        } else if self.renamed_category.is_some() {
+            let description = "the entry's category has been renamed; move the entry";
+            (CommitState::Pending, description.to_owned())
         } else if self.needs_acknowledgement {
             (
                 CommitState::Pending,
@@ -104,7 +111,7 @@ impl Assessment {
         } else if placeholders > 0 {
             (
                 CommitState::Success,
-                format!("a draft with {}", text::count(placeholders, "gap")),
+                format!("a draft with {}", text::count(placeholders, "placeholder")),
             )
         } else {
             (CommitState::Success, tally)

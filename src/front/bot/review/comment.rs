@@ -1,19 +1,18 @@
 //! The review comment, which `templates/review.md` words.
 
-use std::cell::LazyCell;
-
 use anyhow::Result;
 use serde::Serialize;
 
 use super::assessment::Assessment;
+use super::categories::Renaming;
 use super::deed::Deed;
 use super::ranking::{self, Regression};
+use super::related::{Finder, Related};
 use super::state::Review;
-use crate::entry::{Reference, Status};
+use crate::entry::{EntryId, Status};
 use crate::finding::render::github::file_url;
 use crate::finding::{self, render};
 use crate::github::MAX_BODY_BYTES;
-use crate::search::Neighbours;
 use crate::snapshot::FileDiff;
 use crate::text;
 use crate::text::templates::{Template, template};
@@ -34,7 +33,7 @@ struct Comment<'a> {
     default_branch: &'a str,
     tally: String,
     has_errors: bool,
-    /// As in `2 gaps`, if there are any.
+    /// As in `2 placeholders`, if there are any.
     placeholders: Option<String>,
     is_unsafe: bool,
     needs_acknowledgement: bool,
@@ -46,6 +45,9 @@ struct Comment<'a> {
     other_files: Vec<OtherFile>,
     more_other_files: usize,
     conflicts: Vec<String>,
+    renamed_category: Option<&'a Renaming>,
+    /// The entry that has the error of the only one that the pull request touches.
+    duplicate_of: Option<EntryId>,
     regressions: Vec<Regression>,
     /// The supersession chain that the change makes, as a Mermaid diagram.
     chain: Option<String>,
@@ -58,7 +60,9 @@ struct ChangedEntry {
     url: String,
     is_unsafe: bool,
     /// For a new entry, those that it should be compared with.
-    closest: Vec<Reference>,
+    related: Vec<Related>,
+    /// Its category, if no merged entry has that.
+    new_category: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -78,19 +82,26 @@ pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String>
         Vec::new()
     });
     let conflicts = review.conflicts.iter().take(MAX_FILES);
+    let entries = changed_entries(review, &files_url);
+    let duplicate_of = match entries.as_slice() {
+        [only] => only.related.iter().find(|other| other.has_same_error),
+        _ => None,
+    };
     let comment = Comment {
+        renamed_category: assessment.renamed_category.as_ref(),
+        duplicate_of: duplicate_of.map(|other| other.id.clone()),
         commit: review.head().short(),
         is_draft: review.pull.draft,
         other_base: (!review.targets_default_branch()).then_some(&review.pull.base.name),
         default_branch: &review.remote.branch,
         tally: finding::tally(findings),
         has_errors: !assessment.verdict.passes(),
-        placeholders: (placeholders > 0).then(|| text::count(placeholders, "gap")),
+        placeholders: (placeholders > 0).then(|| text::count(placeholders, "placeholder")),
         is_unsafe: change.entries().any(|entry| entry.is_unsafe()),
         needs_acknowledgement: assessment.needs_acknowledgement,
         is_fixable: findings.iter().any(|finding| finding.fix.is_some()),
         findings: render::github::markdown(findings, Some(&files_url), MAX_BODY_BYTES / 2),
-        entries: changed_entries(review, &files_url),
+        entries,
         more_entries: change.entries().count().saturating_sub(MAX_ENTRIES),
         other_files: change
             .other_files()
@@ -110,17 +121,17 @@ pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String>
 /// The pull request's own entries are named whatever is wrong with them, since this is their
 /// review. Any other entry is named only if it may be shown.
 fn changed_entries(review: &Review, files_url: &str) -> Vec<ChangedEntry> {
-    let base = review.change.base();
-    let neighbours = LazyCell::new(|| Neighbours::new(base.clone()));
+    let categories = review.change.base().categories();
+    let finder = Finder::new(review);
     let mut entries = Vec::new();
     for entry in review.change.entries().take(MAX_ENTRIES) {
         let verb = Deed::to(entry, &review.change);
-        let mut closest = Vec::new();
-        if verb == Deed::Adds {
-            for near in neighbours.of(&entry) {
-                closest.extend(view::reference(base.get(near.entry), review.run.today));
-            }
-        }
+        let related = match verb {
+            Deed::Adds => finder.related_to(&entry),
+            _ => Vec::new(),
+        };
+        let category = entry.entry().category();
+        let is_new_category = categories.iter().all(|known| known.name != category);
         let name = if entry.title().is_empty() {
             entry.path().as_str()
         } else {
@@ -131,7 +142,8 @@ fn changed_entries(review: &Review, files_url: &str) -> Vec<ChangedEntry> {
             title: text::excerpt(name, MAX_TITLE_CHARS),
             url: file_url(files_url, entry.path()),
             is_unsafe: entry.is_unsafe(),
-            closest,
+            related,
+            new_category: is_new_category.then(|| text::excerpt(category, MAX_PATH_CHARS)),
         });
     }
     entries

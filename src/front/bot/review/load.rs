@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::categories;
 use super::state::Review;
 use crate::check::Change;
 use crate::front::bot::run::Run;
@@ -45,6 +46,12 @@ impl<'a> Review<'a> {
             Vec::new()
         };
 
+        let renamings = if targets_default_branch && is_behind {
+            categories::renamed(&start, tip)
+        } else {
+            Vec::new()
+        };
+
         let mut merged = diff.apply_to(tip);
         merged.reuse(tip);
         remote.loader.read(&mut merged)?;
@@ -57,6 +64,7 @@ impl<'a> Review<'a> {
             change: Change::new(remote.registry.clone(), merged),
             tree: Some(head.tree),
             conflicts,
+            renamings,
             is_too_large,
             is_behind,
             is_as_planned: holds_only_plans(&comparison, &pull, &diff),
@@ -72,6 +80,7 @@ impl<'a> Review<'a> {
             change: plan::change(&remote.registry, files),
             tree: None,
             conflicts: Vec::new(),
+            renamings: Vec::new(),
             is_too_large: false,
             is_behind: false,
             is_as_planned: true,

@@ -1,5 +1,6 @@
 //! What is known about a pull request under review.
 
+use super::categories::Renaming;
 use crate::base::object_id::{CommitSha, TreeId};
 use crate::check::Change;
 use crate::front::bot::run::Run;
@@ -19,6 +20,8 @@ pub struct Review<'a> {
     /// Entries and policy files that the default branch has changed too, since the branch left it.
     /// Git would blend the two edits into a text that nobody has checked.
     pub(super) conflicts: Vec<String>,
+    /// The categories that the default branch has renamed since then.
+    pub(super) renamings: Vec<Renaming>,
     /// Whether it changes more entries than may be downloaded, so that `change` leaves it all out.
     pub(super) is_too_large: bool,
     /// Whether the default branch has commits that the branch lacks.
