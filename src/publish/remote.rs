@@ -106,7 +106,7 @@ impl Remote {
 
     /// The address under which the default branch's files are shown, as they are at `commit`.
     pub fn entries_url(&self) -> String {
-        format!("{}/blob/{}", self.client().web_address(), self.commit)
+        self.client().files_url(&self.commit)
     }
 
     /// Whether branches go to a fork, because the token may not push.

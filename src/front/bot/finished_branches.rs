@@ -22,19 +22,20 @@ const REQUESTED_BY: &str = "Requested-by: ";
 pub(super) fn delete_after_command(run: &Run, remote: &Remote, pull: &Pull) {
     let delete = || -> Result<()> {
         let client = remote.client();
-        if is_the_bot_s(remote, pull)?
-            && !is_in_use(
-                &pull.head.name,
-                client
-                    .open_pulls()?
-                    .iter()
-                    .filter(|open| open.number != pull.number),
-            )
-            && let Some(tip) = client.tip(&pull.head.name)?
-        {
-            delete_unless_worked_on(run, remote, pull, &tip)?;
+        if !is_the_bot_s(remote, pull)? {
+            return Ok(());
         }
-        Ok(())
+        let mut others = client.open_pulls()?;
+        others.retain(|open| open.number != pull.number);
+        // GitHub has just merged on the condition that the branch was at the head.
+        let tip = match pull.state {
+            PullState::Merged => Some(pull.head.sha.clone()),
+            PullState::Open | PullState::Closed => client.tip(&pull.head.name)?,
+        };
+        match tip.filter(|_| !is_in_use(&pull.head.name, &others)) {
+            Some(tip) => delete_unless_worked_on(run, remote, pull, &tip),
+            None => Ok(()),
+        }
     };
     if let Err(error) = delete() {
         run.warn(&error.context("the branch is left for the next sweep"));
@@ -49,7 +50,7 @@ pub(super) fn sweep(run: &Run, remote: &Remote) -> Result<()> {
         return Ok(());
     }
     let open = client.open_pulls()?;
-    branches.retain(|(name, _)| !is_in_use(name, open.iter()));
+    branches.retain(|(name, _)| !is_in_use(name, &open));
     // Each sweep starts elsewhere, so that branches which stay cannot keep the others waiting.
     let start = Timestamp::now().as_millisecond().unsigned_abs() as usize;
     let start = start.checked_rem(branches.len()).unwrap_or(0);
@@ -76,8 +77,9 @@ fn is_the_bot_s(remote: &Remote, pull: &Pull) -> Result<bool> {
 }
 
 /// Whether deleting the branch would close one of these pull requests.
-fn is_in_use<'p>(branch: &str, mut open: impl Iterator<Item = &'p Pull>) -> bool {
-    open.any(|pull| pull.head.name == branch || pull.base.name == branch)
+fn is_in_use(branch: &str, open: &[Pull]) -> bool {
+    open.iter()
+        .any(|pull| pull.head.name == branch || pull.base.name == branch)
 }
 
 fn delete_unless_worked_on(run: &Run, remote: &Remote, pull: &Pull, tip: &CommitSha) -> Result<()> {

@@ -28,5 +28,5 @@ pub(super) fn to_withheld(remote: &Remote, entry: &Withheld) -> String {
 }
 
 fn url(remote: &Remote, path: &EntryPath) -> String {
-    file_url(&remote.client().files_url(&remote.commit), path)
+    file_url(&remote.entries_url(), path)
 }

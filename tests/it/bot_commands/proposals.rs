@@ -10,8 +10,8 @@ use crate::support::{assert_says, entry, id, report};
 /// The pull requests that `start_with_two_confirmations` opens.
 const CONFIRMATIONS: [usize; 2] = [3, 4];
 /// The most requests that a merge may cost when it first updates its branch. It is the dearest
-/// command, and one of them is the last look at the default branch.
-const MAX_CALLS: usize = 16;
+/// command, and two of them are for deleting the branch.
+const MAX_CALLS: usize = 18;
 
 /// Two people have confirmed one entry at once.
 fn start_with_two_confirmations(slug: &str) -> GitHub {

@@ -48,6 +48,7 @@ fn draft_to_merge(github: &mut GitHub) {
 fn rejection(github: &mut GitHub) {
     github.ingest(report("a"));
     github.say(1, "/pitfall reject No.");
+    github.say(1, "/pitfall reopen\n/pitfall set title A better title");
 }
 
 /// The second confirmation gets a commit with two parents.

@@ -161,7 +161,9 @@ fn resend(github: &GitHub, case: &Case) -> Value {
 /// What doing anything a second time would change. Rewording a comment in place changes none of it.
 fn footprint(github: &GitHub) -> Value {
     let hub = github.hub();
-    let tips: Vec<String> = hub.branches.values().map(ToString::to_string).collect();
+    // A finished pull request keeps its head when its branch is deleted.
+    let tips = hub.branches.values().chain(hub.final_heads.values());
+    let tips: std::collections::BTreeSet<String> = tips.map(ToString::to_string).collect();
     let closed: Vec<bool> = hub.issues.iter().map(|issue| issue.closed).collect();
     let comments: Vec<Value> = hub
         .comments
