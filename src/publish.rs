@@ -33,4 +33,4 @@ pub use matched::Matched;
 pub use publisher::{Publisher, PublisherOptions};
 pub use quota::Cap;
 pub use remote::{ConfigSource, Remote, file_edits};
-pub use thread::Thread;
+pub use thread::{OwnComment, Thread};

@@ -56,6 +56,12 @@ impl Change {
             .filter(|file| !file.paths().all(is_entry_path))
     }
 
+    /// Whether it changes any of the registry's own files, and not just the code or pages around them.
+    pub fn touches_registry(&self) -> bool {
+        let mut paths = self.diff.files().iter().flat_map(FileDiff::paths);
+        paths.any(layout::is_registry_path)
+    }
+
     /// The problems that the change is to blame for.
     pub fn verdict(&self, options: Options) -> Verdict {
         let mut findings = self.verdict_without_similarity(options).findings;

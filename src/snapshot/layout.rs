@@ -17,6 +17,12 @@ pub fn is_policy_path(path: &str) -> bool {
     POLICY_PATHS.contains(&path)
 }
 
+/// Whether a change at this path can matter to the check.
+pub fn is_registry_path(path: &str) -> bool {
+    let top = top_folder(path);
+    is_policy_path(path) || top == FOLDER || (is_misspelt_folder(top) && path.ends_with(".md"))
+}
+
 /// How much of the file at this path is read. `None` for a file of which only the name matters.
 pub fn read_limit(path: &str) -> Option<Limit> {
     if has_undecodable_name(path) {

@@ -8,4 +8,5 @@ mod limits;
 mod races;
 mod roles;
 mod scene;
+mod unrelated;
 mod withheld;

@@ -13,8 +13,13 @@ fn start_with_an_old_branch() -> GitHub {
     github.hub().set_tip(REPO, "old", first_commit);
     push_to_main(&github, SECOND, &entry(2, ""));
     push_to_main(&github, CONFIG, "version: 1");
-    let deletions = [(SECOND, Edit::Delete), (CONFIG, Edit::Delete)];
-    github.hub().push_edits(FORK, "topic", &deletions);
+    let text = entry(3, "");
+    let edits = [
+        (NEW, Edit::File(&text)),
+        (SECOND, Edit::Delete),
+        (CONFIG, Edit::Delete),
+    ];
+    github.hub().push_edits(FORK, "topic", &edits);
     github
 }
 

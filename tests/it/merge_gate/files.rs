@@ -63,9 +63,11 @@ fn the_review_gives_the_old_name_of_a_renamed_file_that_is_not_an_entry() {
     let github = start();
     let owners = "* @acme/maintainers\n";
     push_to_main(&github, ".github/CODEOWNERS", owners);
+    let text = entry(3, "");
     let rename = [
         (".github/CODEOWNERS", Edit::Delete),
         ("docs/people.txt", Edit::File(owners)),
+        (NEW, Edit::File(&text)),
     ];
     let review = github.review(open_from_fork(&github, &rename));
     assert_says(&review, "`docs/people.txt`");

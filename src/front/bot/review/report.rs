@@ -6,14 +6,22 @@ use super::acknowledgement::Acknowledgements;
 use super::assessment::Assessment;
 use super::comment;
 use super::state::Review;
-use crate::github::CommitStatus;
+use crate::github::{CommitState, CommitStatus};
 use crate::plan::marker::Marker;
-use crate::publish::Thread;
+use crate::publish::{OwnComment, Thread};
 
 impl Review<'_> {
     /// Brings the status, the label and the review comment up to date.
+    ///
+    /// A pull request that leaves the registry alone gets the status, which may be required of it,
+    /// but no comment. One from an earlier push is still kept true.
     pub fn publish(&self, thread: &mut Thread) -> Result<()> {
         let assessment = self.assess(&Acknowledgements::in_thread(thread));
+        let is_review = |own: &OwnComment| matches!(own.marker, Marker::Review { .. });
+        if self.is_unrelated() && !thread.own().iter().any(is_review) {
+            self.post_status(&assessment);
+            return Ok(());
+        }
         self.publish_assessment(&assessment, thread)
     }
 
@@ -36,7 +44,10 @@ impl Review<'_> {
         if !self.targets_default_branch() {
             return;
         }
-        let (state, description) = assessment.status();
+        let (state, mut description) = assessment.status();
+        if state == CommitState::Success && self.is_unrelated() {
+            description = "no entry is changed".to_owned();
+        }
         let status = CommitStatus {
             state,
             description: &description,

@@ -41,6 +41,11 @@ impl Review<'_> {
         &self.conflicts
     }
 
+    /// Whether the pull request leaves the registry alone, so that there is nothing to check.
+    pub(super) fn is_unrelated(&self) -> bool {
+        !self.change.touches_registry() && !self.is_too_large && self.conflicts.is_empty()
+    }
+
     /// Whether merging would change the default branch, which is what the verdict is about.
     pub fn targets_default_branch(&self) -> bool {
         self.pull.base.name == self.remote.branch
