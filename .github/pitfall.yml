@@ -6,6 +6,9 @@ version: 1
 #   shell-contested: warning
 # takedowns: []               # ids of entries that may be deleted
 
+# links:
+#   private_hosts: []         # such as wiki.internal, if every reader can reach it
+
 # stale:
 #   days: 180
 #   refutations: 2

@@ -97,18 +97,14 @@ fn is_listed(policy: &Intake, address: &Url) -> bool {
 
 /// A denied domain covers its subdomains, under any scheme and port.
 fn is_denied(policy: &Intake, address: &Url) -> bool {
-    let host = address.host_str().unwrap_or_default().trim_end_matches('.');
-    policy.denied_origins.iter().any(|origin| {
-        host.strip_suffix(&domain_of(origin))
-            .is_some_and(|subdomains| subdomains.is_empty() || subdomains.ends_with('.'))
-    })
+    let mut domains = policy.denied_origins.iter().map(|origin| domain_of(origin));
+    domains.any(|domain| link::is_on_domain(address, domain))
 }
 
-/// The domain in `example.com` or `https://example.com:8443`, in lower case.
-fn domain_of(origin: &str) -> String {
+/// The domain in `example.com` or `https://example.com:8443`.
+fn domain_of(origin: &str) -> &str {
     let site = origin.split_once("://").map_or(origin, |(_, site)| site);
-    let domain = site.split([':', '/']).next().unwrap_or(site);
-    domain.trim_end_matches('.').to_ascii_lowercase()
+    site.split([':', '/']).next().unwrap_or(site)
 }
 
 /// What a reason calls the site. Reasons are posted in public, so a private host is not named.

@@ -59,6 +59,14 @@ pub fn objection(url: &Url) -> Option<Objection> {
     None
 }
 
+/// Whether the address is on this host or a subdomain of it, under any scheme and port.
+pub fn is_on_domain(url: &Url, domain: &str) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_end_matches('.');
+    let domain = domain.trim_end_matches('.').to_ascii_lowercase();
+    host.strip_suffix(&domain)
+        .is_some_and(|subdomains| subdomains.is_empty() || subdomains.ends_with('.'))
+}
+
 fn is_public(host: Host<&str>) -> bool {
     match host {
         Host::Domain(name) => is_public_domain(name),

@@ -19,6 +19,7 @@ mod mcp;
 mod merge_gate;
 mod network;
 mod openapi;
+mod private_links;
 mod publish;
 mod redaction;
 mod release;

@@ -1,11 +1,12 @@
-//! Links that lead somewhere other than the public web.
+//! Links that lead somewhere other than the public web or the registry's own hosts.
 
 use url::Url;
 
 use crate::check::subject::Subject;
 use crate::entry::Field;
 use crate::finding::rule::Rule;
-use crate::text::link::{self, Objection};
+use crate::registry::policy::config::Links;
+use crate::text::link::Objection;
 
 /// What is wrong with an address.
 struct Fault {
@@ -17,8 +18,9 @@ struct Fault {
 
 /// Each address in `links` is a public web page.
 pub(super) fn listed(subject: &mut Subject) {
+    let allowed = &subject.policy.config.links;
     for node in subject.items(Field::Links) {
-        if let Some(fault) = node.text().and_then(fault) {
+        if let Some(fault) = node.text().and_then(|address| fault(address, allowed)) {
             subject.report(Rule::Link, node.span.clone(), fault.message, fault.help);
         }
     }
@@ -26,12 +28,13 @@ pub(super) fn listed(subject: &mut Subject) {
 
 /// Each link in Markdown leads to a public web page or an e-mail address.
 pub(super) fn in_markdown(subject: &mut Subject) {
+    let allowed = &subject.policy.config.links;
     for text in subject.texts {
         for (span, address) in &text.outline.links {
             if address.starts_with("mailto:") {
                 continue;
             }
-            let Some(fault) = fault(address) else {
+            let Some(fault) = fault(address, allowed) else {
                 continue;
             };
             let span = text.origin.of(span.clone());
@@ -46,8 +49,8 @@ pub(super) fn in_markdown(subject: &mut Subject) {
 }
 
 /// `None` for a good address, and for one that is relative or no address at all.
-fn fault(address: &str) -> Option<Fault> {
-    let objection = link::objection(&Url::parse(address).ok()?);
+fn fault(address: &str, allowed: &Links) -> Option<Fault> {
+    let objection = allowed.objection(&Url::parse(address).ok()?);
     let (message, help) = match objection {
         None if address.contains("://") => return None,
         None => (
@@ -64,7 +67,7 @@ fn fault(address: &str) -> Option<Fault> {
         ),
         Some(Objection::NotPublic) => (
             "this link leads to a private or local address",
-            "link to a public page; write an example address in backticks",
+            "link to a public page; write an example address in backticks; a private registry can list its own hosts under `links.private_hosts`",
         ),
     };
     Some(Fault {

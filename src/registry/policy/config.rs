@@ -12,10 +12,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::base::date::Date;
 use crate::base::source::{self, Source};
 use crate::finding::rule::Rule;
+use crate::text::link::{self, Objection};
 
 /// All of a registry's settings.
 #[derive(Debug, Default, Deserialize, PartialEq)]
@@ -27,6 +29,9 @@ pub struct Config {
     /// The ids of entries that may be deleted.
     #[serde(deserialize_with = "lenient::or_default")]
     pub takedowns: Vec<String>,
+    /// Where entries may link to.
+    #[serde(deserialize_with = "lenient::or_default")]
+    pub links: Links,
     /// When an entry is stale.
     #[serde(deserialize_with = "lenient::or_default")]
     pub stale: Stale,
@@ -149,6 +154,23 @@ macro_rules! section {
             }
         }
     };
+}
+
+section! {
+    /// The `links` section: where entries may link to, besides the public web.
+    Links {
+        /// The private hosts that the registry's readers can reach. Each covers its subdomains.
+        private_hosts: Vec<String> = Vec::new(),
+    }
+}
+
+impl Links {
+    /// What is wrong with linking to this address from an entry of this registry, if anything.
+    pub fn objection(&self, url: &Url) -> Option<Objection> {
+        let mut hosts = self.private_hosts.iter();
+        let is_listed = hosts.any(|host| link::is_on_domain(url, host));
+        link::objection(url).filter(|objection| !is_listed || *objection != Objection::NotPublic)
+    }
 }
 
 section! {

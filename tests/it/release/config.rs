@@ -19,6 +19,8 @@ version: 1
 rules:
   placeholder: warning
 takedowns: [00000004-5d4a-4b6f-9a7c-1e2d3c4b5a60]
+links:
+  private_hosts: [wiki.internal]
 stale:
   days: 1000
   refutations: 1

@@ -12,7 +12,6 @@ use crate::front::site::catalog::{self, Catalog};
 use crate::front::site::file::File;
 use crate::front::site::html::Renderer;
 use crate::registry::EntryRef;
-use crate::text::link;
 use crate::view::{EntryView, Notice};
 
 /// How many steps the picture of a chain shows on either side of the entry.
@@ -75,7 +74,7 @@ fn page<'a>(catalog: &'a Catalog<'a>, entry: &'a EntryView<'a>) -> EntryPage<'a>
         .map(|tag| GroupRow::new(GroupKind::Tag, tag, None));
     let links = entry
         .list(Field::Links)
-        .filter(|address| is_fit_to_link(address));
+        .filter(|address| is_fit_to_link(entry, address));
     EntryPage {
         entry: EntryRow::new(entry),
         path: entry.path(),
@@ -95,8 +94,9 @@ fn page<'a>(catalog: &'a Catalog<'a>, entry: &'a EntryView<'a>) -> EntryPage<'a>
     }
 }
 
-fn is_fit_to_link(address: &str) -> bool {
-    Url::parse(address).is_ok_and(|url| link::objection(&url).is_none())
+fn is_fit_to_link(entry: &EntryView, address: &str) -> bool {
+    let allowed = &entry.registry().policy.config.links;
+    Url::parse(address).is_ok_and(|url| allowed.objection(&url).is_none())
 }
 
 /// The picture of the entry's chain, or nothing if it is in none. Withheld entries are left out.
