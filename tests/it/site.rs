@@ -81,6 +81,13 @@ fn assert_no_link_is_dead(site: &Files) -> usize {
     followed
 }
 
+#[test]
+fn each_shard_of_the_index_names_its_category() {
+    let site = build(&Sandbox::with(&[""]));
+    assert_eq!(document(&site, "index/git.json")["category"], "git");
+    assert_eq!(document(&site, "index.json").get("category"), None);
+}
+
 /// Script in every field that the check lets it into, and a chain from 1 to 2.
 fn awkward() -> Sandbox {
     let script = "<img src=x onerror=alert(1)></title><script>alert(1)</script>";

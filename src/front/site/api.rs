@@ -88,7 +88,7 @@ fn index_files(catalog: &Catalog) -> Result<Vec<File<'static>>> {
     lines.sort_by_key(|line| line.id);
 
     let all: Vec<&str> = lines.iter().map(|line| line.json.as_str()).collect();
-    let index = index_text(&all);
+    let index = index_text(&all, None);
     let shards = shards(&lines);
     let manifest = pretty_json(&Manifest {
         schema_version: SCHEMA_VERSION,
@@ -133,7 +133,7 @@ fn shards(lines: &[IndexLine]) -> Vec<Shard> {
     }
     let mut shards = Vec::new();
     for (category, lines) in by_category {
-        let text = index_text(&lines);
+        let text = index_text(&lines, Some(&category));
         shards.push(Shard {
             path: format!("index/{category}.json"),
             category,
@@ -146,12 +146,15 @@ fn shards(lines: &[IndexLine]) -> Vec<Shard> {
 }
 
 /// An index of these entries. It is laid out by hand, with one entry on each line, so that it is
-/// small and `grep` still finds a whole entry.
-fn index_text(lines: &[&str]) -> Arc<str> {
+/// small and `grep` still finds a whole entry. A shard also names its category.
+fn index_text(lines: &[&str], category: Option<&str>) -> Arc<str> {
+    let category = category
+        .map(|name| format!("\"category\":{},", serde_json::Value::from(name)))
+        .unwrap_or_default();
     let count = lines.len();
     let entries = lines.join(",\n");
     format!(
-        "{{\"schema_version\":{SCHEMA_VERSION},\"count\":{count},\"entries\":[\n{entries}\n]}}\n"
+        "{{\"schema_version\":{SCHEMA_VERSION},{category}\"count\":{count},\"entries\":[\n{entries}\n]}}\n"
     )
     .into()
 }
