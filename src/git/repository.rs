@@ -66,6 +66,11 @@ impl Git {
         &self.top
     }
 
+    /// Whether Git is told to ignore this path, which starts at the top.
+    pub fn ignores(&self, path: &str) -> Result<bool> {
+        Ok(self.repository.is_path_ignored(path)?)
+    }
+
     /// The folders below the top in which Git tracks a registry's configuration.
     pub fn configured_folders(&self) -> Result<Vec<Prefix>> {
         let index = self.repository.index()?;

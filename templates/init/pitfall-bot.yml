@@ -34,7 +34,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: __ACTION__
-      - run: pitfall bot --receipt "$RUNNER_TEMP/receipt.json"
+      - run: __PITFALL__ bot --receipt "$RUNNER_TEMP/receipt.json"
         env:
           GITHUB_TOKEN: ${{ github.token }}
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1

@@ -19,4 +19,4 @@ jobs:
           fetch-depth: 0
           persist-credentials: false
       - uses: __ACTION__
-      - run: pitfall bot
+      - run: __PITFALL__ bot

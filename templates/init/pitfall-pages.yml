@@ -3,6 +3,7 @@ name: pitfall pages
 on:
   push:
     branches: [__BRANCH__]
+    # __PATHS__
   # A merge by the bot starts no push workflow, so the bot announces it.
   repository_dispatch:
     types: [pitfall-merged]
@@ -34,7 +35,7 @@ jobs:
       - uses: __ACTION__
       - id: pages
         uses: actions/configure-pages@45bfe0192ca1faeb007ade9deae92b16b8254a0d # v6.0.0
-      - run: pitfall build --out _site --base-url "$BASE_URL" --title "$GITHUB_REPOSITORY"
+      - run: __PITFALL__ build --out _site --base-url "$BASE_URL" --title "$GITHUB_REPOSITORY"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0

@@ -23,6 +23,6 @@ jobs:
         with:
           persist-credentials: false
       - uses: __ACTION__
-      - run: pitfall bot
+      - run: __PITFALL__ bot
         env:
           GITHUB_TOKEN: ${{ github.token }}

@@ -11,9 +11,14 @@ use super::input::web_address;
 use super::output::Output;
 use crate::front::scaffold::{Action, Scaffold, Written};
 
-/// Make a repository a registry. Nothing is overwritten
+/// Start a registry in this repository, or in a folder of it
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pitfall init --action OWNER/pitfall@COMMIT")]
+#[command(after_help = "\
+It is safe to run again. A file that is there is kept; only --action changes one, where it names pitfall.
+
+Examples:
+  pitfall init --action OWNER/pitfall@COMMIT
+  pitfall --root docs/kb init --action OWNER/pitfall@COMMIT")]
 pub struct Args {
     /// Where the workflows get pitfall from; pin it to a full commit id [default: this release]
     #[arg(long, value_name = "OWNER/REPO@REF")]
@@ -21,9 +26,12 @@ pub struct Args {
     /// Also write .breadcrumb.json, pointing agents at this `pitfall serve`
     #[arg(long, value_name = "URL", value_parser = web_address)]
     endpoint: Option<Url>,
-    /// A site that the endpoint takes reports about; repeat for more [default: the endpoint's own]
-    #[arg(long = "origin", value_name = "URL", value_parser = web_address, requires = "endpoint")]
+    /// Take reports only about this site; repeat for more [default: any site]
+    #[arg(long = "origin", value_name = "URL", value_parser = web_address)]
     origins: Vec<Url>,
+    /// Publish the entries on GitHub Pages, even if that replaces the repository's own site
+    #[arg(long)]
+    pages: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -31,9 +39,10 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let scaffold = Scaffold {
-            action: self.action.unwrap_or_default(),
+            action: self.action,
             endpoint: self.endpoint,
             origins: self.origins,
+            pages: self.pages,
         };
         let written = scaffold.write(context.root.as_deref().unwrap_or(Path::new(".")))?;
         if self.output.is_json() {
@@ -47,11 +56,19 @@ impl Args {
 
 fn page(written: &Written) -> String {
     let mut page = String::new();
+    if !written.folder.is_empty() {
+        page += &format!(
+            "The registry is in {}. These paths start at the top of the repository.\n\n",
+            written.folder
+        );
+    }
     for path in &written.created {
         page += &format!("created {path}\n");
     }
     for path in &written.kept {
-        page += &format!("kept    {path}\n");
+        let is_updated = written.updated.contains(path);
+        let verb = if is_updated { "updated" } else { "kept" };
+        page += &format!("{verb:7} {path}\n");
     }
     page += "\nLeft to do:\n";
     for (number, step) in (1..).zip(&written.next) {

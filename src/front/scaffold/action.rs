@@ -26,6 +26,38 @@ impl Action {
             None => true,
         }
     }
+
+    /// The action that a workflow gets pitfall from, if a step can be told to be that one.
+    pub(super) fn used_by(workflow: &str) -> Option<Self> {
+        let mut actions = workflow.lines().filter_map(Self::on_line);
+        actions.find(|action| action.0 == LOCAL || action.repository().contains("pitfall"))
+    }
+
+    /// The workflow with this action in place of another source or version of pitfall.
+    pub(super) fn put_into(&self, workflow: &str) -> String {
+        let own = Self::used_by(workflow).map(|own| own.repository());
+        let is_pitfall = |old: &Self| {
+            let repository = old.repository();
+            repository == self.repository() || Some(repository) == own
+        };
+        let edit = |line: &str| match Self::on_line(line).filter(is_pitfall) {
+            Some(old) => line.replacen(&old.0, &self.0, 1),
+            None => line.to_owned(),
+        };
+        workflow.split_inclusive('\n').map(edit).collect()
+    }
+
+    fn on_line(line: &str) -> Option<Self> {
+        let value = line.trim_start_matches([' ', '-']).strip_prefix("uses:")?;
+        let word = value.split_whitespace().next()?;
+        word.trim_matches(['"', '\'']).parse().ok()
+    }
+
+    /// Its `OWNER/REPO`, in lower case.
+    fn repository(&self) -> String {
+        let name = self.0.split('@').next().unwrap_or_default();
+        name.to_ascii_lowercase()
+    }
 }
 
 impl Default for Action {

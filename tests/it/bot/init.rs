@@ -102,31 +102,89 @@ fn the_site_is_built_from_main_though_another_branch_is_checked_out() {
 }
 
 #[test]
-fn without_an_action_it_says_what_to_replace() {
+fn without_an_action_it_says_how_to_give_one() {
     Sandbox::new()
         .run(&["init"])
         .exits(0)
-        .says("replace OWNER/pitfall@");
+        .says("Run `pitfall init --action OWNER/REPO@COMMIT`");
 }
 
 #[test]
-fn a_placeholder_left_by_an_earlier_run_is_pointed_out() {
+fn a_later_action_replaces_pitfall_s_and_nothing_else() {
     let sandbox = Sandbox::new();
-    let action = format!("a/b@{}", sandbox.commit());
     sandbox.run(&["init"]).exits(0);
+    let path = ".github/workflows/pitfall-check.yml";
+    let edited = sandbox.read(path) + "      - uses: acme/notify@v2 # ours\r\n";
+    sandbox.write(path, &edited);
+    let placeholder = format!("OWNER/pitfall@{:040}", 0);
+    for action in ["acme/pitfall@v1", "other/traps@v1", "other/traps@v2"] {
+        let init = sandbox.run(&["init", "--action", action]).exits(0);
+        init.says(&format!("updated {path}"));
+        assert_eq!(sandbox.read(path), edited.replace(&placeholder, action));
+    }
     sandbox
-        .run(&["init", "--action", &action])
-        .exits(0)
-        .says("replace OWNER/pitfall@000");
+        .run(&["init", "--action", "acme/pitfall@v1"])
+        .says(&format!(
+            "In {path}, get pitfall with `uses: acme/pitfall@v1`"
+        ));
 }
 
 #[test]
-fn workflows_below_the_top_of_the_repository_get_a_warning() {
-    let sandbox = Sandbox::new();
-    sandbox.commit();
+fn an_origin_is_the_only_one_that_reports_are_taken_about() {
+    for (origin, outcome) in [
+        ("https://docs.example.com/guide", "drafted"),
+        ("https://other.example.com", "skipped"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&["init", "--origin", origin]).exits(0);
+        let results = sandbox.ingest(report("a"), &["--dry-run"]);
+        assert_eq!(results[0]["outcome"], outcome);
+    }
+}
+
+#[test]
+fn a_choice_that_a_kept_file_does_not_follow_is_pointed_out() {
+    let sandbox = initialised();
+    assert!(!init(&sandbox).out.contains("add https"));
+    let other = "https://other.example.com";
     sandbox
-        .run(&["--root", "sub", "init"])
-        .says("only at the top");
+        .run(&["init", "--endpoint", other, "--origin", other])
+        .says("add https://other.example.com to `intake.origins`")
+        .says(".breadcrumb.json was there already");
+}
+
+/// stumblestack's scripts read every Markdown file under `pitfalls/` as an entry.
+#[test]
+fn no_markdown_is_written_among_the_entries() {
+    let names = |sandbox: &Sandbox| -> Vec<_> {
+        sandbox.remove("pitfalls/README.md");
+        init(sandbox);
+        let children = std::fs::read_dir(sandbox.root().join("pitfalls")).unwrap();
+        children.map(|child| child.unwrap().file_name()).collect()
+    };
+    assert_eq!(names(&Sandbox::new()), [".gitkeep"]);
+    assert_eq!(names(&Sandbox::with(&[""])), ["git"]);
+}
+
+#[test]
+fn a_repository_s_own_guide_template_and_site_are_not_hidden() {
+    let sandbox = Sandbox::new();
+    sandbox.write("docs/contributing.rst", "Ours.");
+    sandbox.write("PULL_REQUEST_TEMPLATE.md", "Ours.");
+    sandbox.write(
+        ".github/workflows/site.yml",
+        "- uses: actions/deploy-pages@v5",
+    );
+    init(&sandbox)
+        .says("kept    docs/contributing.rst")
+        .says("--pages");
+    for path in [
+        "CONTRIBUTING.md",
+        ".github/pull_request_template.md",
+        ".github/workflows/pitfall-pages.yml",
+    ] {
+        assert!(!sandbox.root().join(path).exists(), "{path}");
+    }
 }
 
 #[test]

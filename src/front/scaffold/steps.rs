@@ -1,0 +1,81 @@
+//! What is left for a person to do once the files are written.
+
+use super::action::{self, Action};
+use super::existing::WORKFLOWS;
+use super::place::Place;
+use crate::registry::policy::Policy;
+use crate::snapshot::layout::CONFIG_PATHS;
+
+const PUBLIC: &str = "A Pages site can be public even when its repository is private.";
+
+/// What keeps a workflow from getting pitfall, or from getting the one that was asked for.
+pub(super) fn for_action(place: &Place, asked: Option<&Action>, path: &str) -> Option<String> {
+    let workflow = place.text_of(path)?;
+    if workflow.contains(action::PLACEHOLDER) {
+        return Some(format!(
+            "The workflows cannot run until they know where pitfall comes from. Run `{} init --action OWNER/REPO@COMMIT`.",
+            place.command()
+        ));
+    }
+    match asked {
+        Some(asked) if !workflow.contains(asked.as_str()) => Some(format!(
+            "In {path}, get pitfall with `uses: {}`.",
+            asked.as_str()
+        )),
+        Some(asked) if !asked.is_pinned() => Some(format!(
+            "Run this again with a commit id of all 40 digits in place of {}. A tag can move, and GitHub refuses a short id.",
+            asked.as_str()
+        )),
+        _ => None,
+    }
+}
+
+/// The edit that makes a configuration that was there already take reports about these origins.
+pub(super) fn for_origins(place: &Place, origins: &[String]) -> Option<String> {
+    let policy = Policy::from_folder(&place.top.join(place.prefix.folder()));
+    let listed = policy.map_or(Vec::new(), |policy| policy.config.intake.origins);
+    let is_missing = |origin: &&str| {
+        !listed
+            .iter()
+            .any(|own| own.trim_end_matches('/') == *origin)
+    };
+    let asked = origins.iter().map(String::as_str);
+    let missing: Vec<&str> = asked.filter(is_missing).collect();
+    (!missing.is_empty()).then(|| {
+        format!(
+            "In {}, add {} to `intake.origins`.",
+            place.prefix.join(CONFIG_PATHS[0]),
+            missing.join(" and ")
+        )
+    })
+}
+
+/// An earlier release wrote the workflows into the registry's folder.
+pub(super) fn for_misplaced_workflows(place: &Place) -> Option<String> {
+    let folder = place.prefix.join(WORKFLOWS);
+    (!place.prefix.is_top() && !place.names_in(&folder).is_empty())
+        .then(|| format!("Delete {folder}. GitHub runs only the workflows at the top."))
+}
+
+/// What has to be set on GitHub's own pages.
+pub(super) fn on_github(place: &Place, has_pages: bool) -> Vec<String> {
+    let command = place.command();
+    let pages = if has_pages {
+        format!(
+            "Settings > Pages: set the source to GitHub Actions. {PUBLIC} For no site, delete {WORKFLOWS}pitfall-pages.yml."
+        )
+    } else {
+        format!(
+            "For a site of the entries, add `{command} build --out DIR` to your own site's build. Or run `{command} init --pages`, whose workflow replaces any Pages site that this repository has. {PUBLIC}"
+        )
+    };
+    let mut steps = [
+        "Settings > Actions > General: switch on \"Allow GitHub Actions to create and approve pull requests\".",
+        "Settings > General: keep Issues on, and allow squash merging.",
+        "Settings > Rules: once these files are on the default branch, require the `pitfall` status there. Pull requests that leave the registry alone pass it.",
+    ]
+    .map(str::to_owned)
+    .to_vec();
+    steps.push(pages);
+    steps
+}
