@@ -114,7 +114,7 @@ pub fn run() -> ExitCode {
         root: cli.root,
         console: Console::new(cli.color),
     };
-    context.warn_of_policy_encodings();
+    context.warn_of_policy_files();
     match run_command(cli.command, &context) {
         Ok(exit) => exit.into(),
         Err(error) => {

@@ -8,6 +8,7 @@ use super::console::Console;
 use crate::entry::path::FOLDER;
 use crate::git::Git;
 use crate::registry::{Registry, policy};
+use crate::snapshot::layout::CONFIG_PATHS;
 
 /// The global options, ready to use.
 pub(super) struct Context {
@@ -55,13 +56,14 @@ impl Context {
         }
     }
 
-    /// Warns of each policy file whose encoding is a guess. One that cannot be read is left for
-    /// the command that needs it to report.
-    pub(super) fn warn_of_policy_encodings(&self) {
-        let warnings = self
-            .root_or_here()
-            .and_then(|root| policy::encoding_warnings(&root));
-        for warning in warnings.unwrap_or_default() {
+    /// Warns of each policy file whose encoding is a guess, or that is in the wrong place. One that
+    /// cannot be read is left for the command that needs it to report.
+    pub(super) fn warn_of_policy_files(&self) {
+        let Ok(root) = self.root_or_here() else {
+            return;
+        };
+        let warnings = policy::encoding_warnings(&root).unwrap_or_default();
+        for warning in warnings.into_iter().chain(unread_configuration(&root)) {
             self.console.note(&format!("warning: {warning}"));
         }
     }
@@ -83,6 +85,22 @@ fn only_registry_beside(here: &Path) -> Option<PathBuf> {
         .filter(|root| holds_registry(root));
     let first = roots.next()?;
     roots.next().is_none().then_some(first)
+}
+
+/// A warning if the repository has a configuration at its top, where no registry is to read it.
+fn unread_configuration(root: &Path) -> Option<String> {
+    if !holds_registry(root) || root.join(".git").exists() {
+        return None;
+    }
+    let git = Git::open(root).ok()?;
+    let is_at_top = |path: &&str| git.top().join(path).exists();
+    let path = CONFIG_PATHS.into_iter().find(is_at_top)?;
+    (!holds_registry(git.top())).then(|| {
+        format!(
+            "{path} at the top of the repository is not read; put its settings in {}",
+            git.prefix.join(path)
+        )
+    })
 }
 
 /// A link counts, so that the check can say what is wrong with it.

@@ -27,6 +27,15 @@ fn of_two_registries_one_has_to_be_named() {
 }
 
 #[test]
+fn a_configuration_at_the_top_gets_a_warning() {
+    let sandbox = with_registry("version: 1");
+    assert_eq!(sandbox.run(&["check"]).err, "");
+    sandbox.write(".github/pitfall.yml", "version: 1");
+    let advice = format!("is not read; put its settings in {CONFIG}");
+    sandbox.run(&["check"]).exits(0).says(&advice);
+}
+
+#[test]
 fn annotations_name_the_file_from_the_top() {
     let mut sandbox = with_registry("version: 1");
     let base = sandbox.commit();
