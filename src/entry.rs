@@ -12,6 +12,7 @@ mod id;
 mod output;
 pub mod path;
 mod status;
+pub mod withdrawal;
 pub mod yaml;
 
 pub use field::{Field, Holds};

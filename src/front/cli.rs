@@ -84,6 +84,8 @@ enum Command {
     Verify(lifecycle::Verify),
     Refute(lifecycle::Refute),
     Retire(lifecycle::Retire),
+    #[command(alias = "unretire")]
+    Restore(lifecycle::Restore),
     Stale(stale::Args),
     Search(search::Args),
     Replay(replay::Args),
@@ -136,6 +138,7 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::Verify(args) => args.run(context),
         Command::Refute(args) => args.run(context),
         Command::Retire(args) => args.run(context),
+        Command::Restore(args) => args.run(context),
         Command::Stale(args) => args.run(context),
         Command::Search(args) => args.run(context),
         Command::Replay(args) => args.run(context),

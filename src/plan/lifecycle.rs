@@ -154,7 +154,8 @@ impl Request {
     fn take<'r>(&self, editor: &Editor<'r, '_>) -> Result<TakenStep<'r>> {
         match &self.step {
             Step::Supersede { successor } => withdrawal::supersede(editor, successor),
-            Step::Retire => withdrawal::retire(editor),
+            Step::Retire { reason } => withdrawal::retire(editor, &text::one_line(reason)),
+            Step::Restore => withdrawal::restore(editor),
             Step::Verify { pull } => trials::verify(editor, pull.as_ref()),
             Step::Refute { model } => trials::refute(editor, &text::one_line(model)),
         }

@@ -6,9 +6,11 @@ use serde::{Serialize, Serializer};
 
 use super::withheld::Withheld;
 use crate::base::date::Date;
+use crate::entry::withdrawal::{MAX_REASON_CHARS, Note};
 use crate::entry::{Field, Reference, Status};
 use crate::registry::EntryRef;
 use crate::registry::standing::Staleness;
+use crate::text;
 
 /// A warning that goes with an entry. It is shown, and serialised, as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +22,8 @@ pub enum Notice {
     SupersededByWithheld,
     /// Its chain of successors dangles or loops.
     SupersededByNothing,
-    Retired,
+    /// Its advice is withdrawn, for this reason if the entry gives one.
+    Retired(Option<String>),
     /// The problem is gone from newer versions, from this one on if the entry says which.
     FixedUpstream(Option<String>),
     Stale(Staleness),
@@ -34,7 +37,7 @@ pub(super) fn all(entry: EntryRef, today: Date) -> Vec<Notice> {
     }
     match entry.status() {
         Status::Superseded => notices.push(superseded(entry, today)),
-        Status::Retired => notices.push(Notice::Retired),
+        Status::Retired => notices.push(retired(entry)),
         Status::FixedUpstream => match entry.text(Field::FixedIn) {
             "" => notices.push(Notice::FixedUpstream(None)),
             version => notices.push(Notice::FixedUpstream(Some(version.to_owned()))),
@@ -45,6 +48,11 @@ pub(super) fn all(entry: EntryRef, today: Date) -> Vec<Notice> {
         }
     }
     notices
+}
+
+fn retired(entry: EntryRef) -> Notice {
+    let reason = Note::split(entry.body_without_log()).and_then(|(note, _)| note.reason);
+    Notice::Retired(reason.map(|reason| text::excerpt(reason, MAX_REASON_CHARS)))
 }
 
 fn superseded(entry: EntryRef, today: Date) -> Notice {
@@ -67,7 +75,10 @@ impl fmt::Display for Notice {
             Self::SupersededBy(live) => write!(f, "Superseded by {} ({}).", live.id, live.title),
             Self::SupersededByWithheld => f.write_str("Superseded by an entry that is withheld."),
             Self::SupersededByNothing => f.write_str("Superseded, but its chain has no live end."),
-            Self::Retired => f.write_str("Retired: this advice has been withdrawn."),
+            Self::Retired(None) => f.write_str("Retired: this advice has been withdrawn."),
+            Self::Retired(Some(reason)) => {
+                write!(f, "Retired: this advice has been withdrawn. Reason: {reason}")
+            }
             Self::FixedUpstream(None) => {
                 f.write_str("Fixed upstream: it applies only to older versions.")
             }

@@ -69,6 +69,20 @@ impl<'a> Arguments<'a> {
         Ok(Some(commit.to_lowercase()))
     }
 
+    /// Free text that may be left out, and that runs on to the end of its paragraph.
+    pub(super) fn optional_paragraph(self) -> Result<String> {
+        let Line {
+            text, block, below, ..
+        } = self.remainder();
+        if text.is_empty() && block.is_some() {
+            return self.value();
+        }
+        let further = below.lines().skip(1).map(str::trim);
+        let further = further.take_while(|line| !line.is_empty());
+        let lines: Vec<&str> = std::iter::once(text.as_str()).chain(further).collect();
+        Ok(without_quotes(lines.join(" ").trim()).to_owned())
+    }
+
     /// Free text: the rest of the line without quotes around it, or else the block under it.
     pub(super) fn value(self) -> Result<String> {
         let value = match &self.line.block {

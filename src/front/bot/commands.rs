@@ -44,6 +44,7 @@ const COMMANDS: &[Command] = &[
     reopen::REOPEN,
     propose::SUPERSEDE,
     propose::RETIRE,
+    propose::RESTORE,
     propose::VERIFY,
     propose::REFUTE,
     acknowledge::ACK_UNSAFE,
@@ -123,7 +124,7 @@ fn authorised_command(session: &mut Session, line: &Line) -> Result<&'static Com
     }
     let Some(command) = command_of(line) else {
         let (name, _) = split_first_word(&line.text);
-        let advice = match text::closest(name, COMMANDS.iter().map(|command| command.usage.name)) {
+        let advice = match command_meant_by(name) {
             Some(meant) => format!("did you mean `{PREFIX} {meant}`?"),
             None => format!("`{PREFIX} help` lists them"),
         };
@@ -149,6 +150,16 @@ fn command_of(line: &Line) -> Option<&'static Command> {
     COMMANDS
         .iter()
         .find(|command| command.usage.name.eq_ignore_ascii_case(name))
+}
+
+/// The command that an unknown name is another word for, or a misspelling of.
+fn command_meant_by(name: &str) -> Option<&'static str> {
+    let usages = || COMMANDS.iter().map(|command| &command.usage);
+    let name = name.to_lowercase();
+    match usages().find(|usage| usage.mistaken_names.contains(&name.as_str())) {
+        Some(usage) => Some(usage.name),
+        None => text::closest(&name, usages().map(|usage| usage.name)),
+    }
 }
 
 fn is_amendment(line: &Line) -> bool {

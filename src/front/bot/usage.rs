@@ -13,6 +13,11 @@ pub(super) struct Usage {
     /// The least role that may give it, unless the configuration says otherwise.
     pub default_role: Role,
     pub echo: Echo,
+    /// Older commands whose configured roles hold for this one too, unless it has its own. So a
+    /// new command gives nobody a way round what a registry had restricted.
+    guarded_like: &'static [&'static str],
+    /// Names that people try for it.
+    pub mistaken_names: &'static [&'static str],
 }
 
 /// How much of a command its answer repeats.
@@ -36,6 +41,8 @@ impl Usage {
             effect,
             default_role: Role::Write,
             echo: Echo::WholeLine,
+            guarded_like: &[],
+            mistaken_names: &[],
         }
     }
 
@@ -55,14 +62,27 @@ impl Usage {
         }
     }
 
+    /// The same command, for no lesser role than is configured for these.
+    pub(super) const fn guarded_like(self, guarded_like: &'static [&'static str]) -> Self {
+        Self {
+            guarded_like,
+            ..self
+        }
+    }
+
+    /// The same command, to which a line with one of these names is pointed.
+    pub(super) const fn mistaken_for(self, mistaken_names: &'static [&'static str]) -> Self {
+        Self {
+            mistaken_names,
+            ..self
+        }
+    }
+
     /// The least role that may give the command in this registry.
     pub(super) fn role(&self, config: &Config) -> Role {
-        config
-            .bot
-            .commands
-            .get(self.name)
-            .copied()
-            .unwrap_or(self.default_role)
+        let configured = |name: &str| config.bot.commands.get(name).copied();
+        let guards = self.guarded_like.iter().filter_map(|name| configured(name));
+        configured(self.name).unwrap_or_else(|| guards.fold(self.default_role, Role::max))
     }
 
     /// The command with its arguments, as in `/pitfall retire ID`.

@@ -1,4 +1,4 @@
-//! `pitfall supersede`, `verify`, `refute` and `retire`.
+//! `pitfall supersede`, `verify`, `refute`, `retire` and `restore`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -58,8 +58,23 @@ pub struct Refute {
 
 /// Withdraw an entry's advice, and keep its file
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pitfall retire 3f2b8c1e")]
+#[command(after_help = "Example:\n  pitfall retire 3f2b8c1e 'The fix corrupts the index.'")]
 pub struct Retire {
+    /// An id, the start of one, or a file name
+    id: String,
+    /// Why, as readers will be told
+    reason: Vec<String>,
+    /// The same, as an option
+    #[arg(long = "reason", value_name = "REASON", conflicts_with = "reason")]
+    named_reason: Option<String>,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// Undo `retire` or `supersede`
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pitfall restore 3f2b8c1e")]
+pub struct Restore {
     /// An id, the start of one, or a file name
     id: String,
     #[command(flatten)]
@@ -105,7 +120,16 @@ impl Refute {
 
 impl Retire {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        self.options.take_step(context, vec![self.id], Step::Retire)
+        let reason = self.named_reason.unwrap_or_else(|| self.reason.join(" "));
+        self.options
+            .take_step(context, vec![self.id], Step::Retire { reason })
+    }
+}
+
+impl Restore {
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        self.options
+            .take_step(context, vec![self.id], Step::Restore)
     }
 }
 

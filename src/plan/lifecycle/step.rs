@@ -7,8 +7,10 @@ use crate::plan::marker::StepKind;
 pub enum Step {
     /// Its readers are sent to another entry, given by any name that `Registry::find` takes.
     Supersede { successor: String },
-    /// Its advice is withdrawn.
-    Retire,
+    /// Its advice is withdrawn. The reason may be empty.
+    Retire { reason: String },
+    /// It is no longer retired or superseded.
+    Restore,
     /// Somebody reproduced it. `pull` carries the confirmation, and is unknown until it is opened.
     Verify { pull: Option<PullReference> },
     /// Somebody could not reproduce it on this model or version.
@@ -31,7 +33,8 @@ impl Step {
             StepKind::Supersede => Self::Supersede {
                 successor: argument,
             },
-            StepKind::Retire => Self::Retire,
+            StepKind::Retire => Self::Retire { reason: argument },
+            StepKind::Restore => Self::Restore,
             StepKind::Verify => Self::Verify { pull: Some(pull) },
             StepKind::Refute => Self::Refute { model: argument },
         })
@@ -40,7 +43,8 @@ impl Step {
     pub fn kind(&self) -> StepKind {
         match self {
             Self::Supersede { .. } => StepKind::Supersede,
-            Self::Retire => StepKind::Retire,
+            Self::Retire { .. } => StepKind::Retire,
+            Self::Restore => StepKind::Restore,
             Self::Verify { .. } => StepKind::Verify,
             Self::Refute { .. } => StepKind::Refute,
         }
@@ -50,7 +54,8 @@ impl Step {
     pub(super) fn verb(&self) -> &'static str {
         match self {
             Self::Supersede { .. } => "Supersede",
-            Self::Retire => "Retire",
+            Self::Retire { .. } => "Retire",
+            Self::Restore => "Restore",
             Self::Verify { .. } => "Verify",
             Self::Refute { .. } => "Refute",
         }
@@ -60,7 +65,8 @@ impl Step {
     pub(super) fn deed(&self) -> &'static str {
         match self {
             Self::Supersede { .. } => "proposes to supersede",
-            Self::Retire => "proposes to retire",
+            Self::Retire { .. } => "proposes to retire",
+            Self::Restore => "proposes to restore",
             Self::Verify { .. } => "reproduced the problem of",
             Self::Refute { .. } => "could not reproduce the problem of",
         }

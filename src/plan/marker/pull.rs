@@ -63,6 +63,7 @@ pub struct FirstReport {
 pub enum StepKind {
     Supersede,
     Retire,
+    Restore,
     Verify,
     Refute,
 }
@@ -142,13 +143,20 @@ impl StepKind {
         match self {
             Self::Supersede => "supersede",
             Self::Retire => "retire",
+            Self::Restore => "restore",
             Self::Verify => "verify",
             Self::Refute => "refute",
         }
     }
 
     fn from_name(name: &str) -> Option<Self> {
-        let all = [Self::Supersede, Self::Retire, Self::Verify, Self::Refute];
+        let all = [
+            Self::Supersede,
+            Self::Retire,
+            Self::Restore,
+            Self::Verify,
+            Self::Refute,
+        ];
         all.into_iter().find(|step| step.name() == name)
     }
 }

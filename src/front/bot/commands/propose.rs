@@ -1,4 +1,4 @@
-//! `/pitfall supersede`, `retire`, `verify` and `refute`, which each open a pull request.
+//! `/pitfall supersede`, `retire`, `restore`, `verify` and `refute`, which each open a pull request.
 
 use anyhow::Result;
 
@@ -24,8 +24,15 @@ pub(super) const SUPERSEDE: Command = Command {
 };
 
 pub(super) const RETIRE: Command = Command {
-    usage: Usage::new("retire", "ID", "Propose withdrawing an entry"),
+    usage: Usage::new("retire", "ID [REASON]", "Propose withdrawing an entry").echoing_words(2),
     handler: Handler::Run(retire),
+};
+
+pub(super) const RESTORE: Command = Command {
+    usage: Usage::new("restore", "ID", "Propose undoing a retire or a supersede")
+        .guarded_like(&["retire", "supersede"])
+        .mistaken_for(&["unretire", "unsupersede", "undo", "revert"]),
+    handler: Handler::Run(restore),
 };
 
 pub(super) const VERIFY: Command = Command {
@@ -54,8 +61,14 @@ fn supersede(session: &mut Session, arguments: Arguments) -> Result<String> {
 }
 
 fn retire(session: &mut Session, arguments: Arguments) -> Result<String> {
+    let (entry, rest) = arguments.first_word()?;
+    let reason = rest.optional_paragraph()?;
+    propose(session, &[entry], Step::Retire { reason })
+}
+
+fn restore(session: &mut Session, arguments: Arguments) -> Result<String> {
     let [entry] = arguments.words()?;
-    propose(session, &[entry], Step::Retire)
+    propose(session, &[entry], Step::Restore)
 }
 
 /// Proposes the confirmations of all of a comment's `verify` lines together.
