@@ -96,6 +96,24 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         .with_context(|| format!("cannot write {} (it is unchanged)", path.display()))
 }
 
+/// Moves a file, with a new text if one is given, and removes the folder that this leaves empty.
+///
+/// The text is written first, so an interrupted move leaves one file, where it was.
+pub fn relocate(from: &Path, to: &Path, text: Option<&str>) -> Result<()> {
+    if let Some(text) = text {
+        replace(from, text.as_bytes())?;
+    }
+    to.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::rename(from, to))
+        .with_context(|| format!("cannot move {} to {}", from.display(), to.display()))?;
+    if let Some(folder) = from.parent() {
+        // This fails, as it should, while anything is left in the folder.
+        let _ = fs::remove_dir(folder);
+    }
+    Ok(())
+}
+
 fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,

@@ -149,7 +149,11 @@ fn add(entry: &Entry, key: &str, item: &Value) -> Result<Entry> {
 
 fn remove(entry: &Entry, key: &str, item: &str) -> Result<Entry> {
     let Some((list, index)) = find_item(entry, key, item) else {
-        refuse!("{} does not list {}", quote(key), quote(item));
+        refuse!(
+            "{} does not list {}; give an item just as the entry has it",
+            quote(key),
+            quote(item)
+        );
     };
     if list.items().len() == 1 {
         return set(entry, key, &Value::Array(Vec::new()));

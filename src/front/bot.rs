@@ -3,7 +3,7 @@
 //! Any number of runs may be at work at once, and any may run twice. So the bot keeps no state of
 //! its own: what it has done is in its branches, and in the markers of its comments.
 
-mod amendment;
+pub(super) mod amendment;
 mod arguments;
 mod commands;
 mod comment;

@@ -7,6 +7,7 @@ mod changes;
 mod check;
 mod console;
 mod context;
+mod edit;
 mod exit;
 mod explain;
 mod ingest;
@@ -80,6 +81,7 @@ enum Command {
     List(list::Args),
     Show(show::Args),
     Chain(chain::Args),
+    Edit(edit::Args),
     Supersede(lifecycle::Supersede),
     Verify(lifecycle::Verify),
     Refute(lifecycle::Refute),
@@ -134,6 +136,7 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::List(args) => args.run(context),
         Command::Show(args) => args.run(context),
         Command::Chain(args) => args.run(context),
+        Command::Edit(args) => args.run(context),
         Command::Supersede(args) => args.run(context),
         Command::Verify(args) => args.run(context),
         Command::Refute(args) => args.run(context),

@@ -1,6 +1,7 @@
 //! The steps in an entry's life after its merge, as checked plans.
 
 mod editor;
+mod rewrite;
 mod step;
 mod trials;
 mod withdrawal;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use self::editor::{Editor, TakenStep};
+pub use self::rewrite::Rewrite;
 pub use self::step::{PullReference, Step};
 use super::branch;
 use super::files::FileChange;
@@ -17,7 +19,7 @@ use super::marker::Purpose;
 use super::proposal::Plan;
 use crate::base::date::Date;
 use crate::base::refusal::refuse;
-use crate::check::Options;
+use crate::check::{Change, Options};
 use crate::entry::{EntryId, Field};
 use crate::registry::{EntryRef, Registry};
 use crate::{text, view};
@@ -47,7 +49,7 @@ pub struct Planned {
 impl Request {
     /// The request that a pull request was opened for, so that it can be planned again on a newer
     /// base. `None` for a pull request with another purpose.
-    pub fn from_purpose(purpose: &Purpose, pull: PullReference) -> Option<Self> {
+    pub fn from_purpose(purpose: &Purpose, pull: PullReference, change: &Change) -> Option<Self> {
         let Purpose::Lifecycle {
             step,
             entry,
@@ -58,10 +60,11 @@ impl Request {
         else {
             return None;
         };
+        let on_branch = change.entries().find(|changed| changed.id() == entry);
         let entries = std::iter::once(entry).chain(others);
         Some(Self {
             entries: entries.map(EntryId::to_string).collect(),
-            step: Step::from_marker(*step, argument, pull)?,
+            step: Step::from_marker(*step, argument, pull, on_branch.as_deref())?,
             by: by.clone(),
         })
     }
@@ -69,6 +72,13 @@ impl Request {
     /// Plans the step, or refuses it with the reason. Entries that cannot take it are left out, as
     /// long as one can.
     pub fn plan(&self, registry: &Arc<Registry>, today: Date) -> Result<Planned> {
+        let draft = false;
+        self.plan_with(registry, Options { today, draft })
+    }
+
+    /// As `plan`, where the result may be checked as a draft.
+    pub fn plan_with(&self, registry: &Arc<Registry>, options: Options) -> Result<Planned> {
+        let today = options.today;
         let entries = self.find_entries(registry)?;
         let by = text::excerpt(self.by.trim_start_matches('@'), MAX_NAME_CHARS).replace('`', "'");
         let mut taken = Vec::new();
@@ -106,10 +116,6 @@ impl Request {
             },
             is_draft: false,
             labels: Vec::new(),
-        };
-        let options = Options {
-            today,
-            draft: false,
         };
         let left_out = refusals.iter().map(|why| format!("left out: {why}"));
         let remarks = taken.into_iter().filter_map(|step| step.remark);
@@ -153,6 +159,7 @@ impl Request {
     /// What the step does to one entry, or why the entry cannot take it.
     fn take<'r>(&self, editor: &Editor<'r, '_>) -> Result<TakenStep<'r>> {
         match &self.step {
+            Step::Edit(rewrite) => rewrite.take(editor),
             Step::Supersede { successor } => withdrawal::supersede(editor, successor),
             Step::Retire { reason } => withdrawal::retire(editor, &text::one_line(reason)),
             Step::Restore => withdrawal::restore(editor),
@@ -186,8 +193,12 @@ impl Request {
 
 /// The files that the steps change, besides the first entry's new one.
 fn other_files(taken: &[TakenStep]) -> Vec<FileChange> {
-    let others = taken.iter().skip(1);
-    others
-        .map(|step| FileChange::write(step.new.path().clone(), &step.new.source.text))
-        .collect()
+    let written = taken.iter().skip(1);
+    let written =
+        written.map(|step| FileChange::write(step.new.path().clone(), &step.new.source.text));
+    let moved = taken
+        .iter()
+        .filter(|step| step.new.path() != step.old.path());
+    let deleted = moved.map(|step| FileChange::delete(step.old.path().clone()));
+    written.chain(deleted).collect()
 }

@@ -1,6 +1,7 @@
 //! An entry's life after its merge, by comments and on the command line.
 
 mod confirming;
+mod editing;
 mod withdrawing;
 
 use crate::support::fake_github::GitHub;

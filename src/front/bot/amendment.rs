@@ -10,6 +10,6 @@ mod request;
 mod stored;
 mod value;
 
-pub(super) use amended::Amended;
+pub use amended::Amended;
 pub(super) use change::plan_change;
-pub(super) use request::{Amendment, Verb};
+pub use request::{Amendment, Verb};

@@ -7,6 +7,7 @@ mod amend;
 mod check;
 mod close;
 mod definition;
+mod edit;
 mod help;
 mod merge;
 mod propose;
@@ -42,6 +43,7 @@ const COMMANDS: &[Command] = &[
     reject_sender::REJECT_SENDER,
     close::DUPLICATE,
     reopen::REOPEN,
+    edit::EDIT,
     propose::SUPERSEDE,
     propose::RETIRE,
     propose::RESTORE,
@@ -65,11 +67,16 @@ pub(super) fn in_comment(comment: &str) -> Vec<Line> {
 
 /// Divides a comment's lines into the batches that are carried out and answered as one.
 ///
-/// Amendments that follow each other make one commit. Confirmations make one pull request, in the
-/// place of the last of them. Any other line stands alone.
+/// Amendments that follow each other make one commit, or one pull request if `edit` leads them.
+/// Confirmations make one pull request, in the place of the last of them. Any other line stands alone.
 pub(super) fn batches(lines: &[Line]) -> Vec<Vec<Line>> {
     let mut batches: Vec<Vec<Line>> = Vec::new();
-    for run in lines.chunk_by(|first, second| is_amendment(first) && is_amendment(second)) {
+    let is_continued = |first: &Line, second: &Line| {
+        matches!(handler_of(first), Some(Handler::Amend(_) | Handler::Edit))
+            && matches!(handler_of(second), Some(Handler::Amend(_)))
+    };
+    let is_confirmation = |line: &Line| matches!(handler_of(line), Some(Handler::Confirm));
+    for run in lines.chunk_by(is_continued) {
         let mut batch = Vec::new();
         if is_confirmation(&run[0])
             && let Some(earlier) = batches.iter().position(|batch| is_confirmation(&batch[0]))
@@ -85,6 +92,7 @@ pub(super) fn batches(lines: &[Line]) -> Vec<Vec<Line>> {
 /// Carries out one batch.
 pub(super) fn carry_out(session: &mut Session, batch: &[Line]) -> Result<Answer> {
     let mut amendments = Vec::new();
+    let mut edited = None;
     let mut confirmed = Vec::new();
     for line in batch {
         let command = authorised_command(session, line)?;
@@ -95,8 +103,12 @@ pub(super) fn carry_out(session: &mut Session, batch: &[Line]) -> Result<Answer>
                 return help::list(COMMANDS, &session.connection.config).map(Answer::Done);
             }
             Handler::Amend(verb) => amendments.push(Amendment::parse(verb, arguments)?),
+            Handler::Edit => edited = Some(arguments),
             Handler::Confirm => confirmed.extend(arguments.list()?),
         }
+    }
+    if let Some(entry) = edited {
+        return edit::edit(session, entry, &amendments).map(Answer::Done);
     }
     if !confirmed.is_empty() {
         return propose::verify(session, &confirmed).map(Answer::Done);
@@ -162,14 +174,10 @@ fn command_meant_by(name: &str) -> Option<&'static str> {
     }
 }
 
-fn is_amendment(line: &Line) -> bool {
-    !line.is_hidden
-        && command_of(line).is_some_and(|command| matches!(command.handler, Handler::Amend(_)))
-}
-
-fn is_confirmation(line: &Line) -> bool {
-    !line.is_hidden
-        && command_of(line).is_some_and(|command| matches!(command.handler, Handler::Confirm))
+/// What would carry a line out. A hidden line has nothing, so it is refused by itself.
+fn handler_of(line: &Line) -> Option<Handler> {
+    let command = command_of(line).filter(|_| !line.is_hidden)?;
+    Some(command.handler)
 }
 
 #[cfg(test)]

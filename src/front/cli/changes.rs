@@ -94,7 +94,14 @@ fn changed(file: &FileChange) -> Option<Changed<'_>> {
     })
 }
 
+/// Writes files, or moves the one entry of an edit.
 fn write(root: &Path, changes: &[FileChange]) -> Result<()> {
+    if let [new, old @ FileChange { text: None, .. }] = changes
+        && let Some(text) = &new.text
+    {
+        files::refuse_links(root, &new.path)?;
+        return files::relocate(&root.join(&old.path), &root.join(&new.path), Some(text));
+    }
     for change in changes {
         if let Some(text) = &change.text {
             files::replace(&root.join(&change.path), text.as_bytes())?;

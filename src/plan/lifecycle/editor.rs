@@ -24,8 +24,8 @@ pub(super) struct TakenStep<'r> {
     pub new: Entry,
     /// The step's argument as the marker keeps it, such as the successor's id.
     pub argument: String,
-    /// What tells this request from another of its kind for the entry, as `ARGUMENT|PERSON`. The
-    /// branch is named after it, so it is a stored format.
+    /// What tells this request from another of its kind for the entry. The branch is named after
+    /// it, so it is a stored format.
     pub identity: String,
     /// A sentence for the pull request.
     pub effect: String,

@@ -1,10 +1,14 @@
 //! A step in an entry's life, with its arguments.
 
+use super::rewrite::Rewrite;
+use crate::entry::Entry;
 use crate::plan::marker::StepKind;
 
 /// What is to happen to an entry.
 #[derive(Clone, Debug)]
 pub enum Step {
+    /// Its fields, its body or its path change.
+    Edit(Rewrite),
     /// Its readers are sent to another entry, given by any name that `Registry::find` takes.
     Supersede { successor: String },
     /// Its advice is withdrawn. The reason may be empty.
@@ -26,10 +30,16 @@ pub struct PullReference {
 }
 
 impl Step {
-    /// The step that the marker of this pull request describes.
-    pub(super) fn from_marker(kind: StepKind, argument: &str, pull: PullReference) -> Option<Self> {
+    /// The step that the marker of this pull request describes, given the entry on its branch.
+    pub(super) fn from_marker(
+        kind: StepKind,
+        argument: &str,
+        pull: PullReference,
+        on_branch: Option<&Entry>,
+    ) -> Option<Self> {
         let argument = argument.to_owned();
         Some(match kind {
+            StepKind::Edit => Self::Edit(Rewrite::from_marker(&argument, on_branch?)?),
             StepKind::Supersede => Self::Supersede {
                 successor: argument,
             },
@@ -42,6 +52,7 @@ impl Step {
 
     pub fn kind(&self) -> StepKind {
         match self {
+            Self::Edit(_) => StepKind::Edit,
             Self::Supersede { .. } => StepKind::Supersede,
             Self::Retire { .. } => StepKind::Retire,
             Self::Restore => StepKind::Restore,
@@ -53,6 +64,7 @@ impl Step {
     /// The word that starts the title of the step's commit.
     pub(super) fn verb(&self) -> &'static str {
         match self {
+            Self::Edit(_) => "Edit",
             Self::Supersede { .. } => "Supersede",
             Self::Retire { .. } => "Retire",
             Self::Restore => "Restore",
@@ -64,6 +76,7 @@ impl Step {
     /// The words between a person and an entry in the description of the step's pull request.
     pub(super) fn deed(&self) -> &'static str {
         match self {
+            Self::Edit(_) => "proposes to edit",
             Self::Supersede { .. } => "proposes to supersede",
             Self::Retire { .. } => "proposes to retire",
             Self::Restore => "proposes to restore",

@@ -61,6 +61,7 @@ pub struct FirstReport {
 /// The steps in an entry's life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepKind {
+    Edit,
     Supersede,
     Retire,
     Restore,
@@ -141,6 +142,7 @@ impl StepKind {
     /// The step's name in markers and in branches, where it is a stored format.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Edit => "edit",
             Self::Supersede => "supersede",
             Self::Retire => "retire",
             Self::Restore => "restore",
@@ -151,6 +153,7 @@ impl StepKind {
 
     fn from_name(name: &str) -> Option<Self> {
         let all = [
+            Self::Edit,
             Self::Supersede,
             Self::Retire,
             Self::Restore,

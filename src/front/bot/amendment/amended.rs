@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::request::{Amendment, Request, Target, Verb};
+use super::request::{Amendment, Request, Spelling, Target, Verb};
 use crate::base::date::Date;
 use crate::base::refusal::refuse;
 use crate::entry::edit::Edit;
@@ -66,7 +66,12 @@ impl<'r> Amended<'r> {
             slug = amended.slug_of_title();
         }
         let category = sets_category.then(|| amended.new.text(Field::Category).to_owned());
-        amended.move_file(category.as_deref(), slug.as_deref())?;
+        let spelling = amendments.first().map(|first| first.spelling);
+        amended.move_file(
+            category.as_deref(),
+            slug.as_deref(),
+            spelling.unwrap_or_default(),
+        )?;
         Ok(amended)
     }
 
@@ -112,7 +117,10 @@ impl<'r> Amended<'r> {
         }
         let slug = NewEntry::slug_of(typed.value.trim_matches('`').trim_end_matches(".md"));
         if slug.is_empty() {
-            refuse!("a file's name needs letters or digits, as in `/pitfall set slug stale-lock`");
+            refuse!(
+                "a file's name needs letters or digits, as in {}",
+                request.spelling.command("set slug stale-lock")
+            );
         }
         Ok(slug)
     }
@@ -145,13 +153,19 @@ impl<'r> Amended<'r> {
     }
 
     /// Gives the file another folder or name. A bad category is left for the check to report.
-    fn move_file(&mut self, category: Option<&str>, slug: Option<&str>) -> Result<()> {
+    fn move_file(
+        &mut self,
+        category: Option<&str>,
+        slug: Option<&str>,
+        spelling: Spelling,
+    ) -> Result<()> {
+        let set_slug = spelling.command("set slug NAME");
         let category = category.filter(|category| is_slug(category));
         let category = category.unwrap_or(self.old.category());
         let slug = slug.unwrap_or(self.old.slug());
         let Some(path) = EntryPath::new(category, slug) else {
             refuse!(
-                "a file called {} would not be read as an entry; choose another name with `/pitfall set slug NAME`",
+                "a file called {} would not be read as an entry; choose another name with {set_slug}",
                 quote(slug)
             );
         };
@@ -160,7 +174,7 @@ impl<'r> Amended<'r> {
         }
         if self.old.registry().by_path(&path).is_some() {
             refuse!(
-                "{} exists already, so the file cannot move there; choose another name with `/pitfall set slug NAME`",
+                "{} exists already, so the file cannot move there; choose another name with {set_slug}",
                 quote(&path)
             );
         }

@@ -31,18 +31,26 @@ impl Request<'_> {
                 self.inner_edits(key, inner, entry, schema)
             }
             (Target::Slug, _) => {
-                refuse!("every file has a name; change it with `/pitfall set slug NAME`")
+                refuse!(
+                    "every file has a name; change it with {}",
+                    self.spelling.command("set slug NAME")
+                )
             }
             (target, _) => refuse!(
-                "{} is not a list; use `/pitfall set`, or `/pitfall unset` to remove it",
-                quote(&target.name())
+                "{} is not a list; use {}, or {} to remove it",
+                quote(&target.name()),
+                self.spelling.command("set"),
+                self.spelling.command("unset")
             ),
         }
     }
 
     fn unset(&self, key: &str) -> Result<Edits> {
         if self.target.field().is_some_and(Field::is_required) {
-            refuse!("every entry has `{key}`; change it with `/pitfall set {key} VALUE`");
+            refuse!(
+                "every entry has `{key}`; change it with {}",
+                self.spelling.command(&format!("set {key} VALUE"))
+            );
         }
         Ok(self.nothing()?.map(|()| vec![Edit::Unset(Key::new(key))]))
     }
@@ -60,7 +68,8 @@ impl Request<'_> {
                 }));
             }
             (Some("object"), _) => refuse!(
-                "`{key}` has fields of its own; name one, as in `/pitfall set {key}.NAME VALUE`"
+                "`{key}` has fields of its own; name one, as in {}",
+                self.spelling.command(&format!("set {key}.NAME VALUE"))
             ),
             (_, Some(Holds::Markdown)) => Taken::all(self.prose()?),
             (_, Some(_)) => self.one_line()?,

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::base::refusal::refuse;
 use crate::entry::Field;
 use crate::front::bot::arguments::{Arguments, split_first_word, without_backticks};
-use crate::front::bot::syntax::Line;
+use crate::front::bot::syntax::{Block, Line, PREFIX};
 use crate::registry::policy::schema::Schema;
 use crate::text::{self, quote};
 
@@ -27,6 +27,25 @@ pub struct Amendment {
     verb: Verb,
     /// `[ENTRY] FIELD VALUE`, with the text under it.
     words: Line,
+    pub(super) spelling: Spelling,
+}
+
+/// Where an amendment was typed, so that a refusal names what to type there.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Spelling {
+    #[default]
+    Comment,
+    Flag,
+}
+
+impl Spelling {
+    /// These words as a quoted command, such as `/pitfall set fix` or `--set fix`.
+    pub(super) fn command(self, words: &str) -> String {
+        match self {
+            Self::Comment => quote(&format!("{PREFIX} {words}")),
+            Self::Flag => quote(&format!("--{words}")),
+        }
+    }
 }
 
 /// The part of an entry that an amendment changes.
@@ -50,6 +69,7 @@ pub(super) struct Request<'a> {
     pub target: Target,
     /// What follows the field's name, with the text under it.
     pub value: Line,
+    pub spelling: Spelling,
 }
 
 impl Amendment {
@@ -59,6 +79,33 @@ impl Amendment {
         Ok(Self {
             verb,
             words: arguments.remainder(),
+            spelling: Spelling::Comment,
+        })
+    }
+
+    /// The amendment of a command-line flag, whose value is taken just as it is.
+    pub fn of_flag(verb: Verb, field: &str, value: Option<&str>) -> Result<Self> {
+        if field.contains(char::is_whitespace) {
+            refuse!(
+                "{} is no field; give the field and its value as two arguments",
+                quote(field)
+            );
+        }
+        let block = value.map(|value| Block {
+            text: value.to_owned(),
+            is_alone: true,
+            ..Block::default()
+        });
+        Ok(Self {
+            verb,
+            words: Line {
+                text: field.to_owned(),
+                block,
+                below: String::new(),
+                is_hidden: false,
+                is_misplaced: false,
+            },
+            spelling: Spelling::Flag,
         })
     }
 
@@ -79,12 +126,13 @@ impl Amendment {
         };
         if target.field().is_some_and(Field::is_managed) {
             refuse!(
-                "{} cannot be set by hand; counts rise with `/pitfall verify`, and ids never change",
+                "{} cannot be set by hand; counts rise with `verify`, and ids never change",
                 quote(&target.name())
             );
         }
         Ok(Request {
             verb: self.verb,
+            spelling: self.spelling,
             entry,
             target,
             value: Line {

@@ -88,7 +88,7 @@ impl Request<'_> {
         let taken = self.line_or_block()?;
         if taken.value.contains('\n') {
             refuse!(
-                "{} holds one line, and the code block has more; write the value on the command's line",
+                "{} holds one line, and the value has more; write it on one line",
                 quote(&self.target.name())
             );
         }
@@ -119,7 +119,7 @@ impl Request<'_> {
             let name = self.target.name();
             refuse!(
                 "`unset` removes the whole field, and takes no value; to take one item out of a list, write {}",
-                quote(&format!("/pitfall remove {name} VALUE"))
+                self.spelling.command(&format!("remove {name} VALUE"))
             );
         }
         Ok(Taken {
@@ -145,7 +145,7 @@ impl Request<'_> {
             refuse!(
                 "there is no value; write it after {}, or remove the field with {}",
                 quote(&name),
-                quote(&format!("/pitfall unset {name}"))
+                self.spelling.command(&format!("unset {name}"))
             );
         }
         Ok(value)

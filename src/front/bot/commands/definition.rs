@@ -20,6 +20,8 @@ pub(super) enum Handler {
     Run(fn(&mut Session, Arguments) -> Result<String>),
     /// An edit of the pull request's entry, made together with those next to it.
     Amend(Verb),
+    /// Names a merged entry, for the amendments that follow.
+    Edit,
     /// A confirmation, proposed together with the comment's others.
     Confirm,
     /// The list of all commands.

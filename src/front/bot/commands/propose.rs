@@ -88,7 +88,7 @@ fn refute(session: &mut Session, arguments: Arguments) -> Result<String> {
 }
 
 /// Plans a step, opens its pull request, and passes on the plan's remarks.
-fn propose(session: &mut Session, entries: &[&str], step: Step) -> Result<String> {
+pub(super) fn propose(session: &mut Session, entries: &[&str], step: Step) -> Result<String> {
     let names = entries.iter().map(|name| Ok(entry_name(name)?.to_owned()));
     let request = Request {
         entries: names.collect::<Result<_>>()?,

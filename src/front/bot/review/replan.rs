@@ -57,6 +57,7 @@ impl Review<'_> {
                 repo,
                 number: self.pull.number.0,
             },
+            &self.change,
         )
     }
 
