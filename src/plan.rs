@@ -14,6 +14,7 @@ pub mod marker;
 mod new_entry;
 mod new_file;
 mod proposal;
+pub mod renaming;
 mod submission;
 mod twin;
 

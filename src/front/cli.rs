@@ -21,6 +21,7 @@ mod mcp;
 mod new;
 mod output;
 mod receipt;
+mod rename_category;
 mod replay;
 mod search;
 mod serve;
@@ -88,6 +89,7 @@ enum Command {
     Retire(lifecycle::Retire),
     #[command(alias = "unretire")]
     Restore(lifecycle::Restore),
+    RenameCategory(rename_category::Args),
     Stale(stale::Args),
     Search(search::Args),
     Replay(replay::Args),
@@ -142,6 +144,7 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::Refute(args) => args.run(context),
         Command::Retire(args) => args.run(context),
         Command::Restore(args) => args.run(context),
+        Command::RenameCategory(args) => args.run(context),
         Command::Stale(args) => args.run(context),
         Command::Search(args) => args.run(context),
         Command::Replay(args) => args.run(context),

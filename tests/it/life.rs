@@ -2,6 +2,7 @@
 
 mod confirming;
 mod editing;
+mod renaming;
 mod withdrawing;
 
 use crate::support::fake_github::GitHub;

@@ -4,6 +4,7 @@
 //! and to `docs/configuration.md`.
 
 mod lenient;
+mod mentions;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+pub use self::mentions::with_category_renamed;
 use crate::base::date::Date;
 use crate::base::source::{self, Source};
 use crate::finding::rule::Rule;
