@@ -1,5 +1,6 @@
 //! A plan: one entry's new text, with the branch and the pull request that would propose it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,17 +8,21 @@ use serde::{Serialize, Serializer};
 
 use super::files::{self, FileChange};
 use super::marker::{Marker, PullMarker, Purpose};
+use crate::base::digest;
 use crate::base::object_id::BlobId;
 use crate::check::Options;
 use crate::entry::EntryPath;
 use crate::registry::Registry;
+use crate::snapshot::Diff;
 use crate::text;
 
 /// Ends the message of a commit that holds nothing but a plan, and so can be made again.
 const TRAILER: &str = "Planned-by: pitfall";
 
-/// Starts each line of a commit's message that names a planned version of a file.
+/// Start the lines of a commit's message that name a planned version of a file, and the digest of
+/// a path that the plan deletes.
 const BLOB: &str = "Planned-blob: ";
+const DELETION: &str = "Planned-deletion: ";
 
 /// Start the lines of a draft's commit message that say which problem and which report it is of.
 const PROBLEM: &str = "Problem: ";
@@ -71,9 +76,9 @@ impl Plan {
             message += &format!("{PROBLEM}{}\n{REPORT}{}\n", first.problem, first.report);
         }
         if !self.is_draft {
-            let texts = self.files().into_iter().filter_map(|file| file.text);
-            for blob in texts.filter_map(|text| BlobId::of(text.as_bytes())) {
-                message += &format!("{BLOB}{blob}\n");
+            for file in self.files() {
+                let blob = file.text.and_then(|text| BlobId::of(text.as_bytes()));
+                message += &(file_line(&file.path, blob.as_ref()) + "\n");
             }
         }
         message + TRAILER + "\n"
@@ -100,16 +105,28 @@ impl Plan {
             .find_map(|line| line.strip_prefix(REPORT))
     }
 
-    /// Whether a plan's commit message names these very versions of files, and no others. An
+    /// Whether a plan's commit message names the very changes of this diff, and no others. An
     /// amended commit keeps its message, so this is what shows that nobody has touched the files.
-    pub fn commit_message_names(message: &str, blobs: &[&BlobId]) -> bool {
-        let named: Vec<&str> = message
+    pub fn commit_message_names(message: &str, diff: &Diff) -> bool {
+        let mut changes = BTreeSet::new();
+        for file in diff.files() {
+            for path in file.paths() {
+                let written = file.new_file().filter(|new| new.path() == path);
+                changes.insert(file_line(path, written.and_then(|new| new.blob())));
+            }
+        }
+        let named = message
             .lines()
-            .filter_map(|line| line.strip_prefix(BLOB))
-            .collect();
-        !named.is_empty()
-            && named.len() == blobs.len()
-            && blobs.iter().all(|blob| named.contains(&blob.as_str()))
+            .filter(|line| line.starts_with(BLOB) || line.starts_with(DELETION));
+        !changes.is_empty() && changes == named.map(str::to_owned).collect()
+    }
+}
+
+/// The line of a commit's message for a file that is written with this blob, or else deleted.
+fn file_line(path: &str, blob: Option<&BlobId>) -> String {
+    match blob {
+        Some(blob) => format!("{BLOB}{blob}"),
+        None => format!("{DELETION}{:.16}", digest::hex(path)),
     }
 }
 

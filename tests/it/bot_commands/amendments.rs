@@ -30,7 +30,7 @@ fn a_misspelt_field_gets_a_suggestion() {
 fn an_id_cannot_be_set() {
     assert_snapshot!(
         refusal("/pitfall set id x"),
-        @"`set id`: **Not done.** `id` cannot be set by hand; counts rise with `/pitfall verify`, and ids never change."
+        @"`set id`: **Not done.** `id` cannot be set by hand; counts rise with `verify`, and ids never change."
     );
 }
 
@@ -38,7 +38,7 @@ fn an_id_cannot_be_set() {
 fn an_id_cannot_be_set_in_capitals_either() {
     assert_snapshot!(
         refusal("/pitfall set ID x"),
-        @"`set ID`: **Not done.** `id` cannot be set by hand; counts rise with `/pitfall verify`, and ids never change."
+        @"`set ID`: **Not done.** `id` cannot be set by hand; counts rise with `verify`, and ids never change."
     );
 }
 

@@ -25,8 +25,10 @@ fn help() {
     | `/pitfall reject-sender LOGIN REASON` | Close that sender's open drafts and waiting reports | write |
     | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | write |
     | `/pitfall reopen` | Undo `reject` or `duplicate` | write |
+    | `/pitfall edit ID` | Propose the set, unset, add and remove lines under it for a merged entry | write |
     | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | write |
-    | `/pitfall retire ID` | Propose withdrawing an entry | write |
+    | `/pitfall retire ID [REASON]` | Propose withdrawing an entry | write |
+    | `/pitfall restore ID` | Propose undoing a retire or a supersede | write |
     | `/pitfall verify ID…` | Record that you reproduced these entries | write |
     | `/pitfall refute ID MODEL` | Record that it did not reproduce on a model or version | write |
     | `/pitfall ack-unsafe [COMMIT]` | Accept the dangerous commands in this pull request | write |

@@ -22,7 +22,12 @@ fn the_files_the_field_and_the_configuration_follow_the_new_name() {
     assert_eq!(preview.json()["entries"][1]["id"], id(2));
     assert_eq!(sandbox.read(FIRST), entry(1, ""));
 
-    assert_snapshot!(sandbox.run(&args).exits(0).out, @"");
+    assert_snapshot!(sandbox.run(&args).exits(0).out, @r"
+    Moved pitfalls/git/README.md to pitfalls/vcs/README.md.
+    Moved pitfalls/git/trap-1.md to pitfalls/vcs/trap-1.md.
+    Moved pitfalls/git/trap-2.md to pitfalls/vcs/trap-2.md.
+    Changed .github/pitfall.yml.
+    ");
     assert_eq!(
         sandbox.read("pitfalls/vcs/trap-1.md"),
         entry(1, "").replace("category: git", "category: vcs")
@@ -56,6 +61,11 @@ fn a_refused_renaming_moves_nothing() {
         ["git", "vcs"],
     ]
     .map(|[old, new]| sandbox.run(&["rename-category", old, new]).exits(1).err);
-    assert_snapshot!(refusals.concat(), @"");
+    assert_snapshot!(refusals.concat(), @r"
+    error: there is no category `gti`; did you mean `git`?
+    error: `../x` cannot be the new name; choose another, of lower-case letters, digits and hyphens
+    error: the result would fail `pitfall check`: pitfalls/aux/trap-1.md:1:1: Windows cannot check out anything called `aux` (choose a longer name)
+    error: `pitfalls/vcs/trap-2.md` exists already; rename or remove one of the two files first
+    ");
     assert_eq!(sandbox.read(FIRST), entry(1, ""));
 }

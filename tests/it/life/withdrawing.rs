@@ -30,11 +30,39 @@ fn a_reason_reaches_the_reviewer_and_the_readers() {
     let github = start(Sandbox::with(&[""]));
     let comment = "/pitfall retire trap-1 It loses commits,\r\nsays @ana in #7.\r\n\r\nThanks!";
     let pull = propose(&github, comment);
-    assert_snapshot!(description(&github, pull), @"");
+    assert_snapshot!(description(&github, pull), @r"
+    Retire trap-1
+
+    `maintainer` proposes to retire `Trap A0001 B0001 D0001 F0001`. The entry stays, marked as withdrawn. Readers are told why: `It loses commits, says @ ana in # 7.`
+
+    From a comment in #1.
+    ");
     let confirmation = propose(&github, "/pitfall verify trap-1");
     merge(&github, confirmation);
     merge(&github, pull);
-    assert_snapshot!(github.clone.run(&["show", "trap-1"]).out, @"");
+    assert_snapshot!(github.clone.run(&["show", "trap-1"]).out, @r"
+    Trap A0001 B0001 D0001 F0001
+    00000001-5d4a-4b6f-9a7c-1e2d3c4b5a60  pitfalls/git/trap-1.md
+
+    ! Retired: this advice has been withdrawn. Reason: It loses commits, says @ana in #7.
+
+    Symptoms
+      - fatal: E0001 happened
+
+    Root cause
+      Cause C0001.
+
+    Fix
+      Fetch more history first.
+
+    ## Withdrawn
+
+    - Reason: It loses commits, says @ana in #7.
+
+    ## Confirmations
+
+    - 2026-06-01: reproduced by `maintainer`
+    ");
 }
 
 #[test]
@@ -78,7 +106,11 @@ fn each_refusal_names_the_way_forward() {
     let github = start(Sandbox::with(&["status: retired", ""]));
     let replies = ["retire trap-1", "unretire trap-1", "restore trap-2"]
         .map(|command| github.say(ISSUE, &format!("/pitfall {command}")));
-    assert_snapshot!(replies.join("\n"), @"");
+    assert_snapshot!(replies.join("\n"), @r"
+    `retire trap-1`: **Not done.** `trap-1` is retired; `restore 00000001` brings it back.
+    `unretire trap-1`: **Not done.** There is no command `unretire`; did you mean `/pitfall restore`?
+    `restore trap-2`: **Not done.** `trap-2` is neither retired nor superseded; to change it, use `edit 00000002`.
+    ");
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::front::bot::review::{self, Review};
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
 use crate::github::{IssueNumber, Merge, MergeOutcome, PullState};
+use crate::plan::branch;
 use crate::registry::policy::config::{MergeMethod, Role};
 use crate::text::quote;
 
@@ -80,8 +81,14 @@ fn require_mergeable(pull: &CommentedPull, may_write: bool) -> Result<()> {
     let assessment = pull.assess_as_finished();
     assessment.require_passing()?;
     if let Some(path) = review.conflicts().first() {
+        let name = &review.pull.head.name;
+        let advice = if branch::is_ours(name) && !branch::is_report(name) {
+            "update the branch first, or close this and give its command again"
+        } else {
+            "update the branch first"
+        };
         refuse!(
-            "{} has changed on {default_branch} too, and the two edits have not been checked together; update the branch first",
+            "{} has changed on {default_branch} too, and the two edits have not been checked together; {advice}",
             quote(path)
         );
     }

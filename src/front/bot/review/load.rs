@@ -110,11 +110,7 @@ fn holds_only_plans(comparison: &Comparison, pull: &Pull, diff: &Diff) -> bool {
     let Some(head) = commits.iter().find(|commit| commit.sha == pull.head.sha) else {
         return false;
     };
-    let blobs = diff.files().iter().map(|file| file.new_file()?.blob());
-    let Some(blobs) = blobs.collect::<Option<Vec<_>>>() else {
-        return false;
-    };
-    Plan::commit_message_names(&head.message, &blobs)
+    Plan::commit_message_names(&head.message, diff)
         && commits
             .iter()
             .all(|commit| Plan::is_commit_message(&commit.message))
