@@ -71,7 +71,7 @@ pub(super) fn answer(
         } else {
             Reaction::ThumbsUp
         };
-        connection.run.try_write("react to the comment", || {
+        connection.run.try_write("reacted to the comment", || {
             connection.client.react(posted.comment.id, reaction)
         });
     }
@@ -145,7 +145,7 @@ fn reply(session: &mut Session, comment: CommentId, progress: &Progress) -> Resu
     }
     let text = progress.answers.join("\n\n");
     let run = session.connection.run;
-    run.write(&format!("reply:\n{text}"), || {
+    run.write(&format!("replied:\n{text}"), || {
         session.thread.post(marker, &text)
     })?;
     Ok(())

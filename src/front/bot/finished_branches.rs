@@ -92,7 +92,7 @@ fn delete_unless_worked_on(run: &Run, remote: &Remote, pull: &Pull, tip: &Commit
         };
     if is_finished {
         let name = &pull.head.name;
-        run.write(&format!("delete the branch {name}"), || {
+        run.write(&format!("deleted the branch {name}"), || {
             remote.client().delete_branch(name)
         })?;
     }

@@ -32,7 +32,7 @@ pub(super) fn add(connection: &Connection, report: &Observation) -> Result<()> {
     ));
     let title = text::plain(&text::shorten(&report.title, MAX_TITLE_CHARS));
     let title = text::without_directives(&format!("Waiting report: {title}"));
-    connection.run.write("keep the report in an issue", || {
+    connection.run.write("kept the report in an issue", || {
         client.create_issue(&title, &body, &[])
     })?;
     Ok(())

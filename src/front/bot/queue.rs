@@ -44,7 +44,7 @@ pub(super) fn tend(
         None => {
             let body = listing::body(connection, publisher, &standing)?;
             let labels = [connection.config.labels.queue.as_str()];
-            connection.run.write("open the queue", || {
+            connection.run.write("opened the queue", || {
                 connection.client.create_issue(TITLE, &body, &labels)
             })?;
             Ok(())
@@ -112,7 +112,7 @@ fn update(
         visible(issue.text()) == visible(&body)
     };
     if !is_current {
-        connection.run.write("update the queue", || {
+        connection.run.write("updated the queue", || {
             connection.client.edit_issue(issue.number, &body)
         })?;
     }

@@ -60,18 +60,24 @@ impl Run {
         self.note(format!("Warning: {error:#}"));
     }
 
-    /// Makes a write, and logs it. `action` completes "Did …". `None` in a dry run.
+    /// Makes a write, and logs it. `None` in a dry run.
+    ///
+    /// `action` completes "The bot has …", as "closed the issue" does.
     pub(super) fn write<T, E: Into<anyhow::Error>>(
         &self,
         action: &str,
         write: impl FnOnce() -> Result<T, E>,
     ) -> Result<Option<T>> {
         if self.is_dry_run {
-            self.note(format!("Would {action}"));
+            self.note(format!("Would have {action}"));
             return Ok(None);
         }
         let result = write().map_err(Into::into)?;
-        self.note(format!("Did {action}"));
+        let mut line = action.to_owned();
+        if let Some(initial) = line.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
+        self.note(line);
         Ok(Some(result))
     }
 
@@ -93,7 +99,7 @@ impl Run {
         marker: Marker,
         text: &str,
     ) -> Result<()> {
-        let action = format!("keep the {} comment:\n{text}", marker.kind());
+        let action = format!("brought the {} comment up to date:\n{text}", marker.kind());
         self.write(&action, || thread.upsert(marker, text))?;
         Ok(())
     }

@@ -51,18 +51,18 @@ pub(super) fn update(
     match connection.own_issue(open_issues, &Marker::Stale)? {
         None if listing.entries.is_empty() => {}
         None => {
-            run.write("open the issue of stale entries", || {
+            run.write("opened the issue of stale entries", || {
                 client.create_issue(TITLE, &body, &[&config.labels.stale])
             })?;
         }
         Some(issue) if listing.entries.is_empty() => {
-            run.write("close the issue of stale entries", || {
+            run.write("closed the issue of stale entries", || {
                 client.close_issue(issue.number)
             })?;
         }
         Some(issue) if issue.text().trim() == body.trim() => {}
         Some(issue) => {
-            run.write("update the issue of stale entries", || {
+            run.write("updated the issue of stale entries", || {
                 client.edit_issue(issue.number, &body)
             })?;
         }

@@ -93,8 +93,20 @@ fn a_dry_run_says_what_it_would_do_and_writes_nothing() {
     github
         .event("schedule", json!({}), &["--dry-run"])
         .exits(0)
-        .says("Would open the issue of stale entries");
+        .says("Would have opened the issue of stale entries");
     assert_eq!(github.writes(), [""; 0]);
+}
+
+#[test]
+fn the_log_says_what_was_done() {
+    let github = start_with_a_stale_entry();
+    open_missed_report(&github);
+    github
+        .sweep()
+        .says("Set the status to success: ")
+        .says("Brought the review comment up to date:")
+        .says("Closed the issue\n")
+        .says("Opened the issue of stale entries\n");
 }
 
 #[test]

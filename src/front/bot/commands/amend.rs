@@ -90,7 +90,7 @@ fn attempt(
         return Ok(None);
     }
     if let Some(title) = title {
-        review.run.try_write("rename the pull request", || {
+        review.run.try_write("renamed the pull request", || {
             let client = review.remote.client();
             client.rename_pull(review.pull.number, &title)
         });

@@ -130,7 +130,7 @@ pub(super) fn close(run: &Run, remote: &Remote, pull: &Pull, closure: Closure) -
         body = Marker::Pull(marker).above(description);
         is_recorded = true;
     }
-    run.write("close the pull request", || {
+    run.write("closed the pull request", || {
         remote.client().close_pull(pull.number, &body)
     })?;
     Ok(is_recorded)

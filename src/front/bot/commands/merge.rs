@@ -127,7 +127,7 @@ fn send(review: &Review, message: &str) -> Result<bool> {
         message,
     };
     if review.run.is_dry_run {
-        review.run.note("Would merge");
+        review.run.note("Would have merged the pull request");
         return Ok(true);
     }
     match client.merge(&merge)? {
@@ -147,7 +147,7 @@ fn send(review: &Review, message: &str) -> Result<bool> {
 
 /// Announces the merge, which starts no workflow by itself, and gives the answer.
 fn finish(review: &mut Review) -> String {
-    review.run.try_write("announce the merge", || {
+    review.run.try_write("announced the merge", || {
         review.remote.client().dispatch(MERGED_DISPATCH)
     });
     review.pull.state = PullState::Merged;

@@ -117,7 +117,7 @@ fn open(session: &mut Session, plan: &Plan) -> Result<String> {
     let delivery = Publisher::new(remote.clone().into(), options)?
         .submit_step(plan, || session.author_has(Role::Write))?;
     let Some(pull) = delivery.pull else {
-        run.note(format!("Would open a pull request: {}", plan.title));
+        run.note(format!("Would have opened a pull request: {}", plan.title));
         return Ok("A pull request would be opened.".to_owned());
     };
     let number = pull.number;

@@ -20,7 +20,7 @@ fn ready(session: &mut Session, arguments: Arguments) -> Result<String> {
     if !review.pull.draft {
         return Ok("It is ready already.".to_owned());
     }
-    review.run.write("mark the pull request ready", || {
+    review.run.write("marked the pull request ready", || {
         review.remote.client().mark_ready(&review.pull)
     })?;
     review.pull.draft = false;

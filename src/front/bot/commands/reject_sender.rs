@@ -49,7 +49,7 @@ fn reject_sender(session: &mut Session, arguments: Arguments) -> Result<String> 
     // The issues go first, or a sweep could draft them as soon as there is room.
     let issues = issues_with_reports(connection, &sender)?;
     for &number in issues.iter().take(MAX_ISSUES) {
-        connection.run.write("close an issue with reports", || {
+        connection.run.write("closed an issue with reports", || {
             connection.client.close_issue(number)
         })?;
     }

@@ -42,12 +42,12 @@ pub(super) fn reopen(session: &mut Session, pull: &Pull) -> Result<String> {
         marker.closure = None;
         body = Marker::Pull(marker).above(description);
         if pull.is_from(&client.repo) && branch::is_ours(&pull.head.name) {
-            run.write("restore the branch", || {
+            run.write("restored the branch", || {
                 client.create_branch(&pull.head.name, &pull.head.sha)
             })?;
         }
     }
-    run.write("reopen the pull request", || {
+    run.write("reopened the pull request", || {
         client.reopen_pull(pull.number, &body)
     })?;
     session.forget_pull();

@@ -170,14 +170,14 @@ impl<'a> ReportIssue<'a> {
             last_paragraph = answer::to_waiting(waiting, !self.has_many, &wait, share);
             if !is_open {
                 // The sweep reads only open issues.
-                run.write("reopen the issue", || client.reopen_issue(number))?;
+                run.write("reopened the issue", || client.reopen_issue(number))?;
             }
         }
         let is_done = waiting == 0 && !self.state.has_invalid;
         let text = self.answer.ending_with(&last_paragraph);
         run.upsert_comment(&mut self.thread, Marker::Intake(self.state), &text)?;
         if is_open && is_done {
-            run.try_write("close the issue", || client.close_issue(number));
+            run.try_write("closed the issue", || client.close_issue(number));
         }
         Ok(())
     }

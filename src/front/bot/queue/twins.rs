@@ -57,7 +57,7 @@ fn name(connection: &Connection, open: &OpenDraft, twins: &[u64]) -> Result<()> 
     } = connection;
     let number = open.pull.number;
     if !open.is_twin {
-        run.write("label a likely twin", || {
+        run.write("labelled a likely twin", || {
             client.add_labels(number, &[&config.labels.twin])
         })?;
     }

@@ -36,7 +36,7 @@ impl Review<'_> {
             files,
         });
         let subject = message.lines().next().unwrap_or_default();
-        let commit = self.run.write(&format!("commit: {subject}"), || {
+        let commit = self.run.write(&format!("committed: {subject}"), || {
             let tree = match &self.tree {
                 Some(tree) => tree.clone(),
                 None => client.tree_of(parent)?,

@@ -29,7 +29,7 @@ impl Review<'_> {
             parents.push(&self.remote.commit);
         }
         let files = plan.files();
-        let commit = self.run.write("bring the branch up to date", || {
+        let commit = self.run.write("brought the branch up to date", || {
             self.remote
                 .commit_on_tip(&parents, &plan.commit_message(), &files)
         })?;

@@ -54,7 +54,7 @@ impl Review<'_> {
             link: &self.pull.html_url,
         };
         self.run
-            .try_write(&format!("post the status {state}: {description}"), || {
+            .try_write(&format!("set the status to {state}: {description}"), || {
                 self.remote.client().post_status(self.head(), &status)
             });
     }
@@ -66,12 +66,12 @@ impl Review<'_> {
         let is_unsafe = self.change.entries().any(|entry| entry.is_unsafe());
         let has_label = self.pull.has_label(label);
         if is_unsafe && !has_label {
-            self.run.try_write("add the label for an unsafe fix", || {
+            self.run.try_write("added the label for an unsafe fix", || {
                 client.add_labels(number, &[label])
             });
         } else if has_label && !is_unsafe {
             self.run
-                .try_write("remove the label for an unsafe fix", || {
+                .try_write("removed the label for an unsafe fix", || {
                     client.remove_label(number, label)
                 });
         }
