@@ -19,7 +19,7 @@ use crate::text;
 Examples:
   pitfall spool show --spool reports.db
   pitfall spool retry --spool reports.db
-  pitfall spool reject --spool reports.db endpoint-3f2b6c0d9a1e4b57
+  pitfall spool reject --spool reports.db endpoint.3f2b6c0d9a1e4b57
   pitfall spool prune --spool reports.db --days 7")]
 pub struct Args {
     /// The file that `pitfall serve` was given

@@ -6,7 +6,8 @@ use crate::base::digest;
 
 /// What a sender on the deny list is told.
 pub(super) const DENIED: &str = "this registry does not take reports from this sender";
-const PREFIX: &str = "endpoint-";
+/// No GitHub login has a full stop, so nobody can sign up under one of these names.
+const PREFIX: &str = "endpoint.";
 const DIGEST_LENGTH: usize = 16;
 
 /// What one subscriber has whole: an IPv4 address, or an IPv6 /64.
