@@ -153,10 +153,7 @@ impl Delivery {
 
     /// For a draft that has to wait, because a cap has been reached.
     pub(super) fn deferred(cap: Cap) -> Self {
-        let reason = format!(
-            "there is no room for another draft now (`{}`)",
-            cap.setting()
-        );
+        let reason = format!("{cap}, so this one has to wait");
         Self {
             deferred: true,
             ..Self::new(Outcome::Skipped, reason)

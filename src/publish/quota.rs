@@ -1,5 +1,7 @@
 //! How many more drafts may be opened, so that a flood of reports cannot bury the maintainers.
 
+use std::fmt;
+
 use crate::registry::policy::config::Intake;
 
 /// A setting that limits drafts.
@@ -13,14 +15,14 @@ pub enum Cap {
     Sender,
 }
 
-impl Cap {
-    /// The setting's key in the configuration.
-    pub fn setting(self) -> &'static str {
-        match self {
-            Self::NewDrafts => "intake.max_new_drafts",
-            Self::OpenDrafts => "intake.max_open_drafts",
-            Self::Sender => "intake.max_drafts_per_sender",
-        }
+/// The cap as having been reached, in a clause for a report's sender.
+impl fmt::Display for Cap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NewDrafts => "as many drafts have been opened as this registry takes at one go",
+            Self::OpenDrafts => "many drafts are waiting for review",
+            Self::Sender => "this sender has opened as many drafts as one may in a day",
+        })
     }
 }
 
