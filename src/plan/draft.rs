@@ -97,7 +97,8 @@ pub fn plan(
         .remedy
         .as_deref()
         .and_then(|remedy| filter.keep_safe(remedy));
-    let remedy = remedy.map(|remedy| templates::prose(&text::shorten(&remedy, MAX_LINE_CHARS)));
+    let remedy =
+        remedy.map(|remedy| templates::prose_with_code(&text::shorten(&remedy, MAX_LINE_CHARS)));
     let mut entry = new_entry(report, registry, surroundings, &mut filter)?;
     if let Some(remedy) = &remedy {
         entry.fix = format!("TODO: confirm or replace what the sender says fixed it: {remedy}");
@@ -269,7 +270,7 @@ fn root_cause(report: &Observation, filter: &mut DangerFilter) -> String {
         .and_then(|guess| filter.keep_safe(guess))
     {
         Some(guess) => {
-            let guess = templates::prose(&text::shorten(&guess, MAX_SENTENCE_CHARS));
+            let guess = templates::prose_with_code(&text::shorten(&guess, MAX_SENTENCE_CHARS));
             format!("TODO: confirm or replace the sender's guess: {guess}")
         }
         None => "TODO: say why this happens.".to_owned(),

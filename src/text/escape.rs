@@ -1,5 +1,9 @@
 //! Quoting other people's text in a message, a title or Markdown, so that it can only be read.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::layout::{one_line, shorten};
 use super::{invisible, secret};
 
@@ -83,6 +87,24 @@ pub fn prose(text: &str) -> String {
     escaped
 }
 
+/// As [`prose`], but what the writer put between backticks stays code.
+pub fn prose_with_code(text: &str) -> String {
+    static DELIMITER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("`+").expect("a valid pattern"));
+    let parts: Vec<&str> = DELIMITER.split(text).collect();
+    if parts.len().is_multiple_of(2) {
+        return prose(text);
+    }
+    let markdown = parts.iter().enumerate().map(|(position, part)| {
+        if position % 2 == 1 {
+            code_span(part)
+        } else {
+            prose(part)
+        }
+    });
+    markdown.collect()
+}
+
 /// Whether Markdown could give `c` a meaning, between these neighbours.
 fn is_markup(before: &str, c: char, after: &str) -> bool {
     match c {
@@ -110,6 +132,12 @@ mod tests {
     #[test]
     fn a_code_block_cannot_be_ended_from_inside() {
         assert_eq!(code_block("````\n@x", "text"), "`````text\n````\n@x\n`````");
+    }
+
+    #[test]
+    fn code_in_prose_stays_code_only_if_it_is_closed() {
+        assert_eq!(prose_with_code("`a<b` or ``` c* ```"), "`a<b` or `c*`");
+        assert_eq!(prose_with_code("<b> `a<b"), r"\<b> \`a\<b");
     }
 
     #[test]

@@ -23,13 +23,13 @@ pub fn one_line(text: &str) -> String {
 pub fn wrap(line: &str, width: usize, indent: &str) -> String {
     let mut wrapped = String::new();
     let mut column = 0;
-    for word in line.split(' ') {
+    for (position, word) in line.split(' ').enumerate() {
         let length = word.chars().count();
         if column > indent.len() && column + 1 + length > width {
             wrapped.push('\n');
             wrapped.push_str(indent);
             column = indent.len();
-        } else if !wrapped.is_empty() {
+        } else if position > 0 {
             wrapped.push(' ');
             column += 1;
         }

@@ -18,7 +18,7 @@ use serde::Serialize;
 use super::escape::{code_block, code_span};
 
 // The filter is also called directly, for text that no template holds.
-pub use super::escape::prose;
+pub use super::escape::{prose, prose_with_code};
 
 /// A Markdown template that is compiled into the binary. [`template!`] makes one.
 ///
