@@ -1,5 +1,5 @@
 # Settings for pitfall. The commented values are the defaults.
-# A pull request is judged by this file as it stands on the base branch.
+# A pull request is checked with this file as it stands on the base branch.
 version: 1
 
 # rules:                      # off, warning or error; `pitfall explain` lists the rules
@@ -15,20 +15,38 @@ version: 1
 #   since: 2026-01-31         # the day that older entries moved in; unset by default
 
 # intake:
+#   routing: error            # or fingerprint, to leave the words out of it
+#   formats: [breadcrumb, receipt, drift]
 #   attributions: [external_interface_failure, website_compatibility_failure, repository_failure, unknown]
 #   min_confidence: 0.5
+#   denied_origins: []        # a domain covers its subdomains
 #   origins: []               # empty accepts all
 #   max_new_drafts: 20        # in one run
 #   max_open_drafts: 50       # for the bot and the endpoint
+#   max_drafts_per_sender: 5  # in 24 hours, for those without write access
+#   denied_senders: []        # GitHub logins, or names from `pitfall spool show`
 #   categories: {}            # host: category
 
 # labels:
 #   draft: pitfall-draft
 #   unsafe: fix-unsafe
+#   twin: pitfall-twin
+#   regression: pitfall-regression
+#   queue: pitfall-queue
 #   stale: pitfall-stale
 
-# bot:
-#   commands: {}              # command: anyone, triage, write, maintain or admin
+bot:
+  # Who may give a command: anyone, author, triage, write, maintain or admin. Those not listed take write.
+  # The author is whoever opened the issue or pull request, or sent the report that a draft was made from.
+  commands:
+    check: author
+    set: author
+    add: author
+    remove: author
+    unset: author
+    ready: author
+    verify: anyone
+    refute: anyone
 #   require_unsafe_ack: false
 #   merge_method: squash
 

@@ -16,6 +16,7 @@ mod held_report;
 mod intake;
 mod issue_report;
 mod links;
+mod permission;
 mod queue;
 mod review;
 mod run;

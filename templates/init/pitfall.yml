@@ -1,5 +1,5 @@
 # Settings for pitfall. The commented values are the defaults.
-# A pull request is judged by this file as it stands on the base branch.
+# A pull request is checked with this file as it stands on the base branch.
 version: 1
 
 # rules:                      # off, warning or error; `pitfall explain` lists the rules
@@ -35,8 +35,18 @@ version: 1
 #   queue: pitfall-queue
 #   stale: pitfall-stale
 
-# bot:
-#   commands: {}              # command: anyone, triage, write, maintain or admin
+bot:
+  # Who may give a command: anyone, author, triage, write, maintain or admin. Those not listed take write.
+  # The author is whoever opened the issue or pull request, or sent the report that a draft was made from.
+  commands:
+    check: author
+    set: author
+    add: author
+    remove: author
+    unset: author
+    ready: author
+    verify: anyone
+    refute: anyone
 #   require_unsafe_ack: false
 #   merge_method: squash
 

@@ -22,6 +22,7 @@ pub(super) use self::definition::Answer;
 use self::definition::{Command, Handler};
 use super::amendment::Amendment;
 use super::arguments::{Arguments, split_first_word};
+use super::permission;
 use super::session::Session;
 use super::syntax::{self, Line, PREFIX};
 use super::usage::Echo;
@@ -150,9 +151,12 @@ fn authorised_command(session: &mut Session, line: &Line) -> Result<&'static Com
     }
     let needed = command.usage.role(&session.connection.config);
     if !session.author_has(needed)? {
-        refuse!(
-            "this takes the {needed} role in this repository; a maintainer can give the command for you"
-        );
+        if session.connection.denies(&session.author()) {
+            refuse!(
+                "this registry does not take commands from this account; ask its maintainers why"
+            );
+        }
+        refuse!("{}", permission::refusal(needed));
     }
     Ok(command)
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::event::Event;
 use super::run::Run;
 use crate::git::Git;
-use crate::github::{Client, Issue, RegistryName};
+use crate::github::{Client, Issue, Login, RegistryName};
 use crate::plan::marker::Marker;
 use crate::publish::{ConfigSource, Loader, Publisher, PublisherOptions, Remote};
 use crate::registry::policy::Policy;
@@ -56,6 +56,12 @@ impl<'a> Connection<'a> {
             caps_open_drafts: true,
             journal: self.run.journal.clone(),
         }
+    }
+
+    /// Whether the configuration takes nothing from this account.
+    pub(super) fn denies(&self, sender: &Login) -> bool {
+        let mut denied = self.config.intake.denied_senders.iter();
+        denied.any(|login| Login::from(login.as_str()) == *sender)
     }
 
     /// The first of these issues that the bot itself opened with this marker.

@@ -6,8 +6,9 @@ use super::commented_pull::CommentedPull;
 use super::connection::Connection;
 use super::event::PostedComment;
 use crate::base::refusal::refuse;
-use crate::github::{IssueNumber, Login, PullState};
+use crate::github::{Issue, IssueNumber, Login, PullState};
 use crate::plan::branch;
+use crate::plan::marker::{Marker, Purpose};
 use crate::publish::{Remote, Thread};
 use crate::registry::policy::config::Role;
 use crate::text;
@@ -17,10 +18,11 @@ pub(super) struct Session<'a> {
     pub connection: &'a Connection<'a>,
     /// The comments of the issue or pull request.
     pub thread: Thread,
-    /// Whether a command has closed drafts or reports other than the one that the comment is on.
-    pub has_closed_others: bool,
+    /// Whether a command has opened or closed drafts or reports other than the one that the comment is on.
+    pub has_changed_others: bool,
     posted: &'a PostedComment,
     role: Option<Role>,
+    issue: Option<Issue>,
     remote: Option<Remote>,
     pull: Option<CommentedPull<'a>>,
 }
@@ -34,9 +36,10 @@ impl<'a> Session<'a> {
         Self {
             connection,
             thread,
-            has_closed_others: false,
+            has_changed_others: false,
             posted,
             role: None,
+            issue: None,
             remote: None,
             pull: None,
         }
@@ -60,7 +63,8 @@ impl<'a> Session<'a> {
 
     /// Whether the comment's author has at least this role. It is GitHub that says so.
     pub(super) fn author_has(&mut self, needed: Role) -> Result<bool> {
-        if needed == Role::Anyone {
+        let is_denied = self.connection.denies(&self.author());
+        if needed == Role::Anyone && !is_denied {
             return Ok(true);
         }
         let role = match self.role {
@@ -68,7 +72,37 @@ impl<'a> Session<'a> {
             None => self.connection.client.role(&self.author())?,
         };
         self.role = Some(role);
-        Ok(role >= needed)
+        if is_denied {
+            return Ok(role >= needed.max(Role::Triage));
+        }
+        Ok(role >= needed || (needed == Role::Author && self.is_own()?))
+    }
+
+    /// Whether the comment's author opened what it is on, or sent the report that it is a draft of.
+    fn is_own(&mut self) -> Result<bool> {
+        let author = self.author();
+        let client = &self.connection.client;
+        let issue = self.issue()?;
+        if issue.user.as_ref().is_some_and(|user| user.login == author) {
+            return Ok(true);
+        }
+        let Some(Marker::Pull(marker)) = Marker::of(issue.text()) else {
+            return Ok(false);
+        };
+        let is_sender = matches!(
+            marker.purpose,
+            Purpose::Report(first) if !first.sender.is_empty() && Login::from(first.sender.as_str()) == author
+        );
+        Ok(is_sender && client.is_self(issue.user.as_ref())?)
+    }
+
+    /// What the comment is on, as an issue. GitHub counts a pull request as one too.
+    pub(super) fn issue(&mut self) -> Result<&Issue> {
+        let issue = match self.issue.take() {
+            Some(issue) => issue,
+            None => self.connection.client.issue(self.posted.number)?,
+        };
+        Ok(self.issue.insert(issue))
     }
 
     /// The default branch.
@@ -104,7 +138,7 @@ impl<'a> Session<'a> {
     /// Has the next command load the pull request again, and the queue renewed, since it was reopened.
     pub(super) fn forget_pull(&mut self) {
         self.pull = None;
-        self.has_closed_others = true;
+        self.has_changed_others = true;
     }
 
     /// The pull request, if a command has needed it.
@@ -115,7 +149,7 @@ impl<'a> Session<'a> {
     /// Whether the commands have closed or merged something that the queue lists.
     pub(super) fn has_outdated_queue(&self) -> bool {
         let pull = self.pull.as_ref().map(|pull| &pull.review.pull);
-        self.has_closed_others
+        self.has_changed_others
             || pull.is_some_and(|pull| !pull.is_open() && branch::is_report(&pull.head.name))
     }
 

@@ -91,6 +91,8 @@ pub enum Level {
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Anyone,
+    /// Whoever opened the issue or the pull request, or sent the report that a draft was made from.
+    Author,
     Triage,
     Write,
     Maintain,
@@ -101,6 +103,7 @@ impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Anyone => "anyone",
+            Self::Author => "author",
             Self::Triage => "triage",
             Self::Write => "write",
             Self::Maintain => "maintain",
@@ -210,7 +213,7 @@ section! {
         /// The only origins to take reports about. An empty list accepts all.
         origins: Vec<String> = Vec::new(),
         /// Whether reports are routed by their errors, or by their fingerprints alone.
-routing: Routing = Routing::Error,
+        routing: Routing = Routing::Error,
         /// The most new drafts in one run, or in an hour over MCP.
         max_new_drafts: usize = 20,
         /// The number of open drafts at which the bot and the endpoint make reports wait.
@@ -315,6 +318,10 @@ mod tests {
         assert_eq!(example, expected);
         let rule = Rule::from_id("shell-contested").unwrap();
         assert_eq!(rule.severity(), Severity::Warning);
+
+        // Roles are written out, so that a later release's defaults cannot widen them.
+        let roles = std::mem::take(&mut config.bot.commands);
+        assert_eq!(roles.get("merge"), None);
 
         assert_eq!(config, Config::default());
     }

@@ -162,7 +162,7 @@ fn one_command_closes_a_sender_s_drafts_and_waiting_reports() {
 
     let command = "/pitfall reject-sender @Flooder Made-up errors.";
     let refused = github.deliver(&github.comment(question, "alice", command));
-    assert_says(&refused, "takes the write role");
+    assert_says(&refused, "Only maintainers can do this");
     let queue_issue = github.hub().queues()[0];
     let reply = github.say(queue_issue, command);
     let unknown = github.say(queue_issue, "/pitfall reject-sender nobody Spam.");

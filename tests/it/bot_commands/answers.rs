@@ -14,24 +14,24 @@ fn help() {
     |---|---|---|
     | `/pitfall help` | Show this list | anyone |
     | `/pitfall search TEXT` | Find the entries for an error | anyone |
-    | `/pitfall check` | Check this pull request again | write |
-    | `/pitfall set FIELD VALUE` | Set a field, the body or the slug; prose runs to the next command | write |
-    | `/pitfall unset FIELD` | Remove a field | write |
-    | `/pitfall add FIELD VALUE` | Add to a list, such as tags or symptoms | write |
-    | `/pitfall remove FIELD VALUE` | Remove from a list | write |
-    | `/pitfall ready` | Mark this draft ready for review | write |
-    | `/pitfall merge [COMMIT]` | Merge the commit that was checked | write |
-    | `/pitfall reject REASON` | Close this pull request; its error opens no draft while it stays closed | write |
-    | `/pitfall reject-sender LOGIN REASON` | Close that sender's open drafts and waiting reports | write |
-    | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | write |
-    | `/pitfall reopen` | Undo `reject` or `duplicate` | write |
-    | `/pitfall edit ID` | Propose the set, unset, add and remove lines under it for a merged entry | write |
-    | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | write |
-    | `/pitfall retire ID [REASON]` | Propose withdrawing an entry | write |
-    | `/pitfall restore ID` | Propose undoing a retire or a supersede | write |
-    | `/pitfall verify ID…` | Record that you reproduced these entries | write |
-    | `/pitfall refute ID MODEL` | Record that it did not reproduce on a model or version | write |
-    | `/pitfall ack-unsafe [COMMIT]` | Accept the dangerous commands in this pull request | write |
+    | `/pitfall check` | Check this pull request again | maintainers |
+    | `/pitfall set FIELD VALUE` | Set a field, the body or the slug; prose runs to the next command | maintainers |
+    | `/pitfall unset FIELD` | Remove a field | maintainers |
+    | `/pitfall add FIELD VALUE` | Add to a list, such as tags or symptoms | maintainers |
+    | `/pitfall remove FIELD VALUE` | Remove from a list | maintainers |
+    | `/pitfall ready` | Mark this draft ready for review | maintainers |
+    | `/pitfall merge [COMMIT]` | Merge the commit that was checked | maintainers |
+    | `/pitfall reject REASON` | Close this pull request; its error opens no draft while it stays closed | maintainers |
+    | `/pitfall reject-sender LOGIN REASON` | Close that sender's open drafts and waiting reports | maintainers |
+    | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | maintainers |
+    | `/pitfall reopen` | Undo `reject` or `duplicate` | maintainers |
+    | `/pitfall edit ID` | Propose the set, unset, add and remove lines under it for a merged entry | maintainers |
+    | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | maintainers |
+    | `/pitfall retire ID [REASON]` | Propose withdrawing an entry | maintainers |
+    | `/pitfall restore ID` | Propose undoing a retire or a supersede | maintainers |
+    | `/pitfall verify ID…` | Record that you reproduced these entries | maintainers |
+    | `/pitfall refute ID MODEL` | Record that it did not reproduce on a model or version | maintainers |
+    | `/pitfall ack-unsafe [COMMIT]` | Accept the dangerous commands in this pull request | maintainers |
 
     An ID is an entry's id, the start of one, or its file name. A short number is never one.
     ");

@@ -14,7 +14,7 @@ fn permission_is_asked_of_github_not_read_from_the_event() {
     let github = start();
     for user in ["stranger", "member", "triager"] {
         let reply = say_as(&github, user, "/pitfall set fix Mine.");
-        assert_says(&reply, "takes the write role");
+        assert_says(&reply, "Only maintainers can do this");
     }
     assert_eq!(text_at_head(&github, PULL, NEW), entry(3, ""));
     let reply = say_as(
@@ -30,7 +30,7 @@ fn the_configuration_can_lower_a_command_s_role() {
     let github = start_with("bot: {commands: {check: triage}}", "");
     assert_says(
         &say_as(&github, "stranger", "/pitfall check"),
-        "takes the triage role",
+        "Only triagers and maintainers can do this",
     );
     assert_says(&say_as(&github, "triager", "/pitfall check"), "no problems");
 }

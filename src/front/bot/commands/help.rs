@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::definition::{Command, Handler};
+use crate::front::bot::permission;
 use crate::front::bot::usage::Usage;
 use crate::registry::policy::config::Config;
 use crate::text::templates::{Template, template};
@@ -24,7 +25,7 @@ struct Help {
 struct Row {
     command: String,
     effect: &'static str,
-    role: String,
+    role: &'static str,
 }
 
 /// A table of the commands, with the role that each takes in this registry.
@@ -32,7 +33,7 @@ pub(super) fn list(commands: &[Command], config: &Config) -> Result<String> {
     let rows = commands.iter().map(|Command { usage, .. }| Row {
         command: usage.synopsis(),
         effect: usage.effect,
-        role: usage.role(config).to_string(),
+        role: permission::holders(usage.role(config)),
     });
     TEMPLATE.render(&Help {
         commands: rows.collect(),

@@ -60,7 +60,7 @@ fn reject_sender(session: &mut Session, arguments: Arguments) -> Result<String> 
             quote(sender.as_str())
         );
     }
-    session.has_closed_others = true;
+    session.has_changed_others = true;
     Ok(answer(&sender, issues.len(), &drafts))
 }
 
