@@ -16,7 +16,7 @@ version: 1
 
 # intake:
 #   routing: error            # or fingerprint, to leave the words out of it
-#   formats: [breadcrumb, receipt, drift]
+#   formats: [breadcrumb, receipt, drift, written]
 #   attributions: [external_interface_failure, website_compatibility_failure, repository_failure, unknown]
 #   min_confidence: 0.5
 #   denied_origins: []        # a domain covers its subdomains
@@ -39,6 +39,7 @@ bot:
   # Who may give a command: anyone, author, triage, write, maintain or admin. Those not listed take write.
   # The author is whoever opened the issue or pull request, or sent the report that a draft was made from.
   commands:
+    draft: author
     check: author
     set: author
     add: author

@@ -12,15 +12,17 @@ mod observation;
 mod policy;
 mod symptoms;
 mod worth;
+mod written;
 
 use serde_json::Value;
 
 use self::breadcrumb::Breadcrumb;
 pub use self::fingerprint::Fingerprint;
 use self::format::Format;
-pub use self::observation::{Item, Observation};
+pub use self::observation::{Ground, Item, Observation};
 pub use self::policy::late_objection;
 pub use self::symptoms::find as find_symptoms;
+pub use self::written::WrittenReport;
 pub use crate::base::json_documents::Document;
 use crate::base::json_documents::documents;
 use crate::registry::policy::config::Intake;
@@ -89,7 +91,7 @@ fn read(document: &Document, policy: &Intake) -> Result<Vec<Item>, String> {
     let Some(format) = format_of(&document.value) else {
         return Err(unknown_format(&document.value));
     };
-    if let Some(reason) = policy::format_objection(policy, format) {
+    if let Some(reason) = policy::format_objection(policy, format.id) {
         return Ok(vec![Item::skipped(reason)]);
     }
     (format.read)(document, policy).map_err(|reason| secret::redact(&reason))

@@ -14,6 +14,7 @@ mod failures;
 mod finished_branches;
 mod held_report;
 mod intake;
+mod issue_form;
 mod issue_report;
 mod links;
 mod permission;

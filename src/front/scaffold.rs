@@ -48,6 +48,10 @@ const FILES: &[(&str, &str)] = &[
         ".github/ISSUE_TEMPLATE/pitfall-report.yml",
         embed!("templates/init/report-form.yml"),
     ),
+    (
+        ".github/ISSUE_TEMPLATE/pitfall-error.yml",
+        embed!("templates/init/error-form.yml"),
+    ),
     (PULL_TEMPLATE, embed!("templates/init/pull-request.md")),
     (GUIDE, embed!("templates/init/contributing.md")),
 ];

@@ -19,6 +19,8 @@ pub struct Issue {
     pub number: IssueNumber,
     #[serde(default)]
     pub state: IssueState,
+    #[serde(default)]
+    pub title: String,
     pub body: Option<String>,
     /// Who opened it, unless the account has been deleted.
     pub user: Option<User>,

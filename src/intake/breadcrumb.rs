@@ -15,8 +15,7 @@ use super::clean::clean_url;
 use super::fingerprint::Fingerprint;
 use super::format::{self, Format};
 use super::observation::{Item, Observation};
-use super::policy;
-use super::worth;
+use super::{policy, worth};
 use crate::base::json_documents::Document;
 use crate::base::{embed, limits};
 use crate::registry::policy::config::{Intake, ReportFormat};
@@ -89,18 +88,15 @@ impl Breadcrumb {
         };
         let reason = self
             .skip_reason(policy)
-            .or_else(|| self.objection(&observation, policy));
-        Item::new(observation, reason)
+            .or_else(|| self.privacy_objection(policy));
+        worth::screen(Item::new(observation, reason))
     }
 
-    /// Why no reader could use a draft of it. An origin that the configuration lists is wanted, even
-    /// if it is private.
-    fn objection(&self, observation: &Observation, policy: &Intake) -> Option<String> {
+    /// Why a report about a private origin is skipped. One that the configuration lists is wanted.
+    fn privacy_objection(&self, policy: &Intake) -> Option<String> {
         let is_private = link::objection(&self.origin) == Some(link::Objection::NotPublic);
-        if is_private && policy.origins.is_empty() {
-            return Some("it is about a private or local address, which other readers cannot reach; if the fault is in a public tool, send it again with that tool's site as the target".to_owned());
-        }
-        worth::objection(observation).map(str::to_owned)
+        let reason = "it is about a private or local address, which other readers cannot reach; if the fault is in a public tool, send it again with that tool's site as the target";
+        (is_private && policy.origins.is_empty()).then(|| reason.to_owned())
     }
 
     /// Refuses a report whose own hash or key is not what its content gives.
@@ -124,7 +120,7 @@ impl Breadcrumb {
 
     fn skip_reason(&self, policy: &Intake) -> Option<String> {
         let confidence = self.report.outcome.confidence.as_f64().unwrap_or(0.0);
-        policy::format_objection(policy, &FORMAT)
+        policy::format_objection(policy, FORMAT.id)
             .or_else(|| self.origin_objection(policy))
             .or_else(|| policy::attribution_objection(policy, &self.report.attribution))
             .or_else(|| policy::confidence_objection(policy, confidence))

@@ -20,9 +20,21 @@ pub enum Item {
     Skipped {
         observation: Observation,
         reason: String,
+        ground: Ground,
     },
     /// Input that is not a valid report, and why.
     Invalid(String),
+}
+
+/// On what ground a report is skipped, which decides who can overrule that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ground {
+    /// Its words seem to be of no use to a reader. Its sender may know better.
+    Wording,
+    /// The registry does not want such reports. Only a maintainer can make an exception.
+    Policy,
+    /// It holds nothing to make a draft of.
+    Empty,
 }
 
 impl Item {
@@ -32,6 +44,7 @@ impl Item {
             Some(reason) => Self::Skipped {
                 observation,
                 reason,
+                ground: Ground::Policy,
             },
             None => Self::Accepted(observation),
         }
@@ -49,6 +62,7 @@ impl Item {
         Self::Skipped {
             observation: Observation::default(),
             reason,
+            ground: Ground::Empty,
         }
     }
 }
@@ -87,6 +101,8 @@ pub struct Observation {
     pub remedy: Option<String>,
     /// The sender's account of the whole.
     pub summary: String,
+    /// Labelled texts of the sender, whole and with their line breaks, for a reviewer.
+    pub notes: Vec<(String, String)>,
     /// The sender's guess at the cause.
     pub guess: Option<String>,
     pub links: Vec<String>,
@@ -102,6 +118,8 @@ pub struct Observation {
     pub sender: String,
     /// The ids, whole or short, of entries that the sender says are not their problem.
     pub not_entries: Vec<String>,
+    /// The numbers of the drafts that are said not to be its problem.
+    pub not_drafts: Vec<u64>,
 }
 
 impl Observation {
@@ -120,6 +138,9 @@ impl Observation {
             told.iter()
                 .map(|text| format!("- {}", text.replace('\n', "\n  "))),
         );
+        for (label, note) in &self.notes {
+            lines.push(format!("\n{label}:\n{note}"));
+        }
         lines.join("\n")
     }
 
@@ -162,6 +183,7 @@ impl Observation {
             parts.extend([self.problem().identity(), self.version.clone()]);
         }
         parts.extend(self.not_entries.iter().cloned());
+        parts.extend(self.not_drafts.iter().map(|number| format!("#{number}")));
         Fingerprint::of(&parts.join("\n"))
     }
 

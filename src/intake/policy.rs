@@ -3,20 +3,22 @@
 use url::Url;
 
 use super::clean::clean;
-use super::format::Format;
 use super::observation::Observation;
-use crate::registry::policy::config::Intake;
+use crate::registry::policy::config::{Intake, ReportFormat};
 use crate::text::{link, quote};
 
 /// Why reports in this format are skipped, if it is switched off.
-pub(super) fn format_objection(policy: &Intake, format: &Format) -> Option<String> {
-    if policy.formats.contains(&format.id) {
+pub(super) fn format_objection(policy: &Intake, format: ReportFormat) -> Option<String> {
+    if policy.formats.contains(&format) {
         return None;
     }
-    Some(format!(
-        "this registry does not take reports in the format {}",
-        format.name
-    ))
+    let kind = match format {
+        ReportFormat::Breadcrumb => "in the format Breadcrumb 0.1",
+        ReportFormat::Receipt => "in the format ExecutionReceipt 1.0.0",
+        ReportFormat::Drift => "in the format Assay runtime drift v0.2",
+        ReportFormat::Written => "in people's own words",
+    };
+    Some(format!("this registry does not take reports {kind}"))
 }
 
 /// Why a report that puts its failure down to `attribution` is skipped.

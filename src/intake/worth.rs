@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::observation::Observation;
+use super::observation::{Ground, Item, Observation};
 use crate::matcher::Signature;
 
 const MIN_SPECIFIC_WORDS: usize = 2;
@@ -60,8 +60,23 @@ fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a valid pattern")
 }
 
+/// The item as it is, or skipped if no reader could use a draft of it.
+pub(super) fn screen(item: Item) -> Item {
+    let Item::Accepted(observation) = item else {
+        return item;
+    };
+    match objection(&observation) {
+        Some(reason) => Item::Skipped {
+            observation,
+            reason: reason.to_owned(),
+            ground: Ground::Wording,
+        },
+        None => Item::Accepted(observation),
+    }
+}
+
 /// Why a report is not worth a draft, in words for its sender.
-pub(super) fn objection(report: &Observation) -> Option<&'static str> {
+fn objection(report: &Observation) -> Option<&'static str> {
     if is_passing_outage(report) {
         return Some(
             "it reads like an outage that passes by itself; if it happens every time, say so, and say what brings it on",

@@ -140,6 +140,7 @@ fn untried(items: &[Item], reason: &str) -> Vec<Delivery> {
         Item::Skipped {
             observation,
             reason,
+            ..
         } => Delivery::new(Outcome::Skipped, reason).of(observation),
         Item::Invalid(reason) => Delivery::new(Outcome::Invalid, reason),
     };

@@ -8,6 +8,7 @@ use crate::base::object_id::CommitSha;
 use crate::git::Git;
 use crate::github::{Pull, PullState};
 use crate::intake;
+use crate::intake::Observation;
 use crate::matcher::Problem;
 use crate::plan::marker::{Closure, FirstReport, PullMarker, Purpose};
 use crate::plan::{Plan, branch};
@@ -33,6 +34,12 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Whether somebody has said that this is not the report's problem.
+    pub(super) fn is_ruled_out_by(&self, report: &Observation) -> bool {
+        let pull = self.pull.as_ref();
+        pull.is_some_and(|pull| report.not_drafts.contains(&pull.number.0))
+    }
+
     /// The draft that a plan has just become or, in a dry run, would have.
     pub(super) fn of_plan(plan: &Plan) -> Self {
         let first = match &plan.purpose {

@@ -38,6 +38,19 @@ impl Publisher {
         Ok(self.route_without_asking(report)?.is_none())
     }
 
+    /// The entry or the draft that a report would be answered with. Nothing is written.
+    pub fn existing_answer(&self, report: &Observation) -> Result<Option<Delivery>> {
+        Ok(match self.route(report, &[])? {
+            Route::Entry(entry, _) => {
+                Some(Delivery::known(self.registry().get(entry), self.today()))
+            }
+            Route::Draft(draft, _) => {
+                Some(existing::describe(&draft, self.registry(), self.today()))
+            }
+            Route::New(_) => None,
+        })
+    }
+
     pub(super) fn submit_group(
         &mut self,
         first: &Observation,

@@ -122,6 +122,9 @@ impl Publisher {
                 None => break,
             }
         }
+        if draft.is_ruled_out_by(report) {
+            return Ok(None);
+        }
         let registry = self.registry();
         let entry = match (&draft.closure, draft.state) {
             (_, PullState::Open) => None,
@@ -167,7 +170,10 @@ impl Publisher {
             return None;
         }
         let problem: Problem = report.problem();
-        drafts.into_iter().find_map(|draft| {
+        let mut drafts = drafts
+            .into_iter()
+            .filter(|draft| !draft.is_ruled_out_by(report));
+        drafts.find_map(|draft| {
             let agreement = problem.same_as(&draft.problem)?;
             Some((draft, Matched::error(agreement.own, agreement.other)))
         })
@@ -175,6 +181,9 @@ impl Publisher {
 
     /// Whether the draft on one of a report's own branches is of its problem.
     fn is_for(&self, draft: &Draft, report: &Observation) -> bool {
+        if draft.is_ruled_out_by(report) {
+            return false;
+        }
         !routes_by_words(self.registry(), report)
             || draft.first.seen.contains(&report.wording_key())
             || draft.first.problem == branch::digits(&report.problem_key())

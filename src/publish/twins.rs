@@ -39,11 +39,18 @@ impl Publisher {
         }
         let problem = report.problem();
         for draft in self.open_drafts()? {
-            if !report.is_fingerprint_exact && problem.is_close_to(&draft.problem) {
+            let is_disputed = draft.is_ruled_out_by(report);
+            let relation = if is_disputed {
+                Relation::Disputed
+            } else {
+                Relation::Close
+            };
+            if is_disputed || (!report.is_fingerprint_exact && problem.is_close_to(&draft.problem))
+            {
                 twins.push(Twin {
                     branch: Some(draft.branch.clone()),
                     number: draft.pull.as_ref().map(|pull| pull.number.0),
-                    ..Twin::new(Relation::Close, draft.subject())
+                    ..Twin::new(relation, draft.subject())
                 });
             }
         }

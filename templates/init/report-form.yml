@@ -1,5 +1,5 @@
-name: Report a pitfall
-description: Paste an agent's report, and the bot turns it into a draft entry.
+name: Send an agent's report
+description: Paste the JSON that an agent wrote. The bot answers with the fix, or turns it into a draft entry.
 title: "Report"
 body:
   - type: markdown

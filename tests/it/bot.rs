@@ -9,6 +9,8 @@ mod duplicates;
 mod floods;
 mod init;
 mod intake;
+mod outsiders;
+mod people;
 mod queue;
 mod review;
 mod scene;

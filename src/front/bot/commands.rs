@@ -7,6 +7,7 @@ mod amend;
 mod check;
 mod close;
 mod definition;
+mod draft;
 mod edit;
 mod help;
 mod merge;
@@ -33,6 +34,7 @@ use crate::text::{self, quote};
 const COMMANDS: &[Command] = &[
     help::HELP,
     search::SEARCH,
+    draft::DRAFT,
     check::CHECK,
     amend::SET,
     amend::UNSET,

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::de::IgnoredAny;
 
+use super::issue_form;
 use crate::base::digest;
 use crate::github::Issue;
-use crate::intake;
+use crate::intake::{self, WrittenReport};
 use crate::plan::marker::Marker;
 use crate::text::markdown;
 
@@ -27,17 +28,31 @@ static NOT_ENTRY: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What an issue offers to the registry.
 pub(super) struct Offer {
-    /// One report or many.
-    pub json: String,
+    pub reports: Offered,
     /// The entries that its author says are not their problem.
     pub not_entries: Vec<String>,
 }
 
+/// The form in which an issue holds its reports.
+pub(super) enum Offered {
+    /// One report or many, as an agent wrote them.
+    Json(String),
+    Written(WrittenReport),
+}
+
 impl Offer {
+    /// The reports' text.
+    pub(super) fn text(&self) -> String {
+        match &self.reports {
+            Offered::Json(json) => json.clone(),
+            Offered::Written(report) => report.text(),
+        }
+    }
+
     /// A digest that changes with any edit that calls for a new answer.
     pub(super) fn version(&self) -> String {
-        let mut parts = vec![self.json.as_str()];
-        parts.extend(self.not_entries.iter().map(String::as_str));
+        let mut parts = vec![self.text()];
+        parts.extend_from_slice(&self.not_entries);
         format!("{:.16}", digest::hex(parts.join("\n")))
     }
 }
@@ -47,23 +62,50 @@ pub(super) fn find(issue: &Issue) -> Option<Offer> {
     let body = issue.text().trim_start_matches('\u{feff}');
     let lines = NOT_ENTRY.captures_iter(body).take(MAX_NOT_ENTRIES);
     Some(Offer {
-        json: json_of(&NOT_ENTRY.replace_all(body, ""))?,
+        reports: reports_in(&issue.title, &NOT_ENTRY.replace_all(body, ""))?,
         not_entries: lines.map(|line| line[1].to_owned()).collect(),
     })
 }
 
-fn json_of(body: &str) -> Option<String> {
+/// What an issue offers when somebody asks for a draft of it, whatever it holds.
+pub(super) fn find_any(issue: &Issue) -> Offer {
+    find(issue).unwrap_or_else(|| Offer {
+        reports: Offered::Written(issue_form::read_prose(&issue.title, issue.text())),
+        not_entries: Vec::new(),
+    })
+}
+
+fn reports_in(title: &str, body: &str) -> Option<Offered> {
     if let Some((_, field)) = body.split_once(FORM_HEADING) {
-        // Whatever the form's field holds is meant as a report, and so deserves an answer.
-        let field = field.trim();
-        let unfenced = field.trim_matches('`').trim_start_matches("json");
-        return Some(json_in(field, |_| true).unwrap_or_else(|| unfenced.to_owned()));
+        return Some(in_json_field(title, field.trim()));
     }
     match Marker::of(body) {
-        None => json_in(body.trim(), intake::resembles_report),
-        Some(Marker::Queued { .. }) => json_in(body.trim(), |_| true),
+        None if let Some(form) = issue_form::read_form(title, body) => {
+            // An agent's report is read as one, whichever form it was pasted into.
+            let json = json_in(form.passages.concat().trim(), intake::resembles_report);
+            let json = json.filter(|json| intake::resembles_report(json));
+            Some(json.map_or(Offered::Written(form), Offered::Json))
+        }
+        None => json_in(body.trim(), intake::resembles_report).map(Offered::Json),
+        Some(Marker::Queued { .. }) => json_in(body.trim(), |_| true).map(Offered::Json),
         Some(_) => None,
     }
+}
+
+/// Whatever the field holds is meant as a report, also when somebody took the wrong form.
+fn in_json_field(title: &str, field: &str) -> Offered {
+    if let Some(json) = json_in(field, |_| true) {
+        return Offered::Json(json);
+    }
+    let text = issue_form::without_fence(field).to_owned();
+    if intake::resembles_report(&text) {
+        return Offered::Json(text);
+    }
+    Offered::Written(WrittenReport {
+        title: title.to_owned(),
+        passages: vec![text],
+        ..WrittenReport::default()
+    })
 }
 
 /// The text itself if it is JSON, or else its code blocks that are.

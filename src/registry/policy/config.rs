@@ -138,6 +138,8 @@ pub enum ReportFormat {
     Breadcrumb,
     Receipt,
     Drift,
+    /// A person's own words, in the form for errors.
+    Written,
 }
 
 /// Declares a section of the file, with each setting's default beside its type.
@@ -198,6 +200,7 @@ section! {
             ReportFormat::Breadcrumb,
             ReportFormat::Receipt,
             ReportFormat::Drift,
+            ReportFormat::Written,
         ],
         /// The attributions of the failures that are worth a draft.
         attributions: Vec<String> = strings(&[

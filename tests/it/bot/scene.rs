@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use crate::support::fake_github::GitHub;
-use crate::support::{Sandbox, report, without_commits};
+use crate::support::{Sandbox, report, text, without_commits};
 
 /// The symptom of the first entry.
 pub const KNOWN: &str = "fatal: refusing to merge unrelated histories";
@@ -20,6 +20,41 @@ pub fn start(config: &str) -> GitHub {
     ]);
     sandbox.write(".github/pitfall.yml", config);
     GitHub::start(sandbox)
+}
+
+/// The same, with the configuration that `init` writes.
+pub fn start_anew() -> GitHub {
+    start(include_str!("../../../templates/init/pitfall.yml"))
+}
+
+/// The body that GitHub makes of the form for errors, from the error, version, cause and fix.
+pub fn form(values: [&str; 4]) -> String {
+    let form = include_str!("../../../templates/init/error-form.yml");
+    let form: Value = serde_yaml::from_str(form).unwrap();
+    let fields = form["body"].as_array().unwrap().iter().skip(1);
+    let sections = fields.zip(values).map(|(field, value)| {
+        let value = match field["attributes"]["render"].as_str() {
+            Some(language) => format!("```{language}\n{value}\n```"),
+            None if value.is_empty() => "_No response_".to_owned(),
+            None => value.to_owned(),
+        };
+        format!("### {}\n\n{value}", text(&field["attributes"]["label"]))
+    });
+    sections.collect::<Vec<_>>().join("\n\n")
+}
+
+/// The reply to somebody's comment.
+pub fn say_as(github: &GitHub, user: &str, number: usize, body: &str) -> String {
+    without_commits(&github.deliver(&github.comment(number, user, body)))
+}
+
+/// The path and the text of the entry that a draft adds.
+#[track_caller]
+pub fn drafted(github: &GitHub, pull: usize) -> (String, String) {
+    let hub = github.hub();
+    let before = hub.entries(hub.main());
+    let mut files = hub.entries(hub.head(pull)).into_iter();
+    files.find(|(path, _)| !before.contains_key(path)).unwrap()
 }
 
 /// A report of this error, whose fingerprint depends on `concept`.

@@ -14,6 +14,7 @@ fn help() {
     |---|---|---|
     | `/pitfall help` | Show this list | anyone |
     | `/pitfall search TEXT` | Find the entries for an error | anyone |
+    | `/pitfall draft [not ID]` | Make a draft of this issue, also if it was skipped or the answer was wrong | maintainers |
     | `/pitfall check` | Check this pull request again | maintainers |
     | `/pitfall set FIELD VALUE` | Set a field, the body or the slug; prose runs to the next command | maintainers |
     | `/pitfall unset FIELD` | Remove a field | maintainers |

@@ -1,5 +1,6 @@
 //! What the author of an issue is told about its reports, as Markdown.
 
+use super::recourse::Recourse;
 use crate::base::date::Date;
 use crate::finding::render::github::{inert, sentence};
 use crate::front::bot::issue_report::NOT_LINE;
@@ -75,12 +76,23 @@ pub(super) fn titled(title: &str, answer: &str) -> String {
 }
 
 /// The answer to a report that was routed.
-pub(super) fn to_routed(delivery: &Delivery, remote: &Remote, today: Date) -> String {
-    if let Some(answer) = with_entry(delivery, remote, today) {
+pub(super) fn to_routed(
+    delivery: &Delivery,
+    remote: &Remote,
+    today: Date,
+    recourse: Recourse,
+) -> String {
+    if let Some(answer) = with_entry(delivery, remote, today, recourse) {
         return answer;
     }
     let pull = delivery.pull_request.as_deref().unwrap_or_default();
-    let matched = matched_by(delivery);
+    let mut matched = matched_by(delivery);
+    if let Some(draft) = &delivery.pull {
+        matched += &format!(
+            "{PARAGRAPH_BREAK}{}",
+            recourse.against_draft(draft.number.0)
+        );
+    }
     match delivery.outcome {
         Outcome::Drafted => {
             let mut twins = delivery.twins.iter();
@@ -104,6 +116,19 @@ pub(super) fn to_routed(delivery: &Delivery, remote: &Remote, today: Date) -> St
     }
 }
 
+/// The answer to a request for a draft that has been made already.
+pub(super) fn to_own_draft(delivery: &Delivery) -> String {
+    let pull = delivery.pull_request.as_deref().unwrap_or_default();
+    match delivery.outcome {
+        Outcome::Duplicate => format!("This report has its draft already: {pull}"),
+        Outcome::Rejected => format!(
+            "This report had a draft, and {}: {pull}\n\nIf you disagree, say why there. A maintainer can reopen it.",
+            inert(&delivery.reason)
+        ),
+        _ => format!("This report's draft has been merged: {pull}"),
+    }
+}
+
 /// The answer to a report that is skipped or invalid.
 pub(super) fn to_turned_down(delivery: &Delivery) -> String {
     let reason = inert(&delivery.reason);
@@ -117,7 +142,12 @@ pub(super) fn to_turned_down(delivery: &Delivery) -> String {
 }
 
 /// The answer to a report that an entry covers.
-fn with_entry(delivery: &Delivery, remote: &Remote, today: Date) -> Option<String> {
+fn with_entry(
+    delivery: &Delivery,
+    remote: &Remote,
+    today: Date,
+    recourse: Recourse,
+) -> Option<String> {
     if delivery.outcome != Outcome::Known {
         return None;
     }
@@ -135,10 +165,10 @@ fn with_entry(delivery: &Delivery, remote: &Remote, today: Date) -> Option<Strin
             (format!("This is known, in {link}"), name)
         }
     };
-    let line = code_span(&format!("{NOT_LINE} {name}"));
     Some(format!(
-        "{known}{}\n\nIf that is not your problem, edit this issue and add {line} on a line of its own. Your report is then read again, and goes to the maintainers.",
-        matched_by(delivery)
+        "{known}{}\n\n{}",
+        matched_by(delivery),
+        recourse.against_entry(&name)
     ))
 }
 
@@ -149,7 +179,9 @@ fn matched_by(delivery: &Delivery) -> String {
             let line = code_block(&text::excerpt(line, MAX_LINE_CHARS), "text");
             format!("\n\nIt was matched by this line of your report:\n\n{line}")
         }
-        Some(None) => "\n\nIt was matched by your report's fingerprint, which says where the problem was met and of what kind it is.".to_owned(),
+        Some(None) => {
+            "\n\nIt was matched by where you met the problem, and by its kind.".to_owned()
+        }
         None => String::new(),
     }
 }

@@ -9,7 +9,7 @@ use crate::front::bot::review::Review;
 use crate::github::Login;
 use crate::intake::{Item, Observation};
 use crate::plan::FileChange;
-use crate::publish::{Cap, Delivery, Publisher, Remote, Thread};
+use crate::publish::{Cap, Delivery, Publisher, PublisherOptions, Remote, Thread};
 
 /// A run's publisher, with what the run knows of senders.
 pub(in crate::front::bot) struct Intake<'a> {
@@ -23,8 +23,20 @@ pub(in crate::front::bot) struct Intake<'a> {
 impl<'a> Intake<'a> {
     /// Loads the default branch, and lists the open drafts.
     pub fn open(connection: &'a Connection<'a>) -> Result<Self> {
+        Self::open_for_request(connection, true)
+    }
+
+    /// The same, for a draft that somebody asks for. The cap on open drafts does not bind a maintainer.
+    pub(super) fn open_for_request(
+        connection: &'a Connection<'a>,
+        caps_open_drafts: bool,
+    ) -> Result<Self> {
         let remote = connection.remote()?;
-        let publisher = connection.publisher(&remote)?;
+        let options = PublisherOptions {
+            caps_open_drafts,
+            ..connection.publisher_options()
+        };
+        let publisher = Publisher::new(remote.clone().into(), options)?;
         Ok(Self {
             connection,
             remote,

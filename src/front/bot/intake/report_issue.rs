@@ -9,8 +9,9 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::answer::{self, Answer, Wait};
-use super::contents::{Contents, Reports};
+use super::contents::{Contents, Reports, TurnedDown};
 use super::publishing::Intake;
+use super::recourse::Recourse;
 use crate::front::bot::connection::Connection;
 use crate::front::bot::failures::Failures;
 use crate::front::bot::issue_report::{self, Offer};
@@ -99,11 +100,11 @@ impl<'a> ReportIssue<'a> {
         loaded
             .untried
             .retain(|reports| !settled.contains(&reports.key));
-        if !secret::find(&offer.json).is_empty() {
+        if !secret::find(&offer.text()).is_empty() {
             loaded.answer.add(answer::CREDENTIAL_WARNING);
         }
-        for (line, delivery) in &contents.turned_down {
-            loaded.turn_down(*line, delivery);
+        for turned_down in &contents.turned_down {
+            loaded.turn_down(turned_down);
         }
         Ok(Some(loaded))
     }
@@ -211,17 +212,30 @@ impl<'a> ReportIssue<'a> {
     fn settle(&mut self, intake: &Intake, reports: &Reports, delivery: &Delivery) {
         self.state.settled.push(reports.key.clone());
         self.state.has_invalid |= delivery.outcome == Outcome::Invalid;
-        let mut text = answer::to_routed(delivery, &intake.remote, self.connection.run.today);
+        let today = self.connection.run.today;
+        let mut text = answer::to_routed(delivery, &intake.remote, today, self.recourse());
         if self.has_many {
             text = answer::titled(&reports.first.title, &text);
         }
         self.answer.add(&text);
     }
 
-    fn turn_down(&mut self, line: usize, delivery: &Delivery) {
+    fn recourse(&self) -> Recourse {
+        Recourse::new(&self.connection.config, self.has_many)
+    }
+
+    fn turn_down(&mut self, turned_down: &TurnedDown) {
+        let TurnedDown {
+            line,
+            delivery,
+            skipped,
+        } = turned_down;
         self.connection.run.note_delivery(delivery);
         self.state.has_invalid |= delivery.outcome == Outcome::Invalid;
         let mut text = answer::to_turned_down(delivery);
+        if let Some((_, ground)) = skipped {
+            text += &format!(" {}", self.recourse().against_skip(*ground));
+        }
         // A skipped report is not called by its title, which may name a private host.
         if self.has_many && delivery.outcome == Outcome::Skipped {
             text = format!("**Line {line} of the JSON**: {text}");

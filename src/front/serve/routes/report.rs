@@ -55,6 +55,7 @@ pub(super) fn read(shared: &Shared, posted: Posted) -> Result<(Arrival, Accepted
         Item::Skipped {
             observation,
             reason,
+            ..
         } => (observation, Some(reason)),
         Item::Invalid(reason) => return Err(unusable(reason)),
     };
