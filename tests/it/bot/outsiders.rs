@@ -73,6 +73,25 @@ fn anybody_confirms_an_entry_but_cannot_change_it_that_way() {
 }
 
 #[test]
+fn an_outsider_cannot_bury_the_maintainers_in_proposals() {
+    let github = start("intake: {max_drafts_per_sender: 1}\nbot: {commands: {refute: anyone}}");
+    let issue = github.open_issue("Hello.");
+    let refute = |user, version| {
+        say_as(
+            &github,
+            user,
+            issue,
+            &format!("/pitfall refute trap-1 git {version}"),
+        )
+    };
+    assert_says(&refute("bob", "2.1"), "Opened #2");
+    assert_says(&refute("bob", "2.2"), "You have 1 pull request waiting");
+    assert_says(&refute("carol", "2.2"), "Opened #3");
+    github.say(2, "/pitfall reject Too old.");
+    assert_says(&refute("bob", "2.3"), "Opened #4");
+}
+
+#[test]
 fn a_denied_sender_gives_no_command() {
     let github = start("intake: {denied_senders: [spammer]}\nbot: {commands: {verify: anyone}}");
     let issue = github.open_issue("Hello.");

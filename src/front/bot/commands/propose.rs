@@ -9,10 +9,13 @@ use crate::front::bot::arguments::{Arguments, entry_name};
 use crate::front::bot::review::Review;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
+use crate::github::{Login, Pull};
 use crate::plan::Plan;
 use crate::plan::lifecycle::{Planned, Request, Step};
+use crate::plan::marker::Purpose;
 use crate::publish::{Outcome, Publisher, PublisherOptions, Thread};
 use crate::registry::policy::config::Role;
+use crate::text;
 
 pub(super) const SUPERSEDE: Command = Command {
     usage: Usage::new(
@@ -98,11 +101,35 @@ pub(super) fn propose(session: &mut Session, entries: &[&str], step: Step) -> Re
     let today = session.connection.run.today;
     let Planned { mut plan, remarks } = request.plan(&session.remote()?.registry, today)?;
     plan.body += &format!("\n\nFrom a comment in #{}.", session.number());
+    keep_to_share(session, &plan)?;
     let mut answer = open(session, &plan)?;
     for remark in remarks {
         answer += &format!("\n- {}", inert(&sentence(&remark)));
     }
     Ok(answer)
+}
+
+/// Refuses an outsider who has as many proposals waiting as a sender may open drafts in a day.
+fn keep_to_share(session: &mut Session, plan: &Plan) -> Result<()> {
+    if session.author_has(Role::Write)? {
+        return Ok(());
+    }
+    let author = session.author();
+    let share = session.connection.config.intake.max_drafts_per_sender;
+    let remote = session.remote()?;
+    let is_theirs = |pull: &&Pull| match remote.marker_of(pull).map(|marker| marker.purpose) {
+        Some(Purpose::Lifecycle { by, .. }) => Login::from(by.as_str()) == author,
+        _ => false,
+    };
+    let pulls = remote.client().open_pulls()?;
+    let others = pulls.iter().filter(|pull| pull.head.name != plan.branch);
+    if others.filter(is_theirs).count() >= share {
+        refuse!(
+            "you have {} waiting for review; comment again once a maintainer has dealt with one",
+            text::count(share, "pull request")
+        );
+    }
+    Ok(())
 }
 
 /// Opens a plan's pull request, and reviews it: no workflow starts by itself for one that a
