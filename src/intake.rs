@@ -10,6 +10,7 @@ mod headline;
 mod language;
 mod observation;
 mod policy;
+mod quoted;
 mod symptoms;
 mod worth;
 mod written;

@@ -13,7 +13,7 @@ mod spelling;
 pub mod templates;
 pub mod terminal;
 
-pub use directives::{without_directives, without_workflow_commands};
+pub use directives::{with_references, without_directives, without_workflow_commands};
 pub use escape::{code_block, code_span, excerpt, harmless, plain, quote};
 pub use layout::{one_line, shorten, wrap};
 pub use plural::count;

@@ -26,6 +26,7 @@ mod stale_issue;
 mod sweep;
 mod syntax;
 mod usage;
+mod wording;
 
 use anyhow::Result;
 

@@ -180,6 +180,7 @@ fn first_report(report: &Observation, entry: &NewEntry, twins: &[Twin]) -> First
             .map(|symptom| text::shorten(symptom, MAX_LINE_CHARS))
             .collect(),
         entry: Some(entry.id.clone()),
+        split: Vec::new(),
         close_entries: twins.iter().filter_map(|twin| twin.entry.clone()).collect(),
         regression_of: regression.and_then(|twin| twin.entry.clone()),
     }
@@ -312,6 +313,29 @@ pub fn account(report: &Observation, max_bytes: usize) -> String {
         lines.push("(the rest is left out)".to_owned());
     }
     lines.join("\n")
+}
+
+/// An [`account`] without the line breaks that wrapping put in.
+pub fn unwrapped(account: &str) -> String {
+    let mut text = String::new();
+    let mut last_width = 0;
+    let mut is_in_item = false;
+    for line in account.lines() {
+        let words = line
+            .strip_prefix("  ")
+            .filter(|_| is_in_item)
+            .unwrap_or(line);
+        let first_word = words.split(' ').next().unwrap_or_default();
+        let would_overflow = last_width + 1 + first_word.chars().count() > ACCOUNT_WIDTH;
+        if last_width > 0 && would_overflow && !line.starts_with("- ") {
+            text += &format!(" {words}");
+        } else {
+            is_in_item = line.starts_with("- ");
+            text += &format!("\n{line}");
+        }
+        last_width = line.chars().count();
+    }
+    text.trim_start_matches('\n').to_owned()
 }
 
 /// The texts that are not empty, each once, in their order.

@@ -7,6 +7,8 @@ mod ledger;
 mod pull;
 mod wire;
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 pub use self::ledger::Ledger;
@@ -48,6 +50,8 @@ pub struct LaterReports {
     pub is_full: bool,
     /// The keys of the reports that it has counted.
     pub reports: Vec<String>,
+    /// For each of those, the start of its wording key, where that is known.
+    pub wordings: BTreeMap<String, String>,
 }
 
 /// The state in the answer to an issue that holds reports.
@@ -101,11 +105,7 @@ impl Marker {
 
     fn from_wire(wire: &Wire) -> Option<Self> {
         Some(match wire.kind.as_str() {
-            "evidence" => Self::Evidence(LaterReports {
-                seen: wire.list("seen"),
-                is_full: wire.has("full"),
-                reports: wire.list("reports"),
-            }),
+            "evidence" => Self::Evidence(LaterReports::from_wire(wire)),
             "review" => Self::Review {
                 head: wire.get("head").and_then(CommitSha::parse),
             },
@@ -125,10 +125,7 @@ impl Marker {
     fn to_wire(&self) -> Wire {
         match self {
             Self::Pull(pull) => pull.to_wire(),
-            Self::Evidence(later) => Wire::new("evidence")
-                .with("seen", later.seen.join(","))
-                .with_flag("full", later.is_full)
-                .with_any("reports", &later.reports.join(",")),
+            Self::Evidence(later) => later.to_wire(),
             Self::Review { head } => {
                 Wire::new("review").with("head", head.as_ref().map_or("", CommitSha::as_str))
             }
@@ -148,6 +145,34 @@ impl Marker {
 impl Serialize for Marker {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.to_wire().serialize(serializer)
+    }
+}
+
+impl LaterReports {
+    /// Stands for an unknown wording, in the list that has one for each report.
+    const UNKNOWN: &str = "x";
+
+    fn from_wire(wire: &Wire) -> Self {
+        let reports = wire.list("reports");
+        let wordings = reports.iter().cloned().zip(wire.list("wordings"));
+        Self {
+            seen: wire.list("seen"),
+            is_full: wire.has("full"),
+            wordings: wordings
+                .filter(|(_, start)| start != Self::UNKNOWN)
+                .collect(),
+            reports,
+        }
+    }
+
+    fn to_wire(&self) -> Wire {
+        let wording = |key| self.wordings.get(key).map_or(Self::UNKNOWN, String::as_str);
+        let wordings: Vec<&str> = self.reports.iter().map(wording).collect();
+        Wire::new("evidence")
+            .with("seen", self.seen.join(","))
+            .with_flag("full", self.is_full)
+            .with_any("reports", &self.reports.join(","))
+            .with_any("wordings", &wordings.join(","))
     }
 }
 

@@ -7,8 +7,7 @@ use super::remote::Remote;
 use crate::base::object_id::CommitSha;
 use crate::git::Git;
 use crate::github::{Pull, PullState};
-use crate::intake;
-use crate::intake::Observation;
+use crate::intake::{self, Observation};
 use crate::matcher::Problem;
 use crate::plan::marker::{Closure, FirstReport, PullMarker, Purpose};
 use crate::plan::{Plan, branch};
@@ -38,6 +37,7 @@ impl Draft {
     pub(super) fn is_ruled_out_by(&self, report: &Observation) -> bool {
         let pull = self.pull.as_ref();
         pull.is_some_and(|pull| report.not_drafts.contains(&pull.number.0))
+            || self.has_split_off(report)
     }
 
     /// The draft that a plan has just become or, in a dry run, would have.
@@ -128,6 +128,11 @@ impl Draft {
             pull: None,
             commit: None,
         }
+    }
+
+    /// Whether a maintainer has split reports with these very words from it.
+    pub(super) fn has_split_off(&self, report: &Observation) -> bool {
+        !self.first.split.is_empty() && self.first.split.contains(&report.wording_key())
     }
 
     /// Its title, without the words that every draft's starts with.

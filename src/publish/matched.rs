@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::intake::Observation;
 use crate::registry::policy::config::Routing;
 
 /// What a report was matched by. Its JSON form is a contract.
@@ -21,6 +22,12 @@ impl Matched {
             line: Some(line.to_owned()),
             symptom: Some(symptom.to_owned()),
         }
+    }
+
+    /// For a report that has the very words of the one that a draft was made from.
+    pub(super) fn wording(report: &Observation) -> Self {
+        let line = report.symptoms.first().unwrap_or(&report.summary);
+        Self::error(line, line)
     }
 
     pub(super) fn fingerprint() -> Self {

@@ -11,6 +11,7 @@ use super::{evidence, existing};
 use crate::base::refusal::Refusal;
 use crate::github::{self, PullState};
 use crate::intake::{Fingerprint, Observation};
+use crate::plan::Plan;
 use crate::plan::draft::{self, Surroundings};
 use crate::receipt::journal::Class;
 use crate::text;
@@ -113,6 +114,17 @@ impl Publisher {
             delivery.note_failure(remote.label_draft(pull, &[]));
         }
         Ok(delivery)
+    }
+
+    /// Plans a draft for a report that a maintainer has told apart, so that it has no twins.
+    pub(super) fn plan_apart(&self, report: &Observation, key: &Fingerprint) -> Result<Plan> {
+        let surroundings = Surroundings {
+            key,
+            twins: &[],
+            closest: &[],
+            files_url: None,
+        };
+        draft::plan(report, self.registry(), &surroundings, self.today())
     }
 
     /// Makes a new draft. `None` if another run took its branch, so that the report is routed again.

@@ -39,6 +39,11 @@ impl Publisher {
             return Ok(Some(Route::Entry(found.entry.index(), found.matched)));
         }
         let open = self.open_drafts()?;
+        let own_branch = branch::of_report(&split_key(&report.wording_key()));
+        if let Some(draft) = open.iter().find(|draft| draft.branch == own_branch) {
+            let draft = Box::new(draft.clone());
+            return Ok(Some(Route::Draft(draft, Matched::wording(report))));
+        }
         if let Some((draft, matched)) = self.same_error(open, report) {
             return Ok(Some(Route::Draft(Box::new(draft.clone()), matched)));
         }
@@ -59,6 +64,9 @@ impl Publisher {
     /// Where a report goes. The branches in `taken` have turned out to be another problem's.
     pub(super) fn route(&self, report: &Observation, taken: &[String]) -> Result<Route> {
         if let Some(route) = self.route_without_asking(report)? {
+            return Ok(route);
+        }
+        if let Some(route) = self.route_to_split(report)? {
             return Ok(route);
         }
         for key in keys(report) {
@@ -85,6 +93,19 @@ impl Publisher {
             }
         }
         bail!("this problem has had {MAX_KEYS} drafts; reopen one of them")
+    }
+
+    /// A report that was split from an open draft shares the fate of the draft that it got.
+    fn route_to_split(&self, report: &Observation) -> Result<Option<Route>> {
+        let mut open = self.open_drafts()?.iter();
+        if !open.any(|draft| draft.has_split_off(report)) {
+            return Ok(None);
+        }
+        let name = branch::of_report(&split_key(&report.wording_key()));
+        match drafts::on_branch(self.destination(), &name)? {
+            Some(draft) => self.follow(draft, None, report, Matched::wording(report)),
+            None => Ok(None),
+        }
     }
 
     /// A decision on a draft holds for its error, on whichever page that is met.
@@ -160,7 +181,8 @@ impl Publisher {
         }
     }
 
-    /// The first of these drafts that has the report's error.
+    /// The first of these drafts that has the report's error. Where a maintainer has kept two apart,
+    /// it is the one with the report's very words, or else with its very lines.
     fn same_error<'d>(
         &self,
         drafts: impl IntoIterator<Item = &'d Draft>,
@@ -170,13 +192,15 @@ impl Publisher {
             return None;
         }
         let problem: Problem = report.problem();
-        let mut drafts = drafts
+        let drafts = drafts
             .into_iter()
             .filter(|draft| !draft.is_ruled_out_by(report));
-        drafts.find_map(|draft| {
-            let agreement = problem.same_as(&draft.problem)?;
-            Some((draft, Matched::error(agreement.own, agreement.other)))
-        })
+        let agreeing = drafts.filter_map(|draft| Some((draft, problem.same_as(&draft.problem)?)));
+        let (draft, agreement) = agreeing.min_by_key(|(draft, _)| {
+            let has_words = draft.first.seen.contains(&report.wording_key());
+            (!has_words, draft.problem.identity() != problem.identity())
+        })?;
+        Some((draft, Matched::error(agreement.own, agreement.other)))
     }
 
     /// Whether the draft on one of a report's own branches is of its problem.
@@ -189,6 +213,11 @@ impl Publisher {
             || draft.first.problem == branch::digits(&report.problem_key())
             || !draft.problem.contradicts(&report.problem())
     }
+}
+
+/// The key of the draft that reports with this wording key get when they are split from another.
+pub(super) fn split_key(wording: &str) -> Fingerprint {
+    Fingerprint::of(&format!("split|{wording}"))
 }
 
 /// The keys that a report's draft may have, in the order in which they are used. The first problem

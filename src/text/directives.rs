@@ -23,6 +23,14 @@ pub fn without_directives(text: &str) -> String {
     DIRECTIVE.replace_all(text, break_directive).into_owned()
 }
 
+/// Puts mentions and references together again, and with them whatever only looks like a broken one.
+pub fn with_references(text: &str) -> String {
+    static BROKEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)(#|gh-) ([0-9])|(@) ([a-z0-9])").expect("a valid pattern")
+    });
+    BROKEN.replace_all(text, "$1$2$3$4").into_owned()
+}
+
 fn break_directive(directive: &Captures) -> String {
     if let Some(phrase) = directive.name("skip") {
         return format!("({})", phrase.as_str());

@@ -12,6 +12,7 @@ mod intake;
 mod outsiders;
 mod people;
 mod queue;
+mod regrouping;
 mod review;
 mod scene;
 mod story;

@@ -11,5 +11,5 @@ mod stored;
 mod value;
 
 pub use amended::Amended;
-pub(super) use change::plan_change;
+pub(super) use change::{plan_change, require_no_new_error};
 pub use request::{Amendment, Verb};

@@ -8,6 +8,7 @@ mod check;
 mod close;
 mod definition;
 mod draft;
+mod duplicate;
 mod edit;
 mod help;
 mod merge;
@@ -16,6 +17,7 @@ mod ready;
 mod reject_sender;
 mod reopen;
 mod search;
+mod split;
 
 use anyhow::Result;
 
@@ -44,7 +46,8 @@ const COMMANDS: &[Command] = &[
     merge::MERGE,
     close::REJECT,
     reject_sender::REJECT_SENDER,
-    close::DUPLICATE,
+    duplicate::DUPLICATE,
+    split::SPLIT,
     reopen::REOPEN,
     edit::EDIT,
     propose::SUPERSEDE,

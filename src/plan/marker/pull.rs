@@ -12,6 +12,8 @@ pub struct PullMarker {
     pub head: Option<CommitSha>,
     /// Why a maintainer closed it. It is kept here so that a later run needs no further request.
     pub closure: Option<Closure>,
+    /// The symptoms that closing it as a duplicate added elsewhere, and that reopening takes back.
+    pub carried: Vec<String>,
 }
 
 /// The request that a pull request answers.
@@ -56,6 +58,8 @@ pub struct FirstReport {
     pub regression_of: Option<EntryId>,
     /// The entries that its description names for comparison, which its review names too.
     pub close_entries: Vec<EntryId>,
+    /// The wording keys of the reports that were split from it, and that never join it again.
+    pub split: Vec<String>,
 }
 
 /// The steps in an entry's life.
@@ -89,6 +93,7 @@ impl FirstReport {
         Self {
             fingerprint: wire.text("fingerprint"),
             seen: wire.list("seen"),
+            split: wire.list("split"),
             problem: wire.text("problem"),
             report: wire.text("report"),
             sender: wire.text("sender"),
@@ -106,6 +111,7 @@ impl FirstReport {
     fn to_wire(&self) -> Wire {
         let close: Vec<&str> = self.close_entries.iter().map(EntryId::as_str).collect();
         Wire::new("report")
+            .with_any("split", &self.split.join(","))
             .with_any("close", &close.join(","))
             .with("fingerprint", &self.fingerprint)
             .with("seen", self.seen.join(","))
@@ -171,6 +177,7 @@ impl PullMarker {
             purpose,
             head: None,
             closure: None,
+            carried: Vec::new(),
         }
     }
 
@@ -197,6 +204,7 @@ impl PullMarker {
             purpose,
             head: wire.get("head").and_then(CommitSha::parse),
             closure: Closure::from_wire(wire),
+            carried: wire.text("carried").lines().map(str::to_owned).collect(),
         })
     }
 
@@ -222,6 +230,7 @@ impl PullMarker {
         if let Some(head) = &self.head {
             wire = wire.with("head", head);
         }
+        wire = wire.with_any("carried", &self.carried.join("\n"));
         match &self.closure {
             Some(Closure::Rejected { reason }) => wire.with("rejected", reason),
             Some(Closure::Dismissed { reason }) => {

@@ -20,7 +20,15 @@ fn later_reports_join_the_draft_that_stays() {
     let github = start();
     assert_snapshot!(
         github.say(1, "/pitfall duplicate #2"),
-        @"`duplicate #2`: Closed. Later reports of this error will join #2."
+        @r"
+        `duplicate #2`: Closed. Later reports of this error will join #2.
+
+        The entry of #2 now also lists:
+
+        - `TypeError: create_a is not a function`
+
+        With this one's, #2 has 2 reports.
+        "
     );
     assert!(github.hub().issue(1).closed, "it is still open");
     let result = &github.ingest(report("a"))[0];
@@ -48,7 +56,13 @@ fn the_duplicate_of_a_merged_draft_gets_its_entry() {
     assert_says(&github.say(2, finish), "Merged");
     assert_snapshot!(
         github.say(1, "/pitfall duplicate #2"),
-        @"`duplicate #2`: Closed. Later reports of this error will be answered with the entry of #2."
+        @r"
+        `duplicate #2`: Closed. Later reports of this error will be answered with the entry of #2.
+
+        Opened #4. Merge it, so that a search finds the entry by these words too:
+
+        - `TypeError: create_a is not a function`
+        "
     );
     let result = &github.ingest(report("a"))[0];
     assert_eq!(result["outcome"], "known");

@@ -24,7 +24,8 @@ fn help() {
     | `/pitfall merge [COMMIT]` | Merge the commit that was checked | maintainers |
     | `/pitfall reject REASON` | Close this pull request; its error opens no draft while it stays closed | maintainers |
     | `/pitfall reject-sender LOGIN REASON` | Close that sender's open drafts and waiting reports | maintainers |
-    | `/pitfall duplicate ID` | Close it, and send its reports to that entry, or to the draft #NUMBER | maintainers |
+    | `/pitfall duplicate ID` | Close it, and give its symptoms and reports to that entry, or to the draft #NUMBER | maintainers |
+    | `/pitfall split [NAME]` | Give a report that does not belong with this draft a draft of its own | maintainers |
     | `/pitfall reopen` | Undo `reject` or `duplicate` | maintainers |
     | `/pitfall edit ID` | Propose the set, unset, add and remove lines under it for a merged entry | maintainers |
     | `/pitfall supersede OLD NEW` | Propose sending OLD's readers to NEW | maintainers |
@@ -128,7 +129,13 @@ fn duplicate() {
     let github = start();
     assert_snapshot!(
         answer(&github, "/pitfall duplicate trap-1"),
-        @"`duplicate trap-1`: Closed as a duplicate of `Trap A0001 B0001 D0001 F0001`."
+        @r"
+        `duplicate trap-1`: Closed as a duplicate of `Trap A0001 B0001 D0001 F0001`.
+
+        Opened #3. Merge it, so that a search finds the entry by these words too:
+
+        - `fatal: E0003 happened`
+        "
     );
     assert!(github.hub().issue(PULL).closed, "it is still open");
 }

@@ -94,8 +94,9 @@ fn names(change: &Change) -> String {
     }
 }
 
-/// Errors that were there before may stay, so that they can be fixed one at a time.
-fn require_no_new_error(change: &Change, files: &[FileChange], today: Date) -> Result<()> {
+/// Refuses files that would add an error to a change. Those that it has may stay, so that they can
+/// be fixed one at a time.
+pub fn require_no_new_error(change: &Change, files: &[FileChange], today: Date) -> Result<()> {
     let options = Options { today, draft: true };
     let amended_head = plan::snapshot_with(change.head().snapshot(), files);
     let before = change.verdict_without_similarity(options);

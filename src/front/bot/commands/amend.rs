@@ -24,7 +24,7 @@ pub(super) const SET: Command = Command {
 };
 
 pub(super) const UNSET: Command = Command {
-    usage: Usage::new("unset", "FIELD", "Remove a field"),
+    usage: Usage::new("unset", "FIELD", "Remove a field").guarded_like(&["set", "remove"]),
     handler: Handler::Amend(Verb::Unset),
 };
 

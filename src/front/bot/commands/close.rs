@@ -1,20 +1,19 @@
-//! `/pitfall reject` and `duplicate`.
+//! `/pitfall reject`, and closing a pull request with the decision in its marker.
 
 use anyhow::Result;
 
 use super::definition::{Command, Handler};
-use crate::base::refusal::refuse;
-use crate::front::bot::arguments::{Arguments, is_short_number};
+use crate::front::bot::arguments::Arguments;
 use crate::front::bot::finished_branches;
 use crate::front::bot::run::Run;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
-use crate::github::{IssueNumber, Pull, PullState};
+use crate::github::{Pull, PullState};
 use crate::plan::branch;
 use crate::plan::marker::{Closure, Marker};
 use crate::publish::Remote;
 use crate::registry::policy::config::Routing;
-use crate::{text, view};
+use crate::text;
 
 pub(super) const REJECT: Command = Command {
     usage: Usage::new(
@@ -26,72 +25,16 @@ pub(super) const REJECT: Command = Command {
     handler: Handler::Run(reject),
 };
 
-pub(super) const DUPLICATE: Command = Command {
-    usage: Usage::new(
-        "duplicate",
-        "ID",
-        "Close it, and send its reports to that entry, or to the draft #NUMBER",
-    ),
-    handler: Handler::Run(duplicate),
-};
-
 const MAX_REASON_CHARS: usize = 200;
 
 fn reject(session: &mut Session, arguments: Arguments) -> Result<String> {
     let reason = reason(arguments)?;
-    let later = close_commented(session, Closure::Rejected { reason })?;
+    let later = close_commented(session, Closure::Rejected { reason }, Vec::new())?;
     Ok(match later {
         Some(reports) => format!(
             "Closed. {reports} will not open another draft. To undo this, comment `/pitfall reopen`."
         ),
         None => "Closed.".to_owned(),
-    })
-}
-
-fn duplicate(session: &mut Session, arguments: Arguments) -> Result<String> {
-    let [name] = arguments.words()?;
-    if let Some(Ok(number)) = name.strip_prefix('#').map(str::parse) {
-        return duplicate_of_draft(session, number);
-    }
-    if is_short_number(name) {
-        refuse!(
-            "write `#{name}` for the draft with that number; for an entry, give its file name or its id"
-        );
-    }
-    let today = session.connection.run.today;
-    let registry = session.remote()?.registry.clone();
-    let entry = registry.find(name)?.live();
-    let later = close_commented(session, Closure::DuplicateOf(entry.id().clone()))?;
-    let title = text::code_span(view::label(entry, today));
-    Ok(match later {
-        Some(reports) => format!("Closed. {reports} will be answered with {title}."),
-        None => format!("Closed as a duplicate of {title}."),
-    })
-}
-
-fn duplicate_of_draft(session: &mut Session, number: IssueNumber) -> Result<String> {
-    if number == session.open_pull()?.review.pull.number {
-        refuse!("that is this pull request; give the number of the draft that stays");
-    }
-    let remote = session.remote()?;
-    let Some(twin) = remote.client().find_pull(number)? else {
-        refuse!("there is no pull request {number}; give the number of the draft that stays");
-    };
-    if !branch::is_report(&twin.head.name) || !remote.is_ours(&twin)? {
-        refuse!(
-            "pull request {number} is not the draft of a report; merge it first, and then give its entry's id"
-        );
-    }
-    if twin.state == PullState::Closed {
-        refuse!(
-            "the draft {number} is closed; comment `/pitfall reopen` there first, or reject this one too"
-        );
-    }
-    let later = close_commented(session, Closure::DuplicateOfDraft(number.0))?;
-    Ok(match later {
-        Some(reports) if twin.is_open() => format!("Closed. {reports} will join #{number}."),
-        Some(reports) => format!("Closed. {reports} will be answered with the entry of #{number}."),
-        None => format!("Closed as a duplicate of #{number}."),
     })
 }
 
@@ -102,9 +45,13 @@ pub(super) fn reason(arguments: Arguments) -> Result<String> {
 
 /// Closes the pull request that the comment is on. If it is a report's draft, gives the words for
 /// the reports that the decision holds for.
-fn close_commented(session: &mut Session, closure: Closure) -> Result<Option<&'static str>> {
+pub(super) fn close_commented(
+    session: &mut Session,
+    closure: Closure,
+    carried: Vec<String>,
+) -> Result<Option<&'static str>> {
     let review = &mut session.open_pull()?.review;
-    let is_recorded = close(review.run, &review.remote, &review.pull, closure)?;
+    let is_recorded = close(review.run, &review.remote, &review.pull, closure, carried)?;
     review.pull.state = PullState::Closed;
     finished_branches::delete_after_command(review.run, &review.remote, &review.pull);
     if !is_recorded || !branch::is_report(&review.pull.head.name) {
@@ -120,13 +67,20 @@ fn close_commented(session: &mut Session, closure: Closure) -> Result<Option<&'s
 
 /// Closes a pull request with the decision in its marker, where any later run finds it with no
 /// further request. False when it has no marker to hold it.
-pub(super) fn close(run: &Run, remote: &Remote, pull: &Pull, closure: Closure) -> Result<bool> {
+pub(super) fn close(
+    run: &Run,
+    remote: &Remote,
+    pull: &Pull,
+    closure: Closure,
+    carried: Vec<String>,
+) -> Result<bool> {
     let mut body = pull.body.clone().unwrap_or_default();
     let mut is_recorded = false;
     if let Some(mut marker) = remote.marker_of(pull)
         && let Some((_, description)) = Marker::split(&body)
     {
         marker.closure = Some(closure);
+        marker.carried = carried;
         body = Marker::Pull(marker).above(description);
         is_recorded = true;
     }

@@ -20,7 +20,7 @@ pub(super) const DRAFT: Command = Command {
     handler: Handler::Run(draft),
 };
 
-fn draft(session: &mut Session, arguments: Arguments) -> Result<String> {
+pub(super) fn draft(session: &mut Session, arguments: Arguments) -> Result<String> {
     let not = match (arguments.words(), arguments.words()) {
         (Ok([]), _) => None,
         (_, Ok([not, name])) if not.eq_ignore_ascii_case("not") => {

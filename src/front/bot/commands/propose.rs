@@ -9,7 +9,7 @@ use crate::front::bot::arguments::{Arguments, entry_name};
 use crate::front::bot::review::Review;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
-use crate::github::{Login, Pull};
+use crate::github::{IssueNumber, Login, Pull};
 use crate::plan::Plan;
 use crate::plan::lifecycle::{Planned, Request, Step};
 use crate::plan::marker::Purpose;
@@ -100,7 +100,7 @@ pub(super) fn propose(session: &mut Session, entries: &[&str], step: Step) -> Re
     };
     let today = session.connection.run.today;
     let Planned { mut plan, remarks } = request.plan(&session.remote()?.registry, today)?;
-    plan.body += &format!("\n\nFrom a comment in #{}.", session.number());
+    plan.body += &format!("\n\n{}", origin(session.number()));
     keep_to_share(session, &plan)?;
     let mut answer = open(session, &plan)?;
     for remark in remarks {
@@ -130,6 +130,11 @@ fn keep_to_share(session: &mut Session, plan: &Plan) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The sentence by which a proposal says where it was asked for.
+pub(super) fn origin(number: IssueNumber) -> String {
+    format!("From a comment in #{number}.")
 }
 
 /// Opens a plan's pull request, and reviews it: no workflow starts by itself for one that a

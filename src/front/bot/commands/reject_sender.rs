@@ -89,7 +89,13 @@ fn close_drafts(
             continue;
         }
         let reason = reason.to_owned();
-        close::close(connection.run, remote, pull, Closure::Dismissed { reason })?;
+        close::close(
+            connection.run,
+            remote,
+            pull,
+            Closure::Dismissed { reason },
+            Vec::new(),
+        )?;
         drafts.closed += 1;
     }
     Ok(drafts)

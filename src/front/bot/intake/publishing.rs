@@ -8,8 +8,7 @@ use crate::front::bot::connection::Connection;
 use crate::front::bot::review::Review;
 use crate::github::Login;
 use crate::intake::{Item, Observation};
-use crate::plan::FileChange;
-use crate::publish::{Cap, Delivery, Publisher, PublisherOptions, Remote, Thread};
+use crate::publish::{Cap, Delivery, Publisher, PublisherOptions, Remote};
 
 /// A run's publisher, with what the run knows of senders.
 pub(in crate::front::bot) struct Intake<'a> {
@@ -92,30 +91,6 @@ impl<'a> Intake<'a> {
     fn follow_up(&self, delivery: &Delivery) {
         let run = self.connection.run;
         run.note_delivery(delivery);
-        if let Err(error) = self.review_new_draft(delivery) {
-            run.warn(&error);
-        }
-    }
-
-    /// No workflow starts by itself for a pull request that a workflow's token opened.
-    fn review_new_draft(&self, delivery: &Delivery) -> Result<()> {
-        let Delivery {
-            is_as_planned: true,
-            pull: Some(pull),
-            path: Some(path),
-            markdown: Some(markdown),
-            ..
-        } = delivery
-        else {
-            return Ok(());
-        };
-        let files = [FileChange::write(path.clone(), markdown)];
-        let review = Review::of_new_pull(
-            self.connection.run,
-            self.remote.clone(),
-            pull.clone(),
-            &files,
-        );
-        review.publish(&mut Thread::empty(&self.connection.client, pull.number))
+        Review::publish_for_new_draft(run, &self.remote, delivery);
     }
 }

@@ -3,6 +3,8 @@
 //! The counts are in the bot's comments, one on each draft and issue. GitHub lists a repository's
 //! comments by when they changed, so only those since the ledger was written are read.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
@@ -24,6 +26,8 @@ pub(super) struct Standing<'a> {
     /// It has a record of each of `drafts`.
     pub ledger: Ledger,
     pub comments_read: usize,
+    /// The drafts whose counts this run has read from a comment.
+    recounted: BTreeSet<u64>,
 }
 
 /// A draft with its pull request.
@@ -58,6 +62,7 @@ impl<'a> Standing<'a> {
                 .collect(),
             ledger: Ledger::default(),
             comments_read: 0,
+            recounted: BTreeSet::new(),
         };
         let Some(since) = standing.carry_over(earlier.unwrap_or(&Ledger::default())) else {
             return Ok(standing);
@@ -114,7 +119,11 @@ impl<'a> Standing<'a> {
         let draft = self.drafts.iter().find(|open| open.pull.number == number);
         match (marker, draft.zip(self.ledger.drafts.get_mut(&number.0))) {
             (Marker::Evidence(_), Some((open, record))) => {
-                // After a race there are two such comments, until the next report folds them.
+                // A split lowers the counts, so the comment overrules the ledger. After a race
+                // there are two such comments, until the next report folds them.
+                if self.recounted.insert(number.0) {
+                    (record.reports, record.senders) = (0, 0);
+                }
                 let tally = Tally::of(&open.draft.first, [comment.text()]);
                 record.reports = record.reports.max(tally.reports as u64);
                 record.senders = record.senders.max(tally.senders as u64);

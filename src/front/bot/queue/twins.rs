@@ -41,10 +41,17 @@ fn with_same_error(open: &OpenDraft, all: &[OpenDraft]) -> Vec<u64> {
     let problem = &open.draft.problem;
     all.iter()
         .filter(|other| other.pull.number != open.pull.number)
+        .filter(|other| !was_split(open, other) && !was_split(other, open))
         .filter(|other| problem.same_as(&other.draft.problem).is_some())
         .map(|other| other.pull.number.0)
         .take(MAX_NAMED)
         .collect()
+}
+
+/// Whether a maintainer has split the second draft from the first.
+fn was_split(from: &OpenDraft, other: &OpenDraft) -> bool {
+    let mut wordings = other.draft.first.seen.iter();
+    wordings.any(|wording| from.draft.first.split.contains(wording))
 }
 
 /// The comment comes last, since it is what says that the work is done.

@@ -6,9 +6,11 @@ use super::acknowledgement::Acknowledgements;
 use super::assessment::Assessment;
 use super::comment;
 use super::state::Review;
+use crate::front::bot::run::Run;
 use crate::github::{CommitState, CommitStatus};
+use crate::plan::FileChange;
 use crate::plan::marker::Marker;
-use crate::publish::{OwnComment, Thread};
+use crate::publish::{Delivery, OwnComment, Remote, Thread};
 
 impl Review<'_> {
     /// Brings the status, the label and the review comment up to date.
@@ -23,6 +25,26 @@ impl Review<'_> {
             return Ok(());
         }
         self.publish_assessment(&assessment, thread)
+    }
+
+    /// Reviews the draft that this run has just opened, if it has. No workflow starts by itself for
+    /// a pull request that a workflow's token opened. A failure is only logged.
+    pub fn publish_for_new_draft(run: &Run, remote: &Remote, delivery: &Delivery) {
+        let Delivery {
+            is_as_planned: true,
+            pull: Some(pull),
+            path: Some(path),
+            markdown: Some(markdown),
+            ..
+        } = delivery
+        else {
+            return;
+        };
+        let files = [FileChange::write(path.clone(), markdown)];
+        let review = Review::of_new_pull(run, remote.clone(), pull.clone(), &files);
+        if let Err(error) = review.publish(&mut Thread::empty(remote.client(), pull.number)) {
+            run.warn(&error);
+        }
     }
 
     /// As `publish`, for an assessment that has been made already.
