@@ -114,6 +114,23 @@ proptest! {
     }
 
     #[test]
+    fn unsetting_takes_back_any_value(layout in select(LAYOUTS), case in edit_case()) {
+        let key = case.edit.key().unwrap().clone();
+        let mut expected = read_by_serde(layout);
+        expected.as_object_mut().unwrap().shift_remove(key.as_str());
+        let unset = edited(&edited(layout, case.edit), Edit::Unset(key));
+        prop_assert_eq!(read_by_serde(&unset), expected);
+    }
+
+    #[test]
+    fn a_new_body_leaves_the_frontmatter_alone(layout in select(LAYOUTS), body in text()) {
+        let text = edited(layout, Edit::Body(body.clone()));
+        prop_assert_eq!(read_by_serde(&text), read_by_serde(layout));
+        let entry = Entry::parse(entry_path(), text);
+        prop_assert!(entry.body().split_whitespace().eq(body.split_whitespace()));
+    }
+
+    #[test]
     fn an_edit_keeps_comments(layout in select(LAYOUTS), case in edit_case()) {
         let text = edited(layout, case.edit);
         for comment in COMMENTS.iter().filter(|&comment| layout.contains(comment)) {
