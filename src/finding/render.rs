@@ -1,5 +1,6 @@
-//! Findings as text for a terminal, as JSON, for GitHub and as SARIF. Nothing here prints.
+//! Findings as text for a terminal or an editor, as JSON, for GitHub and as SARIF. Nothing here prints.
 
+pub mod concise;
 pub mod github;
 pub mod human;
 pub mod json;

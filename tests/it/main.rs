@@ -33,3 +33,4 @@ mod site;
 mod support;
 mod symptoms;
 mod view;
+mod writing;

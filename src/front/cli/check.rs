@@ -40,7 +40,7 @@ pub struct Args {
     /// Exit 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
-    /// How to print the findings
+    /// How to print the findings; `concise` gives file:line:column lines for editors
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
 }
@@ -48,6 +48,7 @@ pub struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Human,
+    Concise,
     Json,
     Github,
     Sarif,
@@ -139,6 +140,11 @@ impl Report<'_> {
                 let excerpts = render::human::findings(findings, console.colour);
                 console.styled(&(excerpts + &self.last_line()))
             }
+            Format::Concise => {
+                console.print(&render::concise::findings(findings, way_to(root)))?;
+                console.note(self.last_line().trim_end());
+                Ok(())
+            }
             Format::Json => console.document(&render::json::versioned(JsonReport {
                 entries: self.entries,
                 fixed: self.fixed,
@@ -166,6 +172,13 @@ impl Report<'_> {
         }
         line + "\n"
     }
+}
+
+/// The shortest spelling of a folder: nothing at all, if it is the current one.
+fn way_to(folder: &Path) -> &Path {
+    let here = std::env::current_dir().unwrap_or_default();
+    let way = folder.strip_prefix(here).unwrap_or(folder);
+    way.strip_prefix(".").unwrap_or(way)
 }
 
 /// Names the encoding that a fixed file was converted from, since that can be a wrong guess.

@@ -1,0 +1,3 @@
+//! Writing an entry: starting it, checking it, and fixing it.
+
+mod checking;
