@@ -9,6 +9,6 @@ mod patch;
 mod repository;
 mod snapshot;
 
-pub use change::change_since;
+pub use change::{change_since, files_in_progress};
 pub use patch::patch;
 pub use repository::Git;

@@ -86,13 +86,16 @@ const REVISION_RULES: &[fn(&Revision) -> Option<Finding>] = &[
 
 /// Every problem in the registry, in order.
 pub fn registry(registry: &Registry, options: Options) -> Vec<Finding> {
-    selected(registry, &|_| true, options)
+    selected(registry, &|_| true, &|_| false, options)
 }
 
 /// The problems of the files whose paths are selected, including those that they share with others.
+///
+/// Of two files that share a problem, one whose path `is_new` is blamed.
 pub(super) fn selected(
     registry: &Registry,
     is_selected: &(dyn Fn(&str) -> bool + Sync),
+    is_new: &(dyn Fn(&str) -> bool + Sync),
     options: Options,
 ) -> Vec<Finding> {
     let check_each = || -> Vec<Finding> {
@@ -102,7 +105,7 @@ pub(super) fn selected(
             .flat_map_iter(|entry| run_entry_rules(&entry, &registry.policy, options.today))
             .collect()
     };
-    let check_together = || run_registry_rules(registry, &|entry| is_selected(entry.path()));
+    let check_together = || run_registry_rules(registry, &|entry| is_new(entry.path()));
     let (mut findings, mut shared) = rayon::join(check_each, check_together);
     shared.retain(|finding| is_selected(finding.path()));
     findings.extend(shared);

@@ -34,8 +34,22 @@ impl Selection {
     }
 
     /// The problems of the selected files, including those that they share with others.
-    pub fn check_registry(&self, registry: &Registry, options: Options) -> Vec<Finding> {
-        let mut findings = rules::selected(registry, &|path| self.contains(path), options);
+    ///
+    /// Of two files that share a problem, the named one is blamed or, if no file was named, the one
+    /// that `is_in_progress`.
+    pub fn check_registry(
+        &self,
+        registry: &Registry,
+        is_in_progress: &(dyn Fn(&str) -> bool + Sync),
+        options: Options,
+    ) -> Vec<Finding> {
+        let is_selected = |path: &str| self.contains(path);
+        let is_new = if self.paths.is_empty() {
+            is_in_progress
+        } else {
+            &is_selected
+        };
+        let mut findings = rules::selected(registry, &is_selected, is_new, options);
         self.add_misplaced_entries(&mut findings);
         findings
     }

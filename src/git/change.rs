@@ -45,6 +45,16 @@ pub fn change_since(root: &Path, revision: &str) -> Result<Change> {
     ))
 }
 
+/// The registry's files that differ from the remote's default branch or, without one, from HEAD:
+/// the work of whoever sits at this clone.
+pub fn files_in_progress(root: &Path) -> Result<Vec<String>> {
+    let git = Git::open(root)?;
+    let base = git
+        .merge_base("origin/HEAD")
+        .or_else(|_| git.resolve("HEAD"))?;
+    changed_paths(&git, &base, &Snapshot::paths_read_in(root)?)
+}
+
 /// The paths under `watched` that differ between `base` and the work tree, untracked ones included.
 fn changed_paths(git: &Git, base: &CommitSha, watched: &[String]) -> Result<Vec<String>> {
     let mut options = DiffOptions::new();

@@ -88,6 +88,11 @@ fn blame<'r>(
     }
 }
 
+/// Whether [`duplicate_ids`] or [`duplicate_entries`] is the rule to report two entries, if they are two.
+pub(super) fn is_copy(first: &Entry, second: &Entry) -> bool {
+    first.id() == second.id() || (gives_advice(first) && words(first) == words(second))
+}
+
 /// Whether the entry is neither withdrawn nor a skeleton.
 fn gives_advice(entry: &Entry) -> bool {
     let fix = entry.fix();

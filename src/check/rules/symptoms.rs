@@ -5,6 +5,7 @@ use std::hash::Hasher;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHasher};
 
+use super::identity::is_copy;
 use crate::check::subject::{IsNew, Subject};
 use crate::entry::edit::Edit;
 use crate::entry::yaml::{Node, Style};
@@ -197,12 +198,6 @@ fn twin<'a, 'r>(symptom: &Listed, filed: &Filed<'a, 'r>) -> Option<&'a Listed<'r
             && other.matches(symptom.text)
             && symptom.matches(other.text)
     })
-}
-
-/// Whether two entries give the same advice, as an entry does with itself. A copy has its own rule.
-fn is_copy(first: &Entry, second: &Entry) -> bool {
-    first.id() == second.id()
-        || (first.root_cause() == second.root_cause() && first.fix() == second.fix())
 }
 
 impl Mask {

@@ -1,5 +1,7 @@
 //! `pitfall check`.
 
+mod progress;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +10,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use serde::Serialize;
 
+use self::progress::InProgress;
 use super::context::Context;
 use super::exit::Exit;
 use crate::base::date;
@@ -21,6 +24,8 @@ use crate::text;
 /// Judge the registry, and report every problem
 #[derive(clap::Args)]
 #[command(after_help = "\
+While you have changed files, warnings about the others are only counted. Errors are always shown.
+
 Examples:
   pitfall check
   pitfall check pitfalls/git --fix
@@ -31,6 +36,9 @@ pub struct Args {
     /// Judge the change since this branch left REV, by REV's schema and configuration
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Also show the warnings about files that you have not changed
+    #[arg(long)]
+    all: bool,
     /// Apply every fix that is safe
     #[arg(long)]
     fix: bool,
@@ -65,6 +73,8 @@ struct Report<'a> {
     entries: usize,
     fixed: usize,
     findings: &'a [Finding],
+    /// How many warnings about other people's files are left out.
+    left_out: usize,
 }
 
 /// The report for `--format json`, which is a contract.
@@ -84,7 +94,9 @@ impl Args {
             draft: self.draft,
         };
         let selection = Selection::new(&root, &self.paths)?;
-        let mut checked = self.check(context, &selection, options)?;
+        let in_progress = InProgress::at(&root);
+        let check = || self.check(context, &selection, &in_progress, options);
+        let mut checked = check()?;
         let mut fixed = 0;
         if self.fix {
             fixed = check::fix::apply_to_files(
@@ -98,13 +110,21 @@ impl Args {
         if fixed > 0 {
             let problems = text::count(fixed, "problem");
             context.console.note(&format!("Fixed {problems}."));
-            checked = self.check(context, &selection, options)?;
+            checked = check()?;
         }
-        let Checked { registry, findings } = checked;
+        let Checked {
+            registry,
+            mut findings,
+        } = checked;
+        let found = findings.len();
+        if self.is_about_own_work() {
+            findings.retain(|finding| !in_progress.is_beside_the_point(finding));
+        }
         let report = Report {
             entries: selection.count_entries(&registry),
             fixed,
             findings: &findings,
+            left_out: found - findings.len(),
         };
         // The process is about to end, and freeing a large registry takes a tenth as long as
         // checking it.
@@ -114,8 +134,15 @@ impl Args {
         Ok(Exit::findings_if(findings.iter().any(fails)))
     }
 
+    /// Whether a person asks, and has not said which findings they want.
+    fn is_about_own_work(&self) -> bool {
+        let wants_all = self.all || self.deny_warnings;
+        let has_chosen = !self.paths.is_empty() || self.base.is_some();
+        matches!(self.format, Format::Human) && !wants_all && !has_chosen
+    }
+
     /// Reads the registry from disk, and checks either all of it or the change since `--base`.
-    fn check(&self, context: &Context, selection: &Selection, options: Options) -> Result<Checked> {
+    fn check(&self, context: &Context, selection: &Selection, in_progress: &InProgress, options: Options) -> Result<Checked> {
         if let Some(revision) = &self.base {
             let change = git::change_since(&context.root()?, revision)?;
             return Ok(Checked {
@@ -125,7 +152,7 @@ impl Args {
         }
         let registry = context.registry()?;
         Ok(Checked {
-            findings: selection.check_registry(&registry, options),
+            findings: selection.check_registry(&registry, &|path| in_progress.contains(path), options),
             registry: Arc::new(registry),
         })
     }
@@ -169,6 +196,10 @@ impl Report<'_> {
         let fixable = findings.filter(|finding| finding.fix.is_some()).count();
         if fixable > 0 {
             line += &format!(" `pitfall check --fix` mends {fixable}.");
+        }
+        if self.left_out > 0 {
+            let warnings = text::count(self.left_out, "warning");
+            line += &format!("\nLeft out {warnings} about files that you have not changed; `--all` shows every one.");
         }
         line + "\n"
     }
