@@ -3,6 +3,7 @@
 //! An edit replaces a few bytes of the file. The result is then parsed again, and is refused unless
 //! it differs from the original in exactly the way that was asked for.
 
+mod flow;
 mod key;
 mod splice;
 
@@ -279,6 +280,23 @@ mod tests {
         let add = |text| apply_to(text, Edit::add(Field::Tags, "b")).unwrap();
         assert_eq!(add("---\ntags: [a]\n---\n"), "---\ntags: [a, b]\n---\n");
         assert_eq!(add("---\ntags:\n- a\n---\n"), "---\ntags:\n- a\n- b\n---\n");
+    }
+
+    #[test]
+    fn frontmatter_in_json_stays_json() {
+        let text = "---\n{\n  \"id\": \"a\",\n  \"tags\": [\"a\"]\n}\n---\n";
+        let entry = Entry::parse(EntryPath::new("git", "a").unwrap(), text);
+        let edits = [
+            Edit::set(Field::Id, "b"),
+            Edit::add(Field::Tags, "c"),
+            Edit::set(Field::Fix, "C:\\d\ne"),
+        ];
+        let edited = entry.apply(&edits).unwrap();
+        let json = &edited.source.text[edited.front.yaml.clone()];
+        assert_eq!(
+            serde_json::from_str::<Value>(json).unwrap(),
+            serde_json::json!({"id": "b", "tags": ["a", "c"], "fix": "C:\\d\ne"})
+        );
     }
 
     #[test]

@@ -26,6 +26,8 @@ const LAYOUTS: &[&str] = &[
     "---\r\ntitle: A title\r\ntags: [git, ci] # flow\r\nfix: \"quoted\" # why\r\n  # indented\r\ncreated: 2026-03-04\r\n---\r\nBody",
     "\u{feff}---\ntags:\n- git\n- 'ci'\nfix: plain and\n  folded\ntitle: A title\n---",
     "---\n  title: A title\n  fix:\n  tags: [\n    git,\n    ci,\n  ]\n---\n",
+    "---\n{\n  \"title\": \"A title\",\n  \"fix\": \"\",\n  \"tags\": [\"git\", \"ci\"]\n}\n---\n",
+    "---\n{title: A title, fix: , tags: [git, ci],} # flow\n---\n",
 ];
 
 /// The comments that the layouts have.

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::flow::Flow;
 use crate::base::source::{self, Span};
 use crate::entry::confirmations;
 use crate::entry::file::Entry;
@@ -30,6 +31,10 @@ impl Splice {
 
     /// Replaces the value of a key, or adds the key at the end of the frontmatter.
     pub fn set_value(entry: &Entry, key: &str, value: &Value) -> Self {
+        if let Some(flow) = Flow::of(entry) {
+            let (span, replacement) = flow.set(key, value);
+            return Self { span, replacement };
+        }
         let text = entry.source.text.as_str();
         let root = &entry.front.root;
         let indent = match root.pairs().first() {
@@ -90,7 +95,11 @@ impl Splice {
     pub fn append_item(entry: &Entry, list: &Node, last: &Node, item: &Value) -> Self {
         let text = entry.source.text.as_str();
         if is_flow_list(text, list) {
-            return Self::insert(last.span.end, format!(", {}", write::inline(item)));
+            let item = match Flow::of(entry) {
+                Some(flow) => flow.written(item),
+                None => write::inline(item),
+            };
+            return Self::insert(last.span.end, format!(", {item}"));
         }
         let indent = indent_of(&text[dash_line_start(text, last)..]);
         let end = source::line_end(text, last.span.end);

@@ -52,16 +52,26 @@ pub fn item(value: &Value, indent: usize) -> String {
 
 /// A value on one line, valid inside `[...]` too.
 pub fn inline(value: &Value) -> String {
+    on_one_line(value, scalar)
+}
+
+/// A value as JSON that YAML readers take alike, which serde_json's is not for every character.
+pub fn json(value: &Value) -> String {
+    on_one_line(value, double_quoted)
+}
+
+fn on_one_line(value: &Value, write_text: fn(&str) -> String) -> String {
+    let write = |value| on_one_line(value, write_text);
     match value {
-        Value::String(text) => scalar(text),
+        Value::String(text) => write_text(text),
         Value::Array(items) => {
-            let items: Vec<_> = items.iter().map(inline).collect();
+            let items: Vec<_> = items.iter().map(write).collect();
             format!("[{}]", items.join(", "))
         }
         Value::Object(pairs) => {
             let pairs: Vec<_> = pairs
                 .iter()
-                .map(|(key, value)| format!("{}: {}", scalar(key), inline(value)))
+                .map(|(key, value)| format!("{}: {}", write_text(key), write(value)))
                 .collect();
             format!("{{{}}}", pairs.join(", "))
         }
@@ -74,6 +84,10 @@ pub fn quoted(text: &str) -> String {
     if text.contains(['\\', '"']) && !text.contains(needs_escape) {
         return format!("'{}'", text.replace('\'', "''"));
     }
+    double_quoted(text)
+}
+
+fn double_quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match c {
