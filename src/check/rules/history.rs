@@ -3,6 +3,7 @@
 use crate::base::source::Span;
 use crate::check::revision::{self, Revision};
 use crate::check::subject::finding_at;
+use crate::entry::yaml::Node;
 use crate::entry::{Entry, Field};
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
@@ -120,11 +121,16 @@ fn changed_advice(old: &Entry, new: &Entry) -> Option<Span> {
 }
 
 fn words(entry: &Entry, field: Field) -> Vec<&str> {
-    let mut words = Vec::new();
-    if let Some(node) = entry.node(field) {
-        node.scalars(&mut |_, text| words.extend(text.split_whitespace()));
-    }
-    words
+    entry.node(field).map(words_in).unwrap_or_default()
+}
+
+/// The order of a mapping's keys is layout too, so they are read in that of the alphabet.
+fn words_in(node: &Node) -> Vec<&str> {
+    let mut pairs: Vec<_> = node.pairs().iter().collect();
+    pairs.sort_by_key(|pair| &pair.key);
+    let children = pairs.into_iter().map(|pair| &pair.value).chain(node.items());
+    let own = node.text().unwrap_or_default().split_whitespace();
+    own.chain(children.flat_map(words_in)).collect()
 }
 
 /// An entry leaves only by a takedown.

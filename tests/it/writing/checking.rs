@@ -89,3 +89,13 @@ fn the_pre_commit_hook_lets_a_draft_through_and_stops_an_error() {
     Sandbox::with(&["fix: TODO"]).run(&command[1..]).exits(0);
     Sandbox::with(&["fix: \"\""]).run(&command[1..]).exits(1);
 }
+
+#[test]
+fn sorting_the_keys_of_a_field_changes_no_advice() {
+    let sandbox = Sandbox::with(&["fix_code: {language: sh, code: git fetch}"]);
+    sandbox.commit();
+    sandbox.put(1, "fix_code: {code: git fetch, language: sh}");
+    assert_eq!(sandbox.findings(&["--base", "HEAD"]), [""; 0]);
+    sandbox.put(1, "fix_code: {code: git pull, language: sh}");
+    assert_eq!(sandbox.findings(&["--base", "HEAD"]), ["warning history-updated trap-1.md:10"]);
+}
