@@ -18,4 +18,4 @@ pub use escape::{code_block, code_span, excerpt, harmless, plain, quote};
 pub use layout::{one_line, shorten, wrap};
 pub use plural::count;
 pub use slug::slug;
-pub use spelling::closest;
+pub use spelling::{closest, is_same_name};

@@ -104,26 +104,26 @@ fn with_fixes(entry: &Entry, fixes: &[&Fix]) -> Option<Entry> {
     keeps_the_rest(entry, &fixed, fixes).then_some(fixed)
 }
 
-/// Whether every field that was readable still is, and every one that no fix touched says the same.
+/// Whether no field has become unreadable, and every one that no fix touched says the same.
 fn keeps_the_rest(old: &Entry, new: &Entry, fixes: &[&Fix]) -> bool {
     let old_pairs = old.front.root.pairs();
     let new_pairs = new.front.root.pairs();
     if old_pairs.is_empty() {
         return true;
     }
-    if old_pairs.len() != new_pairs.len() {
-        return false;
-    }
-    let mut pairs = old_pairs.iter().zip(new_pairs);
-    pairs.all(|(before, after)| is_kept(before, after, is_touched(old, before, fixes)))
-}
+    let is_broken = |pair: &&Pair| matches!(pair.value.kind, Kind::Broken);
+    let mut was_broken = old_pairs.iter().filter(is_broken);
+    let mut broken = new_pairs.iter().filter(is_broken);
+    let breaks_nothing = broken.all(|after| was_broken.any(|before| before.key == after.key));
 
-fn is_kept(before: &Pair, after: &Pair, is_touched: bool) -> bool {
-    let is_broken = |pair: &Pair| matches!(pair.value.kind, Kind::Broken);
-    if before.key != after.key {
-        return false;
-    }
-    before.value.same_as(&after.value) || is_broken(before) || (is_touched && !is_broken(after))
+    let mut untouched = old_pairs.iter().filter(|pair| !is_touched(old, pair, fixes));
+    let mut left = new_pairs.iter();
+    let keeps_untouched = untouched.all(|before| {
+        left.any(|after| {
+            before.key == after.key && (is_broken(&before) || before.value.same_as(&after.value))
+        })
+    });
+    breaks_nothing && keeps_untouched && !matches!(new.front.root.kind, Kind::Broken)
 }
 
 /// Whether a fix falls on one of the pair's lines.

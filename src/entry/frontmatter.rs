@@ -74,11 +74,22 @@ fn locate(text: &str) -> Result<Span, Problem> {
     let start = source::next_line(text, content_start);
     match source::lines(&text[start..]).find(|(_, line)| is_fence(line)) {
         None => Err(Problem::NotClosed(first_line)),
+        Some((length, _)) if is_doubled(&text[start..], length) => {
+            let end = source::next_line(text, start + length);
+            Err(Problem::OpenedTwice(start + length..end))
+        }
         Some((length, _)) if length > limits::FRONTMATTER.bytes => {
             Err(Problem::TooLarge(first_line))
         }
         Some((length, _)) => Ok(start..start + length),
     }
+}
+
+/// Whether the fence at `offset` in the text below the first has nothing above it, and fields below.
+fn is_doubled(text: &str, offset: usize) -> bool {
+    let below = text[source::next_line(text, offset)..].trim_start();
+    let first_line = &below[..source::line_end(below, 0)];
+    text[..offset].trim().is_empty() && yaml::key_length(first_line).is_some()
 }
 
 fn is_fence(line: &str) -> bool {
@@ -91,6 +102,8 @@ enum Problem {
     EmptyFile,
     BareCarriageReturns,
     NotOpened(Span),
+    /// The span is that of the second fence, with its line end.
+    OpenedTwice(Span),
     NotClosed(Span),
     TooLarge(Span),
 }
@@ -121,6 +134,14 @@ impl Problem {
                 "make the first line `---`, then the fields, then another `---`; \
                  `pitfall new` makes a skeleton",
             ),
+            Self::OpenedTwice(second) => Finding::new(
+                Rule::Frontmatter,
+                source,
+                second.start..second.start + FENCE.len(),
+                "this second `---` closes the frontmatter before its fields",
+                "delete this line",
+            )
+            .fixed_by(second, ""),
             Self::NotClosed(first_line) => Finding::new(
                 Rule::Frontmatter,
                 source,

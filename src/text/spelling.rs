@@ -20,8 +20,13 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     (distance <= max_distance).then_some(candidate)
 }
 
+/// Whether two names differ at most in case, and in what stands between their words.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    normalise(a) == normalise(b)
+}
+
 fn normalise(word: &str) -> String {
-    word.to_lowercase().replace(['-', '_', ' '], "")
+    word.to_lowercase().replace(|c: char| c == '-' || c == '_' || c.is_whitespace(), "")
 }
 
 /// The number of edits between two words. One that holds the other is a single edit from it.

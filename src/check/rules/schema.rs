@@ -1,4 +1,6 @@
-//! The schema's verdict, placed in the file, with a fix where only the spelling is wrong.
+//! The schema's verdict, placed in the file, with a fix where only the spelling or the shape is wrong.
+
+mod repair;
 
 use url::Url;
 use uuid::{Uuid, Variant};
@@ -86,7 +88,10 @@ fn violating_value(subject: &Subject, violation: &Violation) -> Option<Finding> 
         [one, other] => Some(with_help(&format!(
             "it could be {one} or {other}; write the one you mean"
         ))),
-        _ => Some(with_help(&violation.help)),
+        _ => Some(Finding {
+            fix: repair::of(subject, violation),
+            ..with_help(&violation.help)
+        }),
     }
 }
 

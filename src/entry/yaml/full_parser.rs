@@ -2,6 +2,7 @@
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, StructureStyle};
 
+use super::line::{NO_BREAK_SPACE, glued_key_length};
 use super::node::{Kind, Node, Pair, Style};
 use crate::base::limits;
 use crate::base::source::{self, Span};
@@ -58,11 +59,8 @@ impl Cause {
 /// Reads `range` of the file as one document. An empty document is a mapping with an empty span.
 pub(super) fn tree(file: &str, range: Span) -> Result<Node, SyntaxError> {
     let text = &file[range.clone()];
-    // A no-break space from a web page looks like indentation, but would be read as part of a key.
-    if !text.is_ascii()
-        && let Some(line_end) = text.find("\n\u{a0}")
-    {
-        return Err(Cause::Other.at(range.start + line_end + 1));
+    if let Some(line) = line_with_false_space(text) {
+        return Err(Cause::Other.at(range.start + line));
     }
     let offset = |marker: &Marker| offset_in_file(file, &range, marker);
     let mut builder = Builder::new(file);
@@ -76,6 +74,18 @@ pub(super) fn tree(file: &str, range: Span) -> Result<Node, SyntaxError> {
         span: range.start..range.start,
         kind: Kind::Map(Box::default()),
     }))
+}
+
+/// Where the first line starts in which a no-break space looks like indentation, or like the space
+/// after a key. The parser would read it as part of a key.
+fn line_with_false_space(text: &str) -> Option<usize> {
+    if text.is_ascii() {
+        return None;
+    }
+    let (start, _) = source::lines(text).find(|&(start, line)| {
+        (start > 0 && line.starts_with(NO_BREAK_SPACE)) || glued_key_length(line).is_some()
+    })?;
+    Some(start)
 }
 
 fn offset_in_file(file: &str, range: &Span, marker: &Marker) -> usize {

@@ -2,13 +2,28 @@
 
 use crate::base::source::Span;
 
+/// Web pages and word processors put this in the place of a space.
+pub(super) const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// The length of `key` in a line that starts `key:`.
 pub fn key_length(line: &str) -> Option<usize> {
+    let (key, rest) = split_at_colon(line)?;
+    (rest.is_empty() || rest.starts_with([' ', '\t'])).then_some(key.len())
+}
+
+/// The length of `key` in a line that starts `key:` and a no-break space, which YAML does not take
+/// for a space.
+pub(super) fn glued_key_length(line: &str) -> Option<usize> {
+    let (key, rest) = split_at_colon(line)?;
+    rest.starts_with(NO_BREAK_SPACE).then_some(key.len())
+}
+
+/// The word that starts a line, and what follows its colon.
+fn split_at_colon(line: &str) -> Option<(&str, &str)> {
     let is_in_key = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
-    let length = line.bytes().take_while(is_in_key).count();
-    let rest = line[length..].strip_prefix(':')?;
-    let is_key = length > 0 && (rest.is_empty() || rest.starts_with([' ', '\t']));
-    is_key.then_some(length)
+    let (key, rest) = line.split_at(line.bytes().take_while(is_in_key).count());
+    let rest = rest.strip_prefix(':')?;
+    (!key.is_empty()).then_some((key, rest))
 }
 
 /// What follows `key: ` or `- ` on a line, or else all of it, without the white space around.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::full_parser::{self, SyntaxError};
-use super::line::key_length;
+use super::line::{glued_key_length, key_length};
 use super::node::{Kind, Node, Pair};
 use super::{fast_path, syntax};
 use crate::base::source::{self, Source, Span};
@@ -75,7 +75,7 @@ fn read_pair_by_pair(
 fn top_level_keys(file: &str, range: Span) -> Vec<Span> {
     let mut keys = Vec::new();
     for (offset, line) in source::lines(&file[range.clone()]) {
-        if let Some(length) = key_length(line) {
+        if let Some(length) = key_length(line).or_else(|| glued_key_length(line)) {
             let start = range.start + offset;
             keys.push(start..start + length);
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use site::Site;
 
 use super::full_parser::{Cause, SyntaxError};
-use super::line::is_drive;
+use super::line::{NO_BREAK_SPACE, glued_key_length, is_drive};
 use super::write;
 use crate::base::limits;
 use crate::base::source::{Source, Span};
@@ -24,6 +24,7 @@ const MISTAKES: &[fn(&Site) -> Option<Finding>] = &[
     second_document,
     control_character,
     wrong_indent_character,
+    no_break_space_before_value,
     conflict_marker,
     invalid_escape,
     half_a_character,
@@ -112,6 +113,20 @@ fn wrong_indent_character(site: &Site) -> Option<Finding> {
     let finding = site.finding_of(Rule::YamlSyntax, indent, message, "indent with spaces");
     let spaces = indent.text.replace('\t', "  ").replace(|c| c != ' ', " ");
     Some(site.with_fix(finding, indent, spaces))
+}
+
+fn no_break_space_before_value(site: &Site) -> Option<Finding> {
+    let content = site.line.text.trim_start();
+    let is_item = content.strip_prefix('-').is_some_and(|rest| rest.starts_with(NO_BREAK_SPACE));
+    if !is_item && glued_key_length(content).is_none() {
+        return None;
+    }
+    let finding = site.finding(
+        "the space before this value is a no-break space, which YAML does not take for one",
+        "type an ordinary space there",
+    );
+    let line = site.line.text.replacen(NO_BREAK_SPACE, " ", 1);
+    Some(site.with_fix(finding, &site.line, line))
 }
 
 fn conflict_marker(site: &Site) -> Option<Finding> {

@@ -88,6 +88,12 @@ impl Schema {
         self.root().property(key).is_some()
     }
 
+    /// Whether the schema lists this top-level key as required.
+    pub fn requires(&self, key: &str) -> bool {
+        let required = self.root().keyword("required").and_then(Value::as_array);
+        required.is_some_and(|keys| keys.iter().any(|listed| listed == key))
+    }
+
     /// The JSON type that the schema declares for a top-level key, if it declares just one.
     pub fn type_of(&self, key: &str) -> Option<&str> {
         self.root().property(key)?.keyword("type")?.as_str()

@@ -41,6 +41,12 @@ pub enum Breach {
     Unknown { key: String, meant: Option<String> },
     /// The value must be text.
     NotText,
+    /// The value must be a list.
+    NotList,
+    /// The value must be a number, or true or false.
+    NotBare,
+    /// The value would be one of the choices, but for the white space around it.
+    StraySpace,
     /// The value must be a day, as `YYYY-MM-DD`.
     NotDate,
     /// The value must be an entry's id.

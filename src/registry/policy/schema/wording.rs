@@ -52,10 +52,7 @@ impl Rejected<'_> {
             ErrorKind::Type { kind } => self.wrong_type(kind),
             ErrorKind::Format { format } => self.wrong_format(format),
             ErrorKind::Pattern { pattern } => self.wrong_pattern(pattern),
-            ErrorKind::Enum { options } => self.other(
-                format!("cannot be {}", self.shown()),
-                suggest_choice(self.value, options),
-            ),
+            ErrorKind::Enum { options } => self.wrong_choice(options),
             ErrorKind::Constant { expected_value } => self.other(
                 format!("cannot be {}", self.shown()),
                 format!("it must be {expected_value}"),
@@ -105,13 +102,17 @@ impl Rejected<'_> {
         let known = schema.map(Subschema::property_names).unwrap_or_default();
         let is_unused = |name: &&str| self.value.get(name).is_none();
         let meant = text::closest(key, known.iter().copied().filter(is_unused));
+        let problem = match meant {
+            Some(meant) if meant == key.trim() => "has a stray space in its name",
+            _ => "is not a known field",
+        };
         Violation {
             path: self.path.clone(),
             breach: Breach::Unknown {
                 key: key.to_owned(),
                 meant: meant.map(str::to_owned),
             },
-            message: format!("{} is not a known field", name_of(&self.path_of(key))),
+            message: format!("{} {problem}", name_of(&self.path_of(key))),
             help: match meant {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("remove it; the known fields are {}", known.join(", ")),
@@ -130,6 +131,17 @@ impl Rejected<'_> {
         self.violation(Breach::Unknown { key, meant: None }, problem, help)
     }
 
+    fn wrong_choice(&self, choices: &Value) -> Violation {
+        let trimmed = self.value.as_str().map(|text| Value::from(text.trim()));
+        let mut listed = choices.as_array().into_iter().flatten();
+        if listed.any(|choice| Some(choice) == trimmed.as_ref()) {
+            let problem = format!("has a stray space around {}", self.shown());
+            return self.violation(Breach::StraySpace, problem, "remove the space");
+        }
+        let problem = format!("cannot be {}", self.shown());
+        self.other(problem, suggest_choice(self.value, choices))
+    }
+
     fn wrong_type(&self, kind: &TypeKind) -> Violation {
         let types: Vec<JsonType> = match kind {
             TypeKind::Single(one) => vec![*one],
@@ -137,10 +149,13 @@ impl Rejected<'_> {
         };
         let breach = match types[..] {
             [JsonType::String] => Breach::NotText,
+            [JsonType::Array] => Breach::NotList,
+            [JsonType::Integer | JsonType::Number | JsonType::Boolean] => Breach::NotBare,
             _ => Breach::Other,
         };
         let nouns: Vec<_> = types.iter().copied().map(noun_for).collect();
-        let problem = format!("must be {}, not {}", nouns.join(" or "), self.shown());
+        let kind = if self.value.is_string() { "the text " } else { "" };
+        let problem = format!("must be {}, not {kind}{}", nouns.join(" or "), self.shown());
         let help = if self.value.is_null() {
             "fill it in, or remove it"
         } else {
