@@ -116,7 +116,9 @@ fn keeps_the_rest(old: &Entry, new: &Entry, fixes: &[&Fix]) -> bool {
     let mut broken = new_pairs.iter().filter(is_broken);
     let breaks_nothing = broken.all(|after| was_broken.any(|before| before.key == after.key));
 
-    let mut untouched = old_pairs.iter().filter(|pair| !is_touched(old, pair, fixes));
+    let mut untouched = old_pairs
+        .iter()
+        .filter(|pair| !is_touched(old, pair, fixes));
     let mut left = new_pairs.iter();
     let keeps_untouched = untouched.all(|before| {
         left.any(|after| {

@@ -26,7 +26,8 @@ pub fn is_same_name(a: &str, b: &str) -> bool {
 }
 
 fn normalise(word: &str) -> String {
-    word.to_lowercase().replace(|c: char| c == '-' || c == '_' || c.is_whitespace(), "")
+    word.to_lowercase()
+        .replace(|c: char| c == '-' || c == '_' || c.is_whitespace(), "")
 }
 
 /// The number of edits between two words. One that holds the other is a single edit from it.

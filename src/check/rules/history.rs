@@ -128,7 +128,10 @@ fn words(entry: &Entry, field: Field) -> Vec<&str> {
 fn words_in(node: &Node) -> Vec<&str> {
     let mut pairs: Vec<_> = node.pairs().iter().collect();
     pairs.sort_by_key(|pair| &pair.key);
-    let children = pairs.into_iter().map(|pair| &pair.value).chain(node.items());
+    let children = pairs
+        .into_iter()
+        .map(|pair| &pair.value)
+        .chain(node.items());
     let own = node.text().unwrap_or_default().split_whitespace();
     own.chain(children.flat_map(words_in)).collect()
 }

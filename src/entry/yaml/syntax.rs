@@ -117,7 +117,9 @@ fn wrong_indent_character(site: &Site) -> Option<Finding> {
 
 fn no_break_space_before_value(site: &Site) -> Option<Finding> {
     let content = site.line.text.trim_start();
-    let is_item = content.strip_prefix('-').is_some_and(|rest| rest.starts_with(NO_BREAK_SPACE));
+    let is_item = content
+        .strip_prefix('-')
+        .is_some_and(|rest| rest.starts_with(NO_BREAK_SPACE));
     if !is_item && glued_key_length(content).is_none() {
         return None;
     }

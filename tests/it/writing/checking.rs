@@ -8,8 +8,11 @@ use crate::support::{PROJECT, Sandbox, finish};
 fn concise_output_is_one_line_for_each_finding() {
     let sandbox = Sandbox::with(&["fix: \"\"", "model_version: 4.10"]);
     let ran = sandbox.run(&["check", "--format", "concise"]).exits(1);
-    assert_snapshot!(ran.out, @"");
-    assert_snapshot!(ran.err, @"");
+    assert_snapshot!(ran.out, @r#"
+    pitfalls/git/trap-1.md:9:6: error: `fix` is empty (say what to do about it) [empty-value]
+    pitfalls/git/trap-2.md:10:16: warning: other YAML readers take `4.10` for a number (write it as "4.10") [yaml-ambiguous]
+    "#);
+    assert_snapshot!(ran.err, @r"Checked 2 entries: 1 error and 1 warning. `pitfall check --fix` mends 1.");
 }
 
 #[test]
@@ -20,7 +23,7 @@ fn concise_paths_open_from_the_current_folder() {
         let mut command = sandbox.command(&["check", "--format", "concise"]);
         command.args(root).current_dir(&folder);
         let out = finish(command, b"").out;
-        let (file, _) = out.split_once(":8:").unwrap();
+        let (file, _) = out.split_once(":9:").unwrap();
         assert!(folder.join(file).is_file(), "{out}");
     }
 }
@@ -34,9 +37,22 @@ fn warnings_about_files_that_the_author_has_not_changed_are_only_counted() {
     sandbox.commit();
     sandbox.run(&["check"]).says("2 warnings");
     sandbox.put(3, AMBIGUOUS);
-    assert_snapshot!(sandbox.run(&["check"]).exits(0).out, @"");
+    assert_snapshot!(sandbox.run(&["check"]).exits(0).out, @r#"
+    warning[yaml-ambiguous]: other YAML readers take `4.10` for a number
+      --> pitfalls/git/trap-3.md:10:16
+       |
+    10 | model_version: 4.10
+       |                ^^^^
+       |
+       = help: write it as "4.10" (`--fix` does this)
+
+    Checked 3 entries: 1 warning. `pitfall check --fix` mends 1.
+    Left out 2 warnings about files that you have not changed; `--all` shows every one.
+    "#);
     sandbox.run(&["check", "--all"]).says("3 warnings");
-    sandbox.run(&["check", "--deny-warnings"]).says("3 warnings");
+    sandbox
+        .run(&["check", "--deny-warnings"])
+        .says("3 warnings");
     assert_eq!(sandbox.findings(&[]).len(), 3);
 }
 
@@ -66,7 +82,10 @@ fn a_repeated_error_is_reported_in_the_new_entry_wherever_it_sorts() {
     sandbox.put(2, SHARED);
     sandbox.commit();
     sandbox.put(1, SHARED);
-    assert_eq!(sandbox.findings(&[]), ["warning symptom-shared trap-1.md:6"]);
+    assert_eq!(
+        sandbox.findings(&[]),
+        ["warning symptom-shared trap-1.md:9"]
+    );
 }
 
 #[test]
@@ -97,5 +116,8 @@ fn sorting_the_keys_of_a_field_changes_no_advice() {
     sandbox.put(1, "fix_code: {code: git fetch, language: sh}");
     assert_eq!(sandbox.findings(&["--base", "HEAD"]), [""; 0]);
     sandbox.put(1, "fix_code: {code: git pull, language: sh}");
-    assert_eq!(sandbox.findings(&["--base", "HEAD"]), ["warning history-updated trap-1.md:10"]);
+    assert_eq!(
+        sandbox.findings(&["--base", "HEAD"]),
+        ["warning history-updated trap-1.md:10"]
+    );
 }

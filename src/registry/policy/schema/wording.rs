@@ -154,7 +154,7 @@ impl Rejected<'_> {
             _ => Breach::Other,
         };
         let nouns: Vec<_> = types.iter().copied().map(noun_for).collect();
-        let kind = if self.value.is_string() { "the text " } else { "" };
+        let kind = if self.length() > 0 { "the text " } else { "" };
         let problem = format!("must be {}, not {kind}{}", nouns.join(" or "), self.shown());
         let help = if self.value.is_null() {
             "fill it in, or remove it"
@@ -225,6 +225,7 @@ impl Rejected<'_> {
     /// The value as a message shows it.
     fn shown(&self) -> String {
         match self.value {
+            Value::String(text) if text.is_empty() => "empty".to_owned(),
             Value::String(text) => quote(text),
             Value::Null => "empty".to_owned(),
             Value::Array(_) => "a list".to_owned(),
