@@ -2,6 +2,7 @@
 
 pub mod breadcrumb;
 mod clean;
+mod command_output;
 mod drift;
 pub mod execution_receipt;
 mod fingerprint;
@@ -12,12 +13,15 @@ mod observation;
 mod policy;
 mod quoted;
 mod symptoms;
+mod tool;
 mod worth;
 mod written;
 
 use serde_json::Value;
 
 use self::breadcrumb::Breadcrumb;
+pub use self::clean::clean_lines as anonymise;
+pub use self::command_output::observe as observe_output;
 pub use self::fingerprint::Fingerprint;
 use self::format::Format;
 pub use self::observation::{Ground, Item, Observation};

@@ -16,6 +16,7 @@ mod new_file;
 mod proposal;
 pub mod renaming;
 mod submission;
+mod suggestion;
 mod twin;
 
 pub use files::{FileChange, change, require_passing, snapshot_with};
@@ -23,3 +24,4 @@ pub use new_entry::NewEntry;
 pub use new_file::NewFile;
 pub use proposal::Plan;
 pub use submission::Submission;
+pub use suggestion::Suggestion;

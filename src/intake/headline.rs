@@ -63,6 +63,11 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^\w*(?:Error|Exception|[A-Z]\d{3,})\S*: ").expect("a valid pattern")
 });
 
+/// The place in one's own files that a message starts with, as `Makefile:7: *** ` is.
+static OWN_PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^[^\s:]+:(?:\d+(?::\d+)?|\(\S+\)): (?:\*+ |error: )?").expect("a valid pattern")
+});
+
 /// Where a sentence could end, though it goes on.
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"; |, (?:and|but|so|though|which|while) | because ").expect("a valid pattern")
@@ -77,18 +82,32 @@ fn compile(rules: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
 
 /// The title for a problem with these symptoms, in the tool or on the site called `subject`.
 pub(super) fn of(symptoms: &[String], subject: &str) -> String {
-    let Some((first, others)) = symptoms.split_first() else {
-        return format!("A problem with {subject}");
-    };
+    match from_symptoms(symptoms) {
+        None => format!("A problem with {subject}"),
+        Some(title) if title.chars().count() < MIN_CHARS_ALONE => {
+            text::shorten(&format!("{title} (reported for {subject})"), MAX_CHARS)
+        }
+        Some(title) => title,
+    }
+}
+
+/// The title for an error that its author met in this tool. It is empty without symptoms.
+pub(super) fn of_own_error(symptoms: &[String], tool: Option<&str>) -> String {
+    let title = from_symptoms(symptoms).map(|title| OWN_PLACE.replace(&title, "").into_owned());
+    match (title, tool) {
+        (None, _) => String::new(),
+        (Some(title), _) if title.chars().count() >= MIN_CHARS_ALONE => title,
+        (Some(title), Some(tool)) if !title.starts_with(tool) => format!("{tool} fails: {title}"),
+        (Some(title), _) => format!("A command fails: {title}"),
+    }
+}
+
+fn from_symptoms(symptoms: &[String]) -> Option<String> {
+    let (first, others) = symptoms.split_first()?;
     let line = without_clutter(first);
     let heading = others.iter().find(|other| matcher::is_announcement(other));
-    let title = heading
-        .and_then(|heading| under_heading(&without_clutter(heading), &line))
-        .unwrap_or_else(|| fitted(&line));
-    if title.chars().count() < MIN_CHARS_ALONE {
-        return text::shorten(&format!("{title} (reported for {subject})"), MAX_CHARS);
-    }
-    title
+    let title = heading.and_then(|heading| under_heading(&without_clutter(heading), &line));
+    Some(title.unwrap_or_else(|| fitted(&line)))
 }
 
 fn without_clutter(symptom: &str) -> String {

@@ -76,7 +76,7 @@ fn a_guess_that_comes_close_says_what_differs() {
         "ReferenceError: require is not defined in ES module scope",
     ]);
     assert_snapshot!(ran.exits(0).out, @r"
-    Nothing known matches. These are guesses:
+    Nothing known matches. These entries share some words, but may be other problems:
 
     guess  00000001  Trap A0001 B0001 D0001 F0001
            close to line 1, but the errors differ in `__dirname`

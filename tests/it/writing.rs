@@ -2,3 +2,9 @@
 
 mod checking;
 mod fixing;
+mod from_output;
+mod outputs;
+#[cfg(target_os = "linux")]
+mod pty;
+#[cfg(target_os = "linux")]
+mod terminal;

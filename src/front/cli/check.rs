@@ -22,7 +22,7 @@ use crate::registry::Registry;
 use crate::text;
 
 /// Judge the registry, and report every problem
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = "\
 While you have changed files, warnings about the others are only counted. Errors are always shown.
 
@@ -53,8 +53,9 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
+    #[default]
     Human,
     Concise,
     Json,
@@ -86,6 +87,14 @@ struct JsonReport<'a> {
 }
 
 impl Args {
+    /// The arguments of `pitfall check FILE`.
+    pub(super) fn of_file(file: PathBuf) -> Self {
+        Self {
+            paths: vec![file],
+            ..Self::default()
+        }
+    }
+
     /// Checks, fixes if asked to, and prints what is left.
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let root = context.root()?;
@@ -142,7 +151,13 @@ impl Args {
     }
 
     /// Reads the registry from disk, and checks either all of it or the change since `--base`.
-    fn check(&self, context: &Context, selection: &Selection, in_progress: &InProgress, options: Options) -> Result<Checked> {
+    fn check(
+        &self,
+        context: &Context,
+        selection: &Selection,
+        in_progress: &InProgress,
+        options: Options,
+    ) -> Result<Checked> {
         if let Some(revision) = &self.base {
             let change = git::change_since(&context.root()?, revision)?;
             return Ok(Checked {
@@ -152,7 +167,11 @@ impl Args {
         }
         let registry = context.registry()?;
         Ok(Checked {
-            findings: selection.check_registry(&registry, &|path| in_progress.contains(path), options),
+            findings: selection.check_registry(
+                &registry,
+                &|path| in_progress.contains(path),
+                options,
+            ),
             registry: Arc::new(registry),
         })
     }
@@ -199,7 +218,9 @@ impl Report<'_> {
         }
         if self.left_out > 0 {
             let warnings = text::count(self.left_out, "warning");
-            line += &format!("\nLeft out {warnings} about files that you have not changed; `--all` shows every one.");
+            line += &format!(
+                "\nLeft out {warnings} about files that you have not changed; `--all` shows every one."
+            );
         }
         line + "\n"
     }

@@ -1,6 +1,6 @@
 //! Standard output and standard error. Everything passes through here, so nothing unescaped reaches a terminal or a log.
 
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -9,7 +9,7 @@ use crate::finding::render::json::versioned;
 use crate::text;
 use crate::text::invisible;
 
-/// The process's output streams, and its terminal if it has one.
+/// The process's output streams.
 #[derive(Clone, Copy)]
 pub struct Console {
     pub colour: bool,
@@ -90,21 +90,5 @@ impl Console {
         };
         // One write, so that lines from several threads do not mix.
         let _ = std::io::stderr().write_all((line + "\n").as_bytes());
-    }
-
-    /// Whether a person is there to answer questions.
-    pub fn can_ask(self) -> bool {
-        std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
-    }
-
-    /// Asks a question, and gives the line that answers it.
-    pub fn ask(self, question: &str) -> Result<String> {
-        write!(std::io::stderr(), "{question}: ")?;
-        let mut answer = String::new();
-        anyhow::ensure!(
-            std::io::stdin().read_line(&mut answer)? > 0,
-            "the input ended, so nothing was written"
-        );
-        Ok(answer.trim().to_owned())
     }
 }

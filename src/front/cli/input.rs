@@ -10,6 +10,7 @@ use super::console::Console;
 use crate::base::encoding::{self, Decoded};
 use crate::base::files;
 use crate::base::limits::{self, Limit};
+use crate::base::refusal::refuse;
 
 /// Whether an argument stands for standard input.
 pub(super) fn is_stdin(path: &Path) -> bool {
@@ -35,6 +36,17 @@ pub(super) fn read_document(path: &Path, console: Console) -> Result<Result<Stri
             limits::DOCUMENT
         )),
     })
+}
+
+/// What a command printed, from a file or from standard input.
+pub(super) fn read_output(path: &Path, console: Console) -> Result<String> {
+    match read_named(path, limits::QUERY)? {
+        Some(bytes) => Ok(text_of(path, encoding::decode_document(bytes), console)),
+        None => refuse!(
+            "the text is larger than {}; give the lines around the error, as `tail -n 200` would",
+            limits::QUERY
+        ),
+    }
 }
 
 /// The text that was read from `path`, after a warning if its encoding had to be guessed.

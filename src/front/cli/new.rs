@@ -1,68 +1,49 @@
 //! `pitfall new`.
 
+mod answers;
 mod interview;
+mod known;
+mod terminal;
 
-use std::collections::BTreeMap;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use self::answers::Answers;
+use self::interview::Interview;
+use self::terminal::Terminal;
+use super::check;
+use super::console::Console;
 use super::context::Context;
 use super::exit::Exit;
+use super::input::read_output;
 use super::output::Output;
 use crate::base::refusal::refuse;
 use crate::base::{date, files};
 use crate::check::Verdict;
-use crate::entry::{EntryId, EntryPath, Field};
+use crate::entry::{EntryId, EntryPath};
 use crate::finding::render;
-use crate::plan::{self, NewEntry, NewFile};
+use crate::plan::{self, NewEntry, NewFile, Suggestion};
 use crate::registry::Registry;
+use crate::{intake, text};
 
-/// Start an entry, from flags or by answering questions
+/// Start an entry, from a command's output, from flags or by answering questions
 #[derive(clap::Args)]
 #[command(after_help = "\
-Without --title and --category it asks. What you leave out is marked TODO.
+It asks unless you give --from, or --title and --category. What you leave out becomes a placeholder.
 
-Example:
+Examples:
+  make 2>&1 | pitfall new --from -
   pitfall new --title 'Shallow clone hides the merge base' --category git --symptom 'fatal: no merge base'")]
 pub struct Args {
-    /// One line that says what goes wrong
-    #[arg(long)]
-    title: Option<String>,
-    /// The folder under pitfalls/
-    #[arg(long)]
-    category: Option<String>,
-    /// A topic; repeat for more [default: the category]
-    #[arg(long = "tag", value_name = "TAG", value_delimiter = ',')]
-    tags: Vec<String>,
-    /// An error exactly as printed; repeat for more
-    #[arg(long = "symptom", value_name = "TEXT", allow_hyphen_values = true)]
-    symptoms: Vec<String>,
-    /// Why it happens
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    root_cause: Option<String>,
-    /// What to do about it
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    fix: Option<String>,
-    /// The Markdown under the fields
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    body: Option<String>,
-    /// A public page that backs it up; repeat for more
-    #[arg(long = "link", value_name = "URL")]
-    links: Vec<String>,
-    /// Who or what is writing
-    #[arg(long)]
-    agent: Option<String>,
-    /// The model that ran into it
-    #[arg(long, value_name = "MODEL")]
-    model_version: Option<String>,
-    /// Acknowledge a dangerous command in the entry
-    #[arg(long)]
-    fix_unsafe: bool,
-    /// The file's name [default: from the title]
-    #[arg(long)]
-    slug: Option<String>,
+    /// Take the error, and propose a title, category and tags, from a command's output; - is standard input
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    answers: Answers,
     #[command(flatten)]
     output: Output,
 }
@@ -73,74 +54,137 @@ struct Record<'a> {
     id: &'a EntryId,
     path: &'a EntryPath,
     findings: Vec<render::json::Record<'a>>,
+    /// The entries that have this error already.
+    known: &'a [EntryId],
+}
+
+/// Where most of the entry comes from.
+#[derive(Clone, Copy)]
+enum Way<'a> {
+    Flags,
+    Output(&'a Path),
+    Interview(&'a Terminal),
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let Self {
+            from,
+            mut answers,
+            output,
+        } = self;
+        let console = context.console;
         let root = context.root()?;
         let registry = Arc::new(Registry::load(&root)?);
-        let mut entry = self.new_entry();
-        let is_interviewed = self.title.is_none() || self.category.is_none();
-        if is_interviewed {
-            if !context.console.can_ask() {
-                refuse!("give --title and --category, or run this in a terminal to be asked");
-            }
-            interview::complete(&mut entry, &registry, context.console)?;
+        let from = from.or(take_standard_input(&mut answers.symptoms));
+        let terminal = Terminal::open();
+        let way = match (&from, &terminal) {
+            (Some(file), _) => Way::Output(file),
+            _ if answers.has_name() => Way::Flags,
+            (None, Some(terminal)) if std::io::stdin().is_terminal() => Way::Interview(terminal),
+            _ => refuse!(
+                "give --title and --category, or a command's output with --from, \
+                 or run this in a terminal to be asked"
+            ),
+        };
+        // A script that gives flags, or reads JSON, expects no questions.
+        let is_scripted = matches!(way, Way::Flags) || output.is_json();
+        let person = terminal.as_ref().filter(|_| !is_scripted);
+
+        let error = way.error(&answers, console)?;
+        let suggested = way.suggestion(&error, &answers, &registry)?;
+        let known = known::tell(&error, &registry, console)?;
+        if let Some(person) = person
+            && !known.is_empty()
+            && !person.confirm("Start another entry anyway?", false)?
+        {
+            refuse!("nothing was written, since the error is known");
+        }
+        if let Way::Interview(terminal) = way {
+            let interview = Interview {
+                terminal,
+                console,
+                registry: &registry,
+                suggested: &suggested,
+            };
+            interview.complete(&mut answers)?;
         }
 
+        let mut entry = answers.into_entry(suggested);
+        // Flags can be given again, but answers or piped output would be lost to a refusal.
+        let can_be_refused = matches!(way, Way::Flags);
+        let is_repeat = !known.is_empty() && person.is_none();
+        if !can_be_refused && !is_repeat && registry.by_path(&entry.path()?).is_some() {
+            entry.name_suffix = Some(entry.id.short().to_owned());
+        }
         let file = NewFile::plan(&entry, &registry, date::today()?)?;
-        // Flags can be given again, but typed answers would be lost, so those are written anyway.
-        if !is_interviewed {
+        if can_be_refused {
             require_passing(&file.verdict)?;
         }
-        if let Some(meant) = registry.category_meant_by(file.path.category()) {
-            let category = file.path.category();
-            context.console.note(&format!(
-                "warning: `{category}` is a new category; did you mean `{meant}`?"
-            ));
-        }
+        warn_of_category(&file.path, &registry, console);
         files::refuse_links(&root, &file.path)?;
         files::replace(&root.join(&file.path), file.markdown.as_bytes())?;
 
-        if self.output.is_json() {
-            let findings = render::json::findings(&file.verdict.findings);
-            context.console.json(Record {
+        if output.is_json() {
+            console.json(Record {
                 id: &entry.id,
                 path: &file.path,
-                findings,
+                findings: render::json::findings(&file.verdict.findings),
+                known: &known,
             })?;
         } else {
-            context.console.print(&format!("{}\n", file.path))?;
-            for error in file.verdict.errors() {
-                context
-                    .console
-                    .note(&format!("error: {}", error.sentence()));
+            console.print(&format!("{}\n", file.path))?;
+            if let Some(person) = person
+                && offer_editor(person, &root.join(&file.path), console)?
+            {
+                return check::Args::of_file(root.join(&file.path)).run(context);
             }
-            context.console.note(next_step(&entry, &file.verdict));
+            tell_next_step(&entry, &file, console);
         }
         Ok(Exit::findings_if(!file.verdict.passes()))
     }
+}
 
-    fn new_entry(&self) -> NewEntry {
-        NewEntry {
-            id: EntryId::random(),
-            title: self.title.clone().unwrap_or_default(),
-            category: self.category.clone().unwrap_or_default(),
-            name: self.slug.clone(),
-            name_suffix: None,
-            tags: self.tags.clone(),
-            symptoms: self.symptoms.clone(),
-            root_cause: self.root_cause.clone().unwrap_or_default(),
-            fix: self.fix.clone().unwrap_or_default(),
-            optional: BTreeMap::from([
-                (Field::FixUnsafe, self.fix_unsafe.then_some(true).into()),
-                (Field::Agent, self.agent.clone().into()),
-                (Field::ModelVersion, self.model_version.clone().into()),
-                (Field::Links, self.links.clone().into()),
-            ]),
-            body: self.body.clone().unwrap_or_default(),
+impl Way<'_> {
+    /// The error, as its author has it.
+    fn error(self, answers: &Answers, console: Console) -> Result<String> {
+        match self {
+            Self::Output(file) => read_output(file, console),
+            Self::Interview(terminal) if answers.symptoms.is_empty() => {
+                terminal.lines("Paste the error, or all that the command printed.")
+            }
+            Self::Flags | Self::Interview(_) => Ok(answers.symptoms.join("\n")),
         }
     }
+
+    fn suggestion(self, error: &str, answers: &Answers, registry: &Registry) -> Result<Suggestion> {
+        if matches!(self, Self::Flags) {
+            return Ok(Suggestion::default());
+        }
+        let seen = intake::observe_output(error, &answers.symptoms);
+        let mut suggested = Suggestion::of(&seen, registry);
+        match self {
+            Self::Output(_) if error.trim().is_empty() => {
+                refuse!("the output is empty; if you piped a command in, add `2>&1` to it")
+            }
+            Self::Output(_) if suggested.symptoms.is_empty() && answers.symptoms.is_empty() => {
+                refuse!(
+                    "no error was found in the output; add `2>&1` to the command, \
+                     or name the line with --symptom"
+                )
+            }
+            // Output that is given as a symptom is kept in the body already.
+            Self::Interview(_) if !answers.symptoms.is_empty() => suggested.output.clear(),
+            _ => {}
+        }
+        Ok(suggested)
+    }
+}
+
+/// `--symptom -` is another way to say `--from -`.
+fn take_standard_input(symptoms: &mut Vec<String>) -> Option<PathBuf> {
+    let dashes = symptoms.extract_if(.., |symptom| symptom == "-");
+    dashes.last().map(PathBuf::from)
 }
 
 /// Refuses an entry with errors. Their help speaks of the file's fields, so the flag is named too.
@@ -156,12 +200,46 @@ fn require_passing(verdict: &Verdict) -> Result<()> {
     }
 }
 
-fn next_step(entry: &NewEntry, verdict: &Verdict) -> &'static str {
-    if !verdict.passes() {
-        "Next: mend that in the file, and run `pitfall check`."
-    } else if entry.is_complete() {
-        "Next: run `pitfall check`, and open a pull request."
-    } else {
-        "Next: replace each TODO, and run `pitfall check`."
+fn warn_of_category(path: &EntryPath, registry: &Registry, console: Console) {
+    let category = path.category();
+    if let Some(meant) = registry.category_meant_by(category) {
+        console.note(&format!(
+            "warning: `{category}` is a new category; did you mean `{meant}`?"
+        ));
     }
+}
+
+/// Whether the person has an editor, wanted the file opened in it, and is done with it.
+fn offer_editor(person: &Terminal, file: &Path, console: Console) -> Result<bool> {
+    let mut named = ["VISUAL", "EDITOR"].into_iter().flat_map(std::env::var);
+    let Some(editor) = named.find(|editor| !editor.trim().is_empty()) else {
+        return Ok(false);
+    };
+    let name = text::quote(&editor);
+    if !person.confirm(&format!("Open it in {name}?"), true)? {
+        return Ok(false);
+    }
+    let edited = person.edit(&editor, file);
+    if let Err(error) = &edited {
+        console.note(&format!(
+            "warning: cannot edit with {name}: {error}; open the file yourself"
+        ));
+    }
+    Ok(edited.is_ok())
+}
+
+fn tell_next_step(entry: &NewEntry, file: &NewFile, console: Console) {
+    for error in file.verdict.errors() {
+        console.note(&format!("error: {}", error.sentence()));
+    }
+    let check = format!("run `pitfall check {}`", file.path);
+    console.note(&if !file.verdict.passes() {
+        format!("Next: fix that in the file, and {check}.")
+    } else if !entry.is_complete() {
+        format!("Next: replace each placeholder, which starts with TODO, and {check}.")
+    } else if entry.body.is_empty() {
+        format!("Next: name the tool's version under the fields, {check}, and open a pull request.")
+    } else {
+        format!("Next: {check}, and open a pull request.")
+    });
 }

@@ -10,11 +10,11 @@ use serde::Serialize;
 use super::console::Console;
 use super::context::Context;
 use super::exit::Exit;
-use super::input::{read_named, text_of};
+use super::input::read_output;
 use super::label;
 use super::output::Output;
+use crate::base::date;
 use crate::base::refusal::refuse;
-use crate::base::{date, encoding, limits};
 use crate::registry::Registry;
 use crate::search::{self, Filter, Hit, Method, Ranker};
 use crate::text;
@@ -71,6 +71,7 @@ struct Found<'a> {
     withheld: Vec<&'a Withheld>,
 }
 
+const WRITE_IT: &str = "To start an entry for it: COMMAND 2>&1 | pitfall new --from -\n";
 const MAX_LINE_CHARS: usize = 160;
 /// How many guesses people are shown. Few are worth reading.
 const MAX_GUESSES: usize = 3;
@@ -146,7 +147,7 @@ impl Args {
             [] if std::io::stdin().is_terminal() => {
                 bail!("give the error to search for, in quotes, or pipe it in")
             }
-            [] | ["-"] => piped_query(console),
+            [] | ["-"] => read_output(Path::new("-"), console),
             [first, ..] if is_misspelt_option(first) => {
                 bail!(
                     "there is no option {}; see --help, or put `--` before it to search for it",
@@ -166,26 +167,24 @@ fn is_misspelt_option(word: &str) -> bool {
         && std::env::args_os().all(|argument| argument != "--")
 }
 
-fn piped_query(console: Console) -> Result<String> {
-    let stdin = Path::new("-");
-    match read_named(stdin, limits::QUERY)? {
-        Some(bytes) => Ok(text_of(stdin, encoding::decode_document(bytes), console)),
-        None => refuse!(
-            "the query is larger than {}; give the lines around the error, as `tail -n 200` would",
-            limits::QUERY
+/// Matches in full or, if there are none, a few guesses in short.
+fn page(answer: &Answer) -> String {
+    match answer.conclusion() {
+        Conclusion::Known => matches(answer),
+        Conclusion::KnownButWithheld => {
+            format!("An entry matches, but is withheld.\n\n{}", matches(answer))
+        }
+        Conclusion::Guesses => format!(
+            "Nothing known matches. These entries share some words, but may be other problems:\n\n{}\n{WRITE_IT}",
+            guesses(answer)
         ),
+        Conclusion::Nothing => format!("Nothing known matches.\n{WRITE_IT}"),
     }
 }
 
-/// Matches in full or, if there are none, a few guesses in short.
-fn page(answer: &Answer) -> String {
-    let conclusion = answer.conclusion();
-    let mut page = String::from(match conclusion {
-        Conclusion::Known => "",
-        Conclusion::KnownButWithheld => "An entry matches, but is withheld.\n\n",
-        Conclusion::Guesses => "Nothing known matches. These are guesses:\n\n",
-        Conclusion::Nothing => "Nothing known matches.\n",
-    });
+/// The entries that are the very error, each with its fix.
+pub(super) fn matches(answer: &Answer) -> String {
+    let mut page = String::new();
     for hit in answer
         .withheld
         .iter()
@@ -200,12 +199,13 @@ fn page(answer: &Answer) -> String {
     {
         page += &item("strong", &label::of_view(&hit.entry), &details(hit));
     }
-    if conclusion == Conclusion::Guesses {
-        for hit in answer.hits.iter().take(MAX_GUESSES) {
-            page += &item("guess", &label::of_view(&hit.entry), &doubts(hit));
-        }
-    }
     page
+}
+
+fn guesses(answer: &Answer) -> String {
+    let best = answer.hits.iter().take(MAX_GUESSES);
+    best.map(|hit| item("guess", &label::of_view(&hit.entry), &doubts(hit)))
+        .collect()
 }
 
 fn item(confidence: &str, title: &str, details: &[String]) -> String {

@@ -52,7 +52,7 @@ impl Inputs {
         let document = read_document(path, console);
         let is_unread = document.is_err();
         let items = match document {
-            Ok(Ok(text)) => intake::read_all(&text, policy),
+            Ok(Ok(text)) => items_in(&text, policy),
             Ok(Err(reason)) => vec![(1, Item::Invalid(reason))],
             Err(error) => {
                 console.note(&format!("error: {error:#}"));
@@ -67,6 +67,25 @@ impl Inputs {
             });
         }
     }
+}
+
+/// The items of a file. One that was never meant as JSON is refused once, and not line by line.
+fn items_in(text: &str, policy: &Intake) -> Vec<(usize, Item)> {
+    let items = intake::read_all(text, policy);
+    let is_invalid = |(_, item): &(usize, Item)| matches!(item, Item::Invalid(_));
+    if items.iter().all(is_invalid) && is_plain_text(text) {
+        let reason = "this is plain text, and a report is JSON; \
+                      to start an entry from a command's output, run `pitfall new --from FILE`";
+        return vec![(1, Item::Invalid(reason.to_owned()))];
+    }
+    items
+}
+
+/// Whether a text is neither JSON nor an attempt at a report. A log may start with `[`.
+fn is_plain_text(text: &str) -> bool {
+    let start = text.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
+    let is_attempt = start.is_empty() || start.starts_with('{') || intake::resembles_report(text);
+    !is_attempt && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err()
 }
 
 /// The files that an argument stands for: itself, or the JSON files in and under a folder.

@@ -6,74 +6,87 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
+use super::answers::Answers;
+use super::terminal::Terminal;
 use crate::front::cli::console::Console;
-use crate::plan::NewEntry;
+use crate::plan::Suggestion;
 use crate::registry::Registry;
-use crate::text::{self, invisible};
+use crate::text;
 
 const TITLE_CHARS: RangeInclusive<usize> = 10..=120;
 /// The shortest category or tag.
 const MIN_NAME_LENGTH: usize = 2;
-const MAX_TAG_LENGTH: usize = 60;
+const MAX_NAME_LENGTH: usize = 60;
 const MAX_CATEGORY_LIST_CHARS: usize = 200;
 
-/// Fills in the entry's empty fields from a person's answers.
-pub(super) fn complete(entry: &mut NewEntry, registry: &Registry, console: Console) -> Result<()> {
-    while !TITLE_CHARS.contains(&entry.title.chars().count()) {
-        if !entry.title.is_empty() {
-            console.note(&format!(
-                "That has {}.",
-                text::count(entry.title.chars().count(), "character")
-            ));
-        }
-        entry.title = console.ask("What goes wrong, in 10 to 120 characters")?;
-    }
-    while entry.category_slug().len() < MIN_NAME_LENGTH {
-        entry.category = console.ask(&category_question(registry))?;
-    }
-    if entry.tags.is_empty() {
-        let answer = console.ask("Tags, with commas between (optional)")?;
-        entry.tags = answer
-            .split(',')
-            .map(|tag| text::slug(tag, MAX_TAG_LENGTH))
-            .collect();
-        entry.tags.retain(|tag| tag.len() >= MIN_NAME_LENGTH);
-    }
-    if entry.symptoms.is_empty() {
-        entry.symptoms = ask_for_symptoms(console)?;
-    }
-    if entry.root_cause.is_empty() {
-        entry.root_cause = console.ask("Why it happens (optional)")?;
-    }
-    if entry.fix.is_empty() {
-        entry.fix = console.ask("What to do about it (optional)")?;
-    }
-    Ok(())
+/// The questions that follow the error, each with what that error suggests.
+pub(super) struct Interview<'a> {
+    pub terminal: &'a Terminal,
+    pub console: Console,
+    pub registry: &'a Registry,
+    pub suggested: &'a Suggestion,
 }
 
-fn category_question(registry: &Registry) -> String {
-    let names: Vec<&str> = registry
-        .categories()
-        .iter()
-        .map(|category| category.name)
-        .collect();
-    if names.is_empty() {
-        return "Category".to_owned();
+impl Interview<'_> {
+    /// Asks for each answer that is missing.
+    pub(super) fn complete(&self, answers: &mut Answers) -> Result<()> {
+        for symptom in &self.suggested.symptoms {
+            self.console.note(&format!("Symptom: {symptom}"));
+        }
+        let title = answers.title.take().unwrap_or_default();
+        answers.title = Some(self.title(title)?);
+        let category = answers.category.take().unwrap_or_default();
+        answers.category = Some(self.category(category)?);
+        if answers.tags.is_empty() {
+            answers.tags = self.tags()?;
+        }
+        if answers.tool_version.is_none() {
+            let proposal = &self.suggested.tool_version;
+            answers.tool_version = Some(self.terminal.line("The tool and its version", proposal)?);
+        }
+        if answers.root_cause.is_none() {
+            answers.root_cause = Some(self.terminal.lines("Why does it happen, if you know?")?);
+        }
+        if answers.fix.is_none() {
+            answers.fix = Some(self.terminal.lines("What fixes it, if you know?")?);
+        }
+        Ok(())
     }
-    format!(
-        "Category ({}, or a new one)",
-        text::shorten(&names.join(", "), MAX_CATEGORY_LIST_CHARS)
-    )
+
+    fn title(&self, mut title: String) -> Result<String> {
+        while !TITLE_CHARS.contains(&title.chars().count()) {
+            if !title.is_empty() {
+                let length = text::count(title.chars().count(), "character");
+                self.console
+                    .note(&format!("That has {length}; a title needs 10 to 120."));
+            }
+            title = self.terminal.line("Title", &self.suggested.title)?;
+        }
+        Ok(title)
+    }
+
+    fn category(&self, mut category: String) -> Result<String> {
+        let categories = self.registry.categories();
+        let names: Vec<&str> = categories.iter().map(|category| category.name).collect();
+        let names = text::shorten(&names.join(", "), MAX_CATEGORY_LIST_CHARS);
+        while as_name(&category).is_none() {
+            if !names.is_empty() {
+                self.console.note(&format!("Categories so far: {names}"));
+            }
+            category = self.terminal.line("Category", &self.suggested.category)?;
+        }
+        Ok(category)
+    }
+
+    fn tags(&self) -> Result<Vec<String>> {
+        let proposal = self.suggested.tags.join(", ");
+        let answer = self.terminal.line("Tags, with commas between", &proposal)?;
+        Ok(answer.split(',').filter_map(as_name).collect())
+    }
 }
 
-fn ask_for_symptoms(console: Console) -> Result<Vec<String>> {
-    let mut symptoms = Vec::new();
-    loop {
-        let symptom = console
-            .ask("One line of the error, exactly as printed, and no traceback (empty to go on)")?;
-        if symptom.is_empty() {
-            return Ok(symptoms);
-        }
-        symptoms.push(invisible::strip(&symptom));
-    }
+/// An answer as the name of a category or a tag, if enough of it is left.
+fn as_name(answer: &str) -> Option<String> {
+    let name = text::slug(answer, MAX_NAME_LENGTH);
+    (name.len() >= MIN_NAME_LENGTH).then_some(name)
 }
