@@ -1,6 +1,6 @@
 - id: pitfall-check
   name: pitfall check
-  description: Judges the entries of a pitfall registry.
+  description: Checks the entries of a pitfall registry.
   # A draft may be committed with its placeholders. They fail only once its pull request is ready.
   entry: pitfall check --draft
   language: rust

@@ -117,7 +117,7 @@ impl Change {
         let proposed = match Policy::of(snapshot) {
             Ok(policy) => Registry::new(snapshot.clone(), Arc::new(policy)),
             Err(error) => {
-                let help = "once merged, this would stop every check; mend it first";
+                let help = "once merged, this would stop every check; fix it first";
                 return vec![Finding::about_path(
                     Rule::Policy,
                     path,

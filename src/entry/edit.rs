@@ -75,7 +75,7 @@ impl Entry {
     pub fn apply(&self, edits: &[Edit]) -> Result<Entry> {
         if let Some(problem) = self.problems.first() {
             refuse!(
-                "the entry cannot be edited until this is mended: {}",
+                "the entry cannot be edited until this is fixed: {}",
                 problem.sentence()
             );
         }

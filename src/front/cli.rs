@@ -41,7 +41,7 @@ use self::exit::Exit;
 
 use crate::text::secret;
 
-/// Keeps a Git registry of pitfalls trustworthy and growing.
+/// Write, check and search a Git registry of pitfalls: errors, each with its cause and fix.
 #[derive(Parser)]
 #[command(name = "pitfall", version, after_help = AFTER_HELP)]
 struct Cli {
@@ -68,9 +68,10 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  pitfall check --base origin/main       Judge this branch as a pull request
-  pitfall ingest report.json --dry-run   Show the draft that a report would become
   make 2>&1 | pitfall search -           Find the entry for an error
+  make 2>&1 | pitfall new --from -       Start an entry for it
+  pitfall check --base origin/main       Check this branch as a pull request
+  pitfall ingest report.json --dry-run   Show the draft that a report would become
 
 Exit codes: 0 clean or done, 1 findings or refused input, 2 could not run.";
 

@@ -32,7 +32,7 @@ pub(super) fn duplicate_ids(registry: &Registry, is_new: IsNew) -> Vec<Finding> 
                 Field::Id,
                 Rule::DuplicateId,
                 format!("{} has this id too", other.path()),
-                "give the newer of the two an id of its own; `pitfall new` makes one",
+                "delete this line from the newer of the two, and `pitfall check --fix` gives it an id of its own",
             ));
         }
     }

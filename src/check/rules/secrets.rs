@@ -24,7 +24,7 @@ pub(super) fn check(subject: &mut Subject) {
             Rule::Secret,
             secret.span,
             format!("this looks like {}", secret.kind),
-            "revoke it now, since Git keeps what was pushed, and write a placeholder such as `<token>`",
+            "revoke it now, since Git keeps what was pushed, and write `<token>` in its place",
         );
     }
 }

@@ -82,7 +82,7 @@ fn retired_successor(entry: EntryRef, successor: EntryRef) -> Option<Finding> {
         &entry,
         Field::SupersededBy,
         Rule::RetiredSuccessor,
-        format!("this chain ends at {}, which is retired", successor.path()),
+        format!("readers of this entry are sent on to {}, which is retired", successor.path()),
         "point to a live entry with `pitfall supersede`, or remove this line and retire this one too",
     ))
 }

@@ -21,7 +21,7 @@ use crate::git::{self, Git};
 use crate::registry::Registry;
 use crate::text;
 
-/// Judge the registry, and report every problem
+/// Check the entries, and report every problem
 #[derive(clap::Args, Default)]
 #[command(after_help = "\
 While you have changed files, warnings about the others are only counted. Errors are always shown.
@@ -33,7 +33,7 @@ Examples:
 pub struct Args {
     /// Report only on these files or folders
     paths: Vec<PathBuf>,
-    /// Judge the change since this branch left REV, by REV's schema and configuration
+    /// Check the change since this branch left REV, by REV's schema and configuration
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// Also show the warnings about files that you have not changed
@@ -214,7 +214,7 @@ impl Report<'_> {
         let findings = self.findings.iter();
         let fixable = findings.filter(|finding| finding.fix.is_some()).count();
         if fixable > 0 {
-            line += &format!(" `pitfall check --fix` mends {fixable}.");
+            line += &format!(" `pitfall check --fix` fixes {fixable}.");
         }
         if self.left_out > 0 {
             let warnings = text::count(self.left_out, "warning");

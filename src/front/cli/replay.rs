@@ -20,7 +20,7 @@ use crate::text;
 const MAX_QUERY_LENGTH: usize = 56;
 const HEADINGS: [&str; 6] = ["verdict", "place", "recall", "nDCG", "MRR", "query"];
 
-/// Tell whether search got better or worse on judged queries
+/// Tell whether search got better or worse on queries whose right answers are known
 #[derive(clap::Args)]
 #[command(after_help = "\
 The baseline is always bm25. A regression in any query exits 1.

@@ -12,7 +12,7 @@ fn concise_output_is_one_line_for_each_finding() {
     pitfalls/git/trap-1.md:9:6: error: `fix` is empty (say what to do about it) [empty-value]
     pitfalls/git/trap-2.md:10:16: warning: other YAML readers take `4.10` for a number (write it as "4.10") [yaml-ambiguous]
     "#);
-    assert_snapshot!(ran.err, @r"Checked 2 entries: 1 error and 1 warning. `pitfall check --fix` mends 1.");
+    assert_snapshot!(ran.err, @r"Checked 2 entries: 1 error and 1 warning. `pitfall check --fix` fixes 1.");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn warnings_about_files_that_the_author_has_not_changed_are_only_counted() {
        |
        = help: write it as "4.10" (`--fix` does this)
 
-    Checked 3 entries: 1 warning. `pitfall check --fix` mends 1.
+    Checked 3 entries: 1 warning. `pitfall check --fix` fixes 1.
     Left out 2 warnings about files that you have not changed; `--all` shows every one.
     "#);
     sandbox.run(&["check", "--all"]).says("3 warnings");

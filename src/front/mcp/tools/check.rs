@@ -38,7 +38,7 @@ struct Checked {
 impl Tool for CheckPitfall {
     const NAME: &str = "check_pitfall";
     const DESCRIPTION: &str =
-        "Judge an entry's text as its pull request would be judged. Nothing is written.";
+        "Check an entry's text as its pull request would be checked. Nothing is written.";
     const ACCESS: Access = Access::Reads;
 
     fn call(self, context: &mut Context) -> Result<impl Serialize> {
