@@ -80,6 +80,8 @@ fn a_guess_that_comes_close_says_what_differs() {
 
     guess  00000001  Trap A0001 B0001 D0001 F0001
            close to line 1, but the errors differ in `__dirname`
+
+    To start an entry for it: COMMAND 2>&1 | pitfall new --from -
     ");
 }
 

@@ -24,7 +24,12 @@ pub(super) fn file_name(subject: &mut Subject) {
         better = text::slug(entry.title(), MAX_SUGGESTED_SLUG);
     }
     let help = format!("rename it to `{better}.md`: lower-case letters, digits and hyphens");
-    subject.report(Rule::FileName, 0..0, "the file's name would not work in every address and on every system", help);
+    subject.report(
+        Rule::FileName,
+        0..0,
+        "the file's name would not work in every address and on every system",
+        help,
+    );
 }
 
 /// Neither the folder nor the file has a name that Windows reserves.

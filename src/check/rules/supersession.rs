@@ -82,7 +82,10 @@ fn retired_successor(entry: EntryRef, successor: EntryRef) -> Option<Finding> {
         &entry,
         Field::SupersededBy,
         Rule::RetiredSuccessor,
-        format!("readers of this entry are sent on to {}, which is retired", successor.path()),
+        format!(
+            "readers of this entry are sent on to {}, which is retired",
+            successor.path()
+        ),
         "point to a live entry with `pitfall supersede`, or remove this line and retire this one too",
     ))
 }

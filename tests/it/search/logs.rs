@@ -64,5 +64,8 @@ fn matching_line(log: &str) -> Option<u64> {
 #[test]
 fn a_long_log_that_passed_gets_no_guesses() {
     let ran = Sandbox::with(&[FIELDS]).feed(&["search", "-"], log(40, &["BUILD SUCCESS"]));
-    assert_eq!(ran.exits(0).out, "Nothing known matches.\n");
+    assert_eq!(
+        ran.exits(0).out,
+        "Nothing known matches.\nTo start an entry for it: COMMAND 2>&1 | pitfall new --from -\n"
+    );
 }
