@@ -46,12 +46,12 @@ impl Terminal {
 
     /// Asks for one line. Enter alone takes the `proposal`, which may be empty.
     pub(super) fn line(&self, question: &str, proposal: &str) -> Result<String> {
-        let question = match proposal {
+        let prompt = match proposal {
             "" => question.to_owned(),
             _ => format!("{question} [{proposal}]"),
         };
         let input = Input::<String>::new()
-            .with_prompt(text::harmless(&question))
+            .with_prompt(text::harmless(&prompt))
             .default(proposal.to_owned())
             .show_default(false)
             .report(false);
@@ -59,7 +59,7 @@ impl Terminal {
         self.discard_unread();
         let answer = answer.trim();
         self.screen
-            .write_line(&text::harmless(&format!("> {answer}")))?;
+            .write_line(&text::harmless(&format!("{question}: {answer}")))?;
         Ok(answer.to_owned())
     }
 
