@@ -300,6 +300,18 @@ mod tests {
     }
 
     #[test]
+    fn a_field_in_braces_is_unset_with_one_comma() {
+        for (key, left) in [
+            ("a", "{b: 2, c: 3}"),
+            ("b", "{a: 1, c: 3}"),
+            ("c", "{a: 1, b: 2}"),
+        ] {
+            let edited = apply_to("---\n{a: 1, b: 2, c: 3}\n---\n", Edit::Unset(Key::new(key)));
+            assert_eq!(edited.unwrap(), format!("---\n{left}\n---\n"));
+        }
+    }
+
+    #[test]
     fn removing_the_only_item_leaves_an_empty_list() {
         let edited = apply_to("---\ntags:\n- a\n---\n", Edit::remove(Field::Tags, "a")).unwrap();
         assert_eq!(edited, "---\ntags: []\n---\n");

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::base::source::{self, Span};
 use crate::entry::file::Entry;
-use crate::entry::yaml::{Node, write};
+use crate::entry::yaml::{Node, Pair, write};
 
 /// The frontmatter of an entry that has it in braces.
 pub(super) struct Flow<'e> {
@@ -41,6 +41,19 @@ impl<'e> Flow<'e> {
             (end..end, format!(",\n{margin}{field}"))
         } else {
             (end..end, format!(", {field}"))
+        }
+    }
+
+    /// A field, with the comma that parts it from the next or, if it is the last, from the one before.
+    pub(super) fn span_with_comma(&self, field: &Pair) -> Span {
+        let start = field.key_span.start;
+        let fields = self.root.pairs();
+        let next = fields.iter().find(|other| other.key_span.start > start);
+        let previous = fields.iter().rfind(|other| other.key_span.start < start);
+        match (previous, next) {
+            (_, Some(next)) => start..next.key_span.start,
+            (Some(previous), None) => previous.value.span.end..field.value.span.end,
+            (None, None) => start..self.root.span.end - 1,
         }
     }
 

@@ -84,6 +84,9 @@ impl Splice {
 
     /// Takes a field's lines out.
     pub fn remove_field(entry: &Entry, field: &yaml::Pair) -> Self {
+        if let Some(flow) = Flow::of(entry) {
+            return Self::delete(flow.span_with_comma(field));
+        }
         let text = entry.source.text.as_str();
         let value_end = field.value.span.end.max(field.key_span.end);
         let last_line = text[..value_end].trim_end().len();
