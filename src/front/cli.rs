@@ -28,6 +28,7 @@ mod serve;
 mod show;
 mod spool;
 mod stale;
+mod terminal;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -55,12 +55,7 @@ impl Changes {
     }
 
     /// Prints the entries that were written, or that would be.
-    pub(super) fn print(
-        &self,
-        context: &Context,
-        files: &[FileChange],
-        remarks: &[String],
-    ) -> Result<()> {
+    fn print(&self, context: &Context, files: &[FileChange], remarks: &[String]) -> Result<()> {
         let changed: Vec<Changed> = files.iter().filter_map(changed).collect();
         if self.output.is_json() {
             return context.console.json(Record {

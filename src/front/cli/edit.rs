@@ -1,6 +1,6 @@
 //! `pitfall edit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,13 +9,16 @@ use super::changes::Changes;
 use super::context::Context;
 use super::exit::Exit;
 use super::input;
-use crate::base::refusal::refuse;
-use crate::base::{date, encoding, limits};
+use super::terminal::{self, Terminal};
+use crate::base::refusal::{Refusal, refuse};
+use crate::base::{date, encoding, files, limits};
 use crate::check::Options;
-use crate::entry::Entry;
+use crate::entry::path::is_slug;
+use crate::entry::{Entry, EntryPath, Field};
 use crate::front::bot::amendment::{Amended, Amendment, Verb};
 use crate::plan::lifecycle::{Planned, Request, Rewrite, Step};
-use crate::registry::Registry;
+use crate::registry::{EntryRef, Registry};
+use crate::text::quote;
 
 /// Change an entry's fields or body, and set `updated`
 #[derive(clap::Args)]
@@ -53,12 +56,75 @@ impl Args {
         let entry = registry.find(&self.id)?;
         let amendments = self.amendments(context)?;
         if amendments.is_empty() {
-            refuse!(
-                "say what to change, as with --set FIELD VALUE; an editor opens only on a terminal"
-            );
+            return self.run_in_editor(context, entry);
         }
         let amended = Amended::plan(entry, &registry, &amendments, date::today()?)?;
-        let Planned { plan, remarks } = self.plan(&registry, amended.new)?;
+        let Planned { plan, remarks } = plan(&registry, &self.id, entry, amended.new)?;
+        self.changes.make(context, &plan.files(), &remarks)
+    }
+
+    /// Has the person edit a copy of the entry, which is kept if it does not reach the registry.
+    fn run_in_editor(&self, context: &Context, entry: EntryRef) -> Result<Exit> {
+        let (Some(person), Some(editor)) = (Terminal::open(), terminal::chosen_editor()) else {
+            refuse!(
+                "say what to change, as with --set FIELD VALUE, or set EDITOR and run this on a terminal"
+            );
+        };
+        // Such a file may not have been read whole, so a copy of its text could lose some of it.
+        if let Some(problem) = entry.problems.first() {
+            refuse!(
+                "open the file itself, and fix this first: {}",
+                problem.sentence()
+            );
+        }
+        let mut folder = tempfile::Builder::new().prefix("pitfall-").tempdir()?;
+        let copy = folder.path().join(format!("{}.md", entry.slug()));
+        files::replace(&copy, entry.source.text.as_bytes())?;
+
+        let result = loop {
+            if let Err(error) = person.edit(&editor, &copy) {
+                break Err(error.context(format!("cannot edit with {}", quote(&editor))));
+            }
+            let result = self.save(context, entry, &copy);
+            let Some(refusal) = result
+                .as_ref()
+                .err()
+                .and_then(|error| error.downcast_ref::<Refusal>())
+            else {
+                break result;
+            };
+            context.console.note(&format!("error: {refusal}"));
+            if !person.confirm("Edit it again?", true).unwrap_or(false) {
+                break Ok(Exit::Findings);
+            }
+        };
+        let is_touched =
+            std::fs::read(&copy).is_ok_and(|text| text != entry.source.text.as_bytes());
+        if is_touched && (self.changes.dry_run || !matches!(result, Ok(Exit::Done))) {
+            folder.disable_cleanup(true);
+            let place = copy.display();
+            context
+                .console
+                .note(&format!("The entry is unchanged. Your text is in {place}."));
+        }
+        result
+    }
+
+    /// Checks and writes the edited copy. The registry is read again, since the entry may have
+    /// changed while the editor was open.
+    fn save(&self, context: &Context, entry: EntryRef, copy: &Path) -> Result<Exit> {
+        let text = input::text_of(
+            copy,
+            files::read_text(copy, limits::ENTRY)?,
+            context.console,
+        );
+        if text == entry.source.text {
+            context.console.note("Nothing was changed.");
+            return Ok(Exit::Done);
+        }
+        let registry = Arc::new(context.registry()?);
+        let wanted = in_its_category(entry.with_text(text), &registry);
+        let Planned { plan, remarks } = plan(&registry, &self.id, entry, wanted)?;
         self.changes.make(context, &plan.files(), &remarks)
     }
 
@@ -86,15 +152,26 @@ impl Args {
         }
         Ok(amendments)
     }
+}
 
-    /// Placeholders pass, so that a new entry can be filled in one field at a time.
-    fn plan(&self, registry: &Arc<Registry>, wanted: Entry) -> Result<Planned> {
-        let today = date::today()?;
-        let request = Request {
-            entries: vec![self.id.clone()],
-            step: Step::Edit(Rewrite::new(registry.find(&self.id)?, wanted, today)),
-            by: String::new(),
-        };
-        request.plan_with(registry, Options { today, draft: true })
+/// Placeholders pass, so that a new entry can be filled in one field at a time.
+fn plan(registry: &Arc<Registry>, name: &str, old: EntryRef, wanted: Entry) -> Result<Planned> {
+    let today = date::today()?;
+    let request = Request {
+        entries: vec![name.to_owned()],
+        step: Step::Edit(Rewrite::new(old, wanted, today)),
+        by: String::new(),
+    };
+    request.plan_with(registry, Options { today, draft: true })
+}
+
+/// The entry in the folder that its `category` names. Where it cannot go there, the check says so.
+fn in_its_category(entry: Entry, registry: &Registry) -> Entry {
+    let category = entry.text(Field::Category);
+    match EntryPath::new(category, entry.slug()) {
+        Some(path) if is_slug(category) && registry.by_path(&path).is_none() => {
+            Entry::parse(path, &entry.source.text)
+        }
+        _ => entry,
     }
 }

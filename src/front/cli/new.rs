@@ -3,7 +3,6 @@
 mod answers;
 mod interview;
 mod known;
-mod terminal;
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -14,13 +13,13 @@ use serde::Serialize;
 
 use self::answers::Answers;
 use self::interview::Interview;
-use self::terminal::Terminal;
 use super::check;
 use super::console::Console;
 use super::context::Context;
 use super::exit::Exit;
 use super::input::read_output;
 use super::output::Output;
+use super::terminal::{self, Terminal};
 use crate::base::refusal::refuse;
 use crate::base::{date, files};
 use crate::check::Verdict;
@@ -211,8 +210,7 @@ fn warn_of_category(path: &EntryPath, registry: &Registry, console: Console) {
 
 /// Whether the person has an editor, wanted the file opened in it, and is done with it.
 fn offer_editor(person: &Terminal, file: &Path, console: Console) -> Result<bool> {
-    let mut named = ["VISUAL", "EDITOR"].into_iter().flat_map(std::env::var);
-    let Some(editor) = named.find(|editor| !editor.trim().is_empty()) else {
+    let Some(editor) = terminal::chosen_editor() else {
         return Ok(false);
     };
     let name = text::quote(&editor);

@@ -251,7 +251,7 @@ fn refused_flags_change_nothing() {
             .err
     });
     assert_snapshot!(refusals.concat(), @r"
-    error: say what to change, as with --set FIELD VALUE; an editor opens only on a terminal
+    error: say what to change, as with --set FIELD VALUE, or set EDITOR and run this on a terminal
     error: every entry has `fix`; change it with `--set fix VALUE`
     error: `fix` is not a list; use `--set`, or `--unset` to remove it
     error: there is no field `fxi`; did you mean `fix`?
@@ -259,7 +259,7 @@ fn refused_flags_change_nothing() {
     error: `title` holds one line, and the value has more; write it on one line
     error: `verified_count` cannot be set by hand; counts rise with `verify`, and ids never change
     error: `trap-1` says so already, so nothing was changed
-    error: the result would fail `pitfall check`: pitfalls/git/trap-1.md:8:6: this looks like a GitHub token (revoke it now, since Git keeps what was pushed, and write a placeholder such as `<token>`)
+    error: the result would fail `pitfall check`: pitfalls/git/trap-1.md:8:6: this looks like a GitHub token (revoke it now, since Git keeps what was pushed, and write `<token>` in its place)
     ");
     assert_eq!(sandbox.read(FIRST), entry(1, ""));
 }

@@ -7,8 +7,8 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 
 use super::answers::Answers;
-use super::terminal::Terminal;
 use crate::front::cli::console::Console;
+use crate::front::cli::terminal::Terminal;
 use crate::plan::Suggestion;
 use crate::registry::Registry;
 use crate::text;

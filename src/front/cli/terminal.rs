@@ -22,6 +22,12 @@ const TYPING_PAUSE: Duration = Duration::from_millis(60);
 const CTRL_D: char = '\u{4}';
 const NO_ANSWER: &str = "cannot read an answer from the terminal";
 
+/// The command line of the editor that the person has chosen, if they have.
+pub(super) fn chosen_editor() -> Option<String> {
+    let mut named = ["VISUAL", "EDITOR"].into_iter().flat_map(std::env::var);
+    named.find(|editor| !editor.trim().is_empty())
+}
+
 /// A terminal with a person at it.
 pub(super) struct Terminal {
     screen: Term,
