@@ -118,7 +118,7 @@ fn take_back_from_draft(
         draft: &Draft::of_pull(&remote, twin),
         thread: &mut thread,
     };
-    run.write("took the reports back", || twin.give_back(&own))?;
+    run.write("moved the reports back", || twin.give_back(&own))?;
     Ok(format!(
         "Its symptoms and reports are taken out of #{number}."
     ))
