@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::fixture::entry_path;
 use super::{entries, reports, scanners};
 use crate::entry::edit::Edit;
+use crate::entry::withdrawal::Note;
 use crate::entry::{Entry, Field, yaml};
 
 #[rustfmt::skip]
@@ -97,6 +98,21 @@ proptest! {
         failure_persistence: None,
         ..Config::default()
     })]
+
+    #[test]
+    fn a_note_of_withdrawal_is_read_back_and_removed(
+        layout in select(LAYOUTS),
+        body in text(),
+        reason in text(),
+    ) {
+        let reason = crate::text::one_line(&format!("Because {reason}"));
+        let note = Note { reason: Some(&reason), earlier_status: None };
+        let entry = Entry::parse(entry_path(), format!("{layout}\n{body}"));
+        let withdrawn = entry.apply(&[Edit::Section(note.to_string())]).unwrap();
+        let (read, rest) = Note::split(withdrawn.body()).unwrap();
+        prop_assert_eq!(read, note);
+        prop_assert_eq!(rest.trim(), entry.body().trim());
+    }
 
     #[test]
     fn fixing_is_idempotent(title in text(), symptom in text(), tag in text(), body in text()) {

@@ -14,6 +14,7 @@ const COMMANDS: &[&str] = &[
     "merge",
     "reject No.",
     "duplicate trap-1",
+    "edit trap-1\n/pitfall set fix Go.",
     "supersede trap-1 trap-2",
     "retire trap-1",
     "verify trap-1",
@@ -59,6 +60,6 @@ fn a_command_s_cost_does_not_grow_with_the_registry() {
     assert_eq!(small, costs(150));
     insta::assert_snapshot!(
         small,
-        @"help 4, search 5, check 11, set 15, ready 13, merge 12, reject 10, duplicate 18, supersede 14, retire 14, verify 14, refute 14, ack-unsafe 11"
+        @"help 4, search 5, check 11, set 15, ready 13, merge 12, reject 10, duplicate 18, edit 14, supersede 14, retire 14, verify 14, refute 14, ack-unsafe 11"
     );
 }
