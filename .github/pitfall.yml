@@ -12,7 +12,7 @@ version: 1
 # stale:
 #   days: 180
 #   refutations: 2
-#   since: 2026-01-31         # the day that older entries moved in; unset by default
+#   # since: 2026-01-31       # the day that older entries moved in; unset by default
 
 # intake:
 #   routing: error            # or fingerprint, to leave the words out of it
