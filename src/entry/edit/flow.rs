@@ -52,7 +52,11 @@ impl<'e> Flow<'e> {
         let previous = fields.iter().rfind(|other| other.key_span.start < start);
         match (previous, next) {
             (_, Some(next)) => start..next.key_span.start,
-            (Some(previous), None) => previous.value.span.end..field.value.span.end,
+            (Some(previous), None) => {
+                // The space before the comma stays, since `key:,` is not an empty value to every reader.
+                let between = &self.file[previous.value.span.end..start];
+                start - between.trim_start_matches(' ').len()..field.value.span.end
+            }
             (None, None) => start..self.root.span.end - 1,
         }
     }
