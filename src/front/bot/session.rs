@@ -128,7 +128,9 @@ impl<'a> Session<'a> {
         let pull = self.pull.insert(pull);
         match pull.review.pull.state {
             PullState::Open => Ok(pull),
-            PullState::Merged => refuse!("this pull request is merged already; to change its entry, comment `/pitfall edit ID` with `set` lines under it"),
+            PullState::Merged => refuse!(
+                "this pull request is merged already; to change its entry, comment `/pitfall edit ID` with `set` lines under it"
+            ),
             PullState::Closed => {
                 refuse!("this pull request is closed; comment `/pitfall reopen` first")
             }
@@ -163,7 +165,9 @@ impl<'a> Session<'a> {
 
     fn load_pull(&mut self) -> Result<CommentedPull<'a>> {
         if !self.posted.is_on_pull {
-            refuse!("this command works on a pull request; comment there, or on a merged entry start with `/pitfall edit ID`");
+            refuse!(
+                "this command works on a pull request; comment there, or on a merged entry start with `/pitfall edit ID`"
+            );
         }
         let remote = self.remote()?.clone();
         let pull = self.connection.client.pull(self.posted.number)?;

@@ -65,7 +65,9 @@ impl Args {
 
     /// Has the person edit a copy of the entry, which is kept if it does not reach the registry.
     fn run_in_editor(&self, context: &Context, entry: EntryRef) -> Result<Exit> {
-        let (Some(person), Some(editor)) = (Terminal::open(), terminal::chosen_editor()) else {
+        let (Some(person), Some(editor)) =
+            (Terminal::open(context.console), terminal::chosen_editor())
+        else {
             refuse!(
                 "say what to change, as with --set FIELD VALUE, or set EDITOR and run this on a terminal"
             );

@@ -76,7 +76,7 @@ impl Args {
         let root = context.root()?;
         let registry = Arc::new(Registry::load(&root)?);
         let from = from.or(take_standard_input(&mut answers.symptoms));
-        let terminal = Terminal::open();
+        let terminal = Terminal::open(console);
         let way = match (&from, &terminal) {
             (Some(file), _) => Way::Output(file),
             _ if answers.has_name() => Way::Flags,

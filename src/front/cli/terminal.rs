@@ -1,25 +1,25 @@
 //! Asking the person at the terminal, and opening their editor.
-//!
-//! What they paste must be read to its end, or their shell would run the rest. Not every terminal
-//! marks a paste, so none is asked to: a pasted line break is told from a typed one by its speed.
+
+mod paragraphs;
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use dialoguer::console::{Key, Term};
-use dialoguer::{Confirm, Input};
+use rustyline::error::ReadlineError;
+use rustyline::history::MemHistory;
+use rustyline::{Behavior, Cmd, Config, Editor, Helper, KeyEvent};
 
+use self::paragraphs::Paragraphs;
+use crate::base::refusal::refuse;
+use crate::front::cli::console::Console;
 use crate::text::{self, invisible, terminal};
 
 /// The terminal's input, by a name that holds when standard input is a pipe.
 const KEYBOARD: &str = if cfg!(windows) { "CONIN$" } else { "/dev/tty" };
-/// The keys of a paste follow each other faster than this, and a person's do not.
-const TYPING_PAUSE: Duration = Duration::from_millis(60);
-const CTRL_D: char = '\u{4}';
+const CANCELLED: &str = "stopped, as you asked";
 const NO_ANSWER: &str = "cannot read an answer from the terminal";
 
 /// The command line of the editor that the person has chosen, if they have.
@@ -30,16 +30,15 @@ pub(super) fn chosen_editor() -> Option<String> {
 
 /// A terminal with a person at it.
 pub(super) struct Terminal {
-    screen: Term,
+    console: Console,
     /// Where their keys come from, if not from standard input.
     keyboard: Option<File>,
 }
 
 impl Terminal {
     /// `None` if nobody would see a question, or could answer it.
-    pub(super) fn open() -> Option<Self> {
-        let screen = Term::stderr();
-        if !screen.is_term() {
+    pub(super) fn open(console: Console) -> Option<Self> {
+        if !io::stderr().is_terminal() {
             return None;
         }
         let keyboard = if io::stdin().is_terminal() {
@@ -47,79 +46,54 @@ impl Terminal {
         } else {
             Some(File::options().read(true).write(true).open(KEYBOARD).ok()?)
         };
-        Some(Self { screen, keyboard })
+        Some(Self { console, keyboard })
     }
 
     /// Asks for one line. Enter alone takes the `proposal`, which may be empty.
     pub(super) fn line(&self, question: &str, proposal: &str) -> Result<String> {
         let prompt = match proposal {
-            "" => question.to_owned(),
-            _ => format!("{question} [{proposal}]"),
+            "" => format!("{question}: "),
+            _ => format!("{question} [{proposal}]: "),
         };
-        let input = Input::<String>::new()
-            .with_prompt(text::harmless(&prompt))
-            .default(proposal.to_owned())
-            .show_default(false)
-            .report(false);
-        let answer = input.interact_text_on(&self.screen).context(NO_ANSWER)?;
-        self.discard_unread();
-        let answer = answer.trim();
-        self.screen
-            .write_line(&text::harmless(&format!("{question}: {answer}")))?;
-        Ok(answer.to_owned())
+        let Some(answer) = read(&mut editor::<()>()?, &text::harmless(&prompt))? else {
+            refuse!("{CANCELLED}");
+        };
+        let first_line = answer.lines().next().unwrap_or_default().trim();
+        Ok(if first_line.is_empty() {
+            proposal
+        } else {
+            first_line
+        }
+        .to_owned())
     }
 
     /// Asks for any number of lines, typed or pasted, up to a typed empty line or Ctrl-D.
     pub(super) fn lines(&self, question: &str) -> Result<String> {
-        self.screen
-            .write_line(&format!("\n{question} Press Enter twice when done."))?;
-        let mut answer = String::new();
-        loop {
-            let waiting_since = Instant::now();
-            let key = self.screen.read_key().context(NO_ANSWER)?;
-            let is_typed = waiting_since.elapsed() >= TYPING_PAUSE;
-            match key {
-                Key::Enter if is_typed && answer.ends_with('\n') => break,
-                Key::Char(CTRL_D) => break self.screen.write_line("")?,
-                key => self.press(key, &mut answer)?,
-            }
-        }
-        self.discard_unread();
-        let visible = invisible::strip(&terminal::strip_escapes(&answer));
+        self.console.note("");
+        self.console
+            .note(&format!("{question} Press Enter twice when done."));
+        let mut editor = editor()?;
+        editor.set_helper(Some(Paragraphs::default()));
+        editor.bind_sequence(KeyEvent::ctrl('D'), Cmd::AcceptLine);
+        editor.bind_sequence(KeyEvent::from('\t'), Cmd::Insert(1, "\t".to_owned()));
+        let answer = read(&mut editor, "")?;
+        let answer = answer.or_else(|| editor.helper().map(Paragraphs::so_far));
+        let visible = invisible::strip(&terminal::strip_escapes(&answer.unwrap_or_default()));
         Ok(visible.trim_start_matches('\n').trim_end().to_owned())
-    }
-
-    /// Does to an answer, and to the screen, what a key asks for.
-    fn press(&self, key: Key, answer: &mut String) -> io::Result<()> {
-        let typed = match key {
-            Key::Enter => '\n',
-            Key::Tab => '\t',
-            Key::Char(typed) if !typed.is_control() => typed,
-            Key::Backspace if !answer.is_empty() && !answer.ends_with('\n') => {
-                answer.pop();
-                return self.screen.clear_chars(1);
-            }
-            // The rest of a pasted colour code follows as letters, and goes along with its start.
-            Key::UnknownEscSeq(start) => {
-                answer.push('\x1b');
-                answer.extend(start);
-                return Ok(());
-            }
-            _ => return Ok(()),
-        };
-        answer.push(typed);
-        self.screen.write_str(&typed.to_string())
     }
 
     /// Asks for a yes or a no.
     pub(super) fn confirm(&self, question: &str, usual_answer: bool) -> Result<bool> {
-        let confirm = Confirm::new()
-            .with_prompt(text::harmless(question))
-            .default(usual_answer)
-            .wait_for_newline(true);
-        let answer = confirm.interact_on(&self.screen).context(NO_ANSWER)?;
-        self.discard_unread();
-        Ok(answer)
+        let choices = if usual_answer { "[Y/n]" } else { "[y/N]" };
+        loop {
+            let answer = self.line(&format!("{question} {choices}"), "")?;
+            match answer.to_lowercase().as_str() {
+                "" => return Ok(usual_answer),
+                "y" | "yes" => return Ok(true),
+                "n" | "no" => return Ok(false),
+                _ => {}
+            }
+        }
     }
 
     /// Opens a file with an editor's command line, such as `code --wait`, and waits for it.
@@ -135,10 +109,23 @@ impl Terminal {
         ensure!(status.success(), "it ended with {status}");
         Ok(())
     }
+}
 
-    /// Drops what came after an answer, as the rest of a paste does where one line was asked for.
-    fn discard_unread(&self) {
-        #[cfg(unix)]
-        let _ = rustix::termios::tcflush(io::stderr(), rustix::termios::QueueSelector::IFlush);
+fn editor<H: Helper>() -> Result<Editor<H, MemHistory>> {
+    let config = Config::builder().behavior(Behavior::PreferTerm).build();
+    Editor::with_history(config, MemHistory::new()).context(NO_ANSWER)
+}
+
+/// One answer, or `None` at the end of the input.
+fn read<H: Helper>(editor: &mut Editor<H, MemHistory>, prompt: &str) -> Result<Option<String>> {
+    let answer = editor.readline(prompt);
+    // The person's shell would run whatever is left of a paste.
+    #[cfg(unix)]
+    let _ = rustix::termios::tcflush(io::stderr(), rustix::termios::QueueSelector::IFlush);
+    match answer {
+        Ok(answer) => Ok(Some(answer)),
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(ReadlineError::Interrupted) => refuse!("{CANCELLED}"),
+        Err(error) => Err(error).context(NO_ANSWER),
     }
 }

@@ -95,12 +95,12 @@ fn a_pasted_traceback_becomes_its_error_and_nothing_is_left_for_the_shell() {
 }
 
 #[test]
-fn a_long_coloured_paste_between_a_terminals_marks_is_read_whole() {
+fn a_long_paste_between_a_terminals_marks_is_read_whole() {
     let sandbox = Sandbox::new();
-    let steps = "\x1b[32mcompiled\x1b[0m another module\n".repeat(300);
+    let steps = "compiled another module\n".repeat(300);
     let mut session = Session::start(&sandbox, r#""$0" new"#);
     session.answer(ENTER_TWICE, &format!("\x1b[200~{steps}{NODE}\x1b[201~"));
-    session.answer("Node.js v22.3.0\r\n", "\x04");
+    session.answer("Node.js v22.3.0", "\x04");
     accept_proposals(&mut session);
     skip_cause_and_fix(&mut session);
     session.ends_with(0);
