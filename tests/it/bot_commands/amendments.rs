@@ -70,7 +70,7 @@ fn a_dangerous_fix_is_refused() {
 fn a_secret_is_refused_and_not_repeated() {
     assert_snapshot!(
         refusal(&format!("/pitfall set fix Use {TOKEN}")),
-        @"`set fix`: **Not done.** Nothing was changed, because this looks like a GitHub token (revoke it now, since Git keeps what was pushed, and write a placeholder such as `<token>`)."
+        @"`set fix`: **Not done.** Nothing was changed, because this looks like a GitHub token (revoke it now, since Git keeps what was pushed, and write `<token>` in its place)."
     );
 }
 
