@@ -49,6 +49,7 @@ impl Advice {
         let mut words = FxHashSet::default();
         for text in texts {
             words.extend(Signature::of_any_length(text).keys().map(str::to_owned));
+            words.extend(module_names(text));
         }
         // One letter is a variable in anybody's example.
         words.retain(|word| word.len() > 1);
@@ -174,6 +175,18 @@ impl Term {
             self.token.weight()
         }
     }
+}
+
+/// The modules that a text names indirectly: as their package `a-b`, or as the start of `a.b`.
+fn module_names(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
+    words.filter_map(|word| {
+        let word = word.trim_matches(['-', '.']);
+        let start = word.split('.').next()?;
+        let is_indirect = start.len() < word.len() || start.contains('-');
+        let name = Token::new(&start.replace('-', "_"), Kind::Name);
+        is_indirect.then(|| name.key().to_owned())
+    })
 }
 
 /// The number of plain words before the first colon, if they are few and the rest can stand alone.

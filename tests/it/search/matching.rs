@@ -62,6 +62,14 @@ cases! {
         "rsync: failed to connect to 10.0.0.7 port 873 after 3021 ms, see /var/log/a/9f3c21ab", fix "Open the port.",
         same ["rsync: failed to connect to 192.168.1.20 port 8730 after 12 ms, see C:\\logs\\b\\77aa01fe"],
         other ["rsync: failed to set times on /var/log/a/9f3c21ab"];
+    a_module_is_named_by_its_package:
+        "ModuleNotFoundError: No module named 'shop_tools'", fix "Install shop-tools.",
+        same ["ModuleNotFoundError: No module named 'shop_tools'"],
+        other ["ModuleNotFoundError: No module named 'yaml'"];
+    a_module_is_named_by_the_start_of_an_import:
+        "ModuleNotFoundError: No module named 'distutils'", fix "Replace `distutils.version` with `packaging`.",
+        same ["ModuleNotFoundError: No module named 'distutils'"],
+        other ["ModuleNotFoundError: No module named 'imp'"];
     a_value_that_the_fix_does_not_name_is_an_example:
         "TypeError: 'tuple' object does not support item assignment", fix "Copy it to a list.",
         same ["TypeError: 'str' object does not support item assignment"],
