@@ -242,3 +242,14 @@ fn of_several_answers_the_wrong_one_has_to_be_named() {
     assert_says(&reply, "now a draft entry");
     assert_eq!(github.hub().pulls(), 2);
 }
+
+#[test]
+fn split_on_an_issue_gives_a_draft_after_the_other_has_been_merged() {
+    let github = start_anew();
+    let error = "TypeError: load_part1 is not a function in store_part1";
+    let draft = github.open_issue_as("alice", numbered(1)) + 1;
+    let issue = github.open_issue_as("bob", form([error, "", "", ""]));
+    let finish = "/pitfall set root_cause It moved.\n/pitfall set fix Upgrade.\n/pitfall ready\n/pitfall merge";
+    assert_says(&github.say(draft, finish), "Merged");
+    assert_says(&github.say(issue, "/pitfall split"), "now a draft entry");
+}

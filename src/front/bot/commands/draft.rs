@@ -17,10 +17,15 @@ pub(super) const DRAFT: Command = Command {
         "[not ID]",
         "Make a draft of this issue, also if it was skipped or the answer was wrong",
     ),
-    handler: Handler::Run(draft),
+    handler: Handler::Run(|session, arguments| draft(session, arguments, false)),
 };
 
-pub(super) fn draft(session: &mut Session, arguments: Arguments) -> Result<String> {
+/// Asks for a draft of the issue. An insistent request is answered with no entry and no other draft.
+pub(super) fn draft(
+    session: &mut Session,
+    arguments: Arguments,
+    is_insistent: bool,
+) -> Result<String> {
     let not = match (arguments.words(), arguments.words()) {
         (Ok([]), _) => None,
         (_, Ok([not, name])) if not.eq_ignore_ascii_case("not") => {
@@ -43,6 +48,7 @@ pub(super) fn draft(session: &mut Session, arguments: Arguments) -> Result<Strin
         issue: &issue,
         thread: &session.thread,
         outsider,
+        is_insistent,
         not,
     };
     request.carry_out(session.connection)

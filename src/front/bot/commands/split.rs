@@ -28,7 +28,7 @@ pub(super) const SPLIT: Command = Command {
 fn split(session: &mut Session, arguments: Arguments) -> Result<String> {
     let Some(pull) = session.connection.client.find_pull(session.number())? else {
         // The issue has the whole report, of which a draft quotes only the words.
-        return draft::draft(session, arguments);
+        return draft::draft(session, arguments, true);
     };
     let name = match arguments.words() {
         Ok([]) => None,

@@ -27,6 +27,8 @@ pub(in crate::front::bot) struct DraftRequest<'a> {
     pub thread: &'a Thread,
     /// Who asks, unless it is a maintainer. The draft counts against their share.
     pub outsider: Option<Login>,
+    /// Whether even an answer that the issue has not had yet is wrong.
+    pub is_insistent: bool,
     /// The answer that is wrong, if they say which.
     pub not: Option<Answered>,
 }
@@ -140,12 +142,13 @@ impl DraftRequest<'_> {
         Ok(())
     }
 
-    /// Whether one of the bot's comments on the issue links to this.
+    /// Whether the asker knows of this answer, as when one of the bot's comments on the issue links to it.
     fn was_told(&self, address: &str) -> bool {
-        self.thread.own().iter().any(|own| {
-            let mut continuations = own.comment.text().split(address).skip(1);
-            continuations.any(|rest| !rest.starts_with(char::is_alphanumeric))
-        })
+        self.is_insistent
+            || self.thread.own().iter().any(|own| {
+                let mut continuations = own.comment.text().split(address).skip(1);
+                continuations.any(|rest| !rest.starts_with(char::is_alphanumeric))
+            })
     }
 
     /// Publishes one problem, and gives the answer or else why it has to be asked for again.
