@@ -15,7 +15,7 @@ use super::confirmations;
 use super::file::Entry;
 use super::yaml::{self, Kind, Node, Style};
 use crate::base::refusal::refuse;
-use crate::text::{markdown, quote};
+use crate::text::{closest, markdown, quote};
 
 pub use key::Key;
 
@@ -150,11 +150,17 @@ fn add(entry: &Entry, key: &str, item: &Value) -> Result<Entry> {
 
 fn remove(entry: &Entry, key: &str, item: &str) -> Result<Entry> {
     let Some((list, index)) = find_item(entry, key, item) else {
-        refuse!(
-            "{} does not list {}; give an item just as the entry has it",
-            quote(key),
-            quote(item)
-        );
+        let list = entry
+            .front
+            .root
+            .get(key)
+            .map(Node::items)
+            .unwrap_or_default();
+        let advice = match closest(item, list.iter().filter_map(Node::text)) {
+            Some(meant) => format!("did you mean {}?", quote(meant)),
+            None => "give an item just as the entry has it".to_owned(),
+        };
+        refuse!("{} does not list {}; {advice}", quote(key), quote(item));
     };
     if list.items().len() == 1 {
         return set(entry, key, &Value::Array(Vec::new()));

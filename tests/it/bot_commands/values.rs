@@ -201,3 +201,24 @@ fn a_pull_request_of_several_entries_takes_the_entry_s_name() {
         json!(["git", "ci", "lock"])
     );
 }
+
+#[test]
+fn names_are_stored_as_names_and_slips_are_told_together() {
+    let github = start();
+    let slips = answer(
+        &github,
+        "/pitfall set severity high\n/pitfall set applies_to.version 2",
+    );
+    assert_says(&slips, "wasted-cycles");
+    assert_says(&slips, "applies_to.version");
+    answer(
+        &github,
+        "/pitfall set tags Python, Pydantic V2\n/pitfall set category Web Apps",
+    );
+    let stored = fields(&github, PULL, "pitfalls/web-apps/new.md");
+    assert_eq!(stored["tags"], json!(["python", "pydantic-v2"]));
+    assert_says(
+        &answer(&github, "/pitfall remove tags pydantic-v"),
+        "did you mean `pydantic-v2`?",
+    );
+}

@@ -15,6 +15,7 @@ use crate::text::quote;
 
 /// How many entries a refusal names.
 const MAX_NAMED_ENTRIES: usize = 10;
+const MAX_NAMED_PROBLEMS: usize = 5;
 
 /// Applies each amendment to the entry that it names, or else to the change's own.
 ///
@@ -103,18 +104,20 @@ pub fn require_no_new_error(change: &Change, files: &[FileChange], today: Date) 
     let after =
         Change::new(change.base().clone(), amended_head).verdict_without_similarity(options);
     let mut known: Vec<&Finding> = before.errors().collect();
+    let mut problems = Vec::new();
     for error in after.errors() {
         // An edit moves lines and even files, so an error is known by its rule and by the
         // text that it points at.
         let is_same = |old: &&Finding| old.rule == error.rule && excerpt(old) == excerpt(error);
         match known.iter().position(is_same) {
-            Some(position) => known.swap_remove(position),
-            None => refuse!(
-                "nothing was changed, because {} ({})",
-                error.message,
-                error.help
-            ),
-        };
+            Some(position) => drop(known.swap_remove(position)),
+            None => problems.push(format!("{} ({})", error.message, error.help)),
+        }
+    }
+    // They are told together, since each slip costs the whole comment again.
+    problems.truncate(MAX_NAMED_PROBLEMS);
+    if !problems.is_empty() {
+        refuse!("nothing was changed, because {}", problems.join(", and "));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::entry::yaml::Node;
 use crate::entry::{Entry, Field, Holds, yaml};
 use crate::plan::draft::FINGERPRINT_LINE;
 use crate::registry::policy::schema::Schema;
-use crate::text::quote;
+use crate::text::{self, quote};
 
 type Edits = Taken<Vec<Edit>>;
 
@@ -39,8 +39,9 @@ impl Request<'_> {
             (target, _) => refuse!(
                 "{} is not a list; use {}, or {} to remove it",
                 quote(&target.name()),
-                self.spelling.command("set"),
-                self.spelling.command("unset")
+                self.spelling
+                    .command(&format!("set {} VALUE", target.name())),
+                self.spelling.command(&format!("unset {}", target.name()))
             ),
         }
     }
@@ -72,6 +73,7 @@ impl Request<'_> {
                 self.spelling.command(&format!("set {key}.NAME VALUE"))
             ),
             (_, Some(Holds::Markdown)) => Taken::all(self.prose()?),
+            _ if key == Field::Category.key() => self.one_line()?.map(|name| as_name(&name)),
             (_, Some(_)) => self.one_line()?,
             // Only the registry's own schema knows the key, so a block may hold several lines.
             (_, None) => self.line_or_block()?,
@@ -92,6 +94,7 @@ impl Request<'_> {
         let current: Vec<&str> = current.collect();
         Ok(self.items()?.map(|typed| {
             let items = distinct_items(&typed, key);
+            let items: Vec<&str> = items.iter().map(String::as_str).collect();
             let is_new = |item: &&str| !current.contains(item);
             let add = |item| Edit::add(Key::new(key), item);
             let remove = |item| Edit::remove(Key::new(key), item);
@@ -153,16 +156,36 @@ fn with_inner(outer: Option<Value>, keys: &[String], text: Option<String>) -> Op
     (!object.is_empty()).then_some(Value::Object(object))
 }
 
-/// The items, each once. Tags may have commas or spaces between them.
-fn distinct_items<'a>(typed: &'a [String], key: &str) -> Vec<&'a str> {
-    let is_separator = |c: char| key == Field::Tags.key() && (c == ',' || c.is_whitespace());
+/// The items, each once.
+fn distinct_items(typed: &[String], key: &str) -> Vec<String> {
     let mut items = Vec::new();
-    for item in typed.iter().flat_map(|text| text.split(is_separator)) {
-        if !item.is_empty() && !items.contains(&item) {
-            items.push(item);
+    for text in typed {
+        let parts = if key == Field::Tags.key() {
+            tags_in(text)
+        } else {
+            vec![text.clone()]
+        };
+        for item in parts {
+            if !item.is_empty() && !items.contains(&item) {
+                items.push(item);
+            }
         }
     }
     items
+}
+
+/// The tags in a text, which has commas between them or else spaces.
+fn tags_in(text: &str) -> Vec<String> {
+    if text.contains(',') {
+        text.split(',').map(as_name).collect()
+    } else {
+        text.split_whitespace().map(as_name).collect()
+    }
+}
+
+/// A tag or a category in lower case, with hyphens for spaces. Any other fault is the check's to explain.
+fn as_name(typed: &str) -> String {
+    text::one_line(typed).to_lowercase().replace(' ', "-")
 }
 
 /// Replaces the body, but for the lines that tie the entry to its reports.
