@@ -89,7 +89,7 @@ fn report(subject: &mut Subject, hazard: Hazard) {
             "`fix_unsafe: true` allows it, and readers are warned; make sure that it is needed";
         subject.warn(rule, hazard.span, message, help);
     } else {
-        let help = format!("{advice}; if the entry must show it, add `fix_unsafe: true`");
+        let help = format!("{advice}; if the entry must show it, set `fix_unsafe` to `true`");
         subject.report(rule, hazard.span, message, help);
     }
 }

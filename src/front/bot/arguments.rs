@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::syntax::Line;
 use super::usage::Usage;
 use crate::base::refusal::{Refusal, refuse};
+use crate::text::quote;
 
 /// How many hex digits may name a commit.
 const COMMIT_DIGITS: std::ops::RangeInclusive<usize> = 7..=64;
@@ -118,7 +119,8 @@ impl<'a> Arguments<'a> {
 pub(super) fn entry_name(word: &str) -> Result<&str> {
     if is_short_number(word.trim_start_matches('#')) {
         refuse!(
-            "a short number does not name an entry; give its file name, or {SHORT_ID_DIGITS} characters of its id"
+            "{} is a short number, which does not name an entry; give its file name, or {SHORT_ID_DIGITS} characters of its id",
+            quote(word)
         );
     }
     Ok(word)

@@ -166,7 +166,7 @@ impl<'a> Session<'a> {
     fn load_pull(&mut self) -> Result<CommentedPull<'a>> {
         if !self.posted.is_on_pull {
             refuse!(
-                "this command works on a pull request; comment there, or on a merged entry start with `/pitfall edit ID`"
+                "this command works on a pull request; comment on the one that you mean, or put `/pitfall edit ID` above `set` lines for a merged entry"
             );
         }
         let remote = self.remote()?.clone();

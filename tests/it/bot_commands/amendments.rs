@@ -46,7 +46,7 @@ fn an_id_cannot_be_set_in_capitals_either() {
 fn one_invalid_item_refuses_the_whole_list() {
     assert_snapshot!(
         refusal("/pitfall add tags lock, Bad_Tag"),
-        @"`add tags`: **Not done.** Nothing was changed, because `tags[3]` is `Bad_Tag`, which is not a valid name (write `bad-tag`)."
+        @"`add tags`: **Not done.** Nothing was changed, because `tags[3]` is `bad_tag`, which is not a valid name (write `bad-tag`)."
     );
 }
 
@@ -54,7 +54,7 @@ fn one_invalid_item_refuses_the_whole_list() {
 fn only_a_list_can_be_added_to() {
     assert_snapshot!(
         refusal("/pitfall add fix more"),
-        @"`add fix`: **Not done.** `fix` is not a list; use `/pitfall set`, or `/pitfall unset` to remove it."
+        @"`add fix`: **Not done.** `fix` is not a list; use `/pitfall set fix VALUE`, or `/pitfall unset fix` to remove it."
     );
 }
 
@@ -62,7 +62,7 @@ fn only_a_list_can_be_added_to() {
 fn a_dangerous_fix_is_refused() {
     assert_snapshot!(
         refusal("/pitfall set fix Run `rm -rf /`."),
-        @"`set fix`: **Not done.** Nothing was changed, because this deletes the root, a home or a system folder (name the exact folder that the problem is in; if the entry must show it, add `fix_unsafe: true`)."
+        @"`set fix`: **Not done.** Nothing was changed, because this deletes the root, a home or a system folder (name the exact folder that the problem is in; if the entry must show it, set `fix_unsafe` to `true`)."
     );
 }
 

@@ -129,13 +129,13 @@ fn duplicate() {
     let github = start();
     assert_snapshot!(
         answer(&github, "/pitfall duplicate trap-1"),
-        @r"
-        `duplicate trap-1`: Closed as a duplicate of `Trap A0001 B0001 D0001 F0001`.
+        @"
+    `duplicate trap-1`: Closed as a duplicate of `Trap A0001 B0001 D0001 F0001`.
 
-        Opened #3. Merge it, so that a search finds the entry by these words too:
+    Opened #3. It takes effect once a maintainer merges it there. Merge it, so that a search finds the entry by these words too:
 
-        - `fatal: E0003 happened`
-        "
+    - `fatal: E0003 happened`
+    "
     );
     assert!(github.hub().issue(PULL).closed, "it is still open");
 }
@@ -145,7 +145,7 @@ fn supersede() {
     let github = start();
     assert_snapshot!(
         answer(&github, "/pitfall supersede trap-1 trap-2"),
-        @"`supersede trap-1 trap-2`: Opened #3."
+        @"`supersede trap-1 trap-2`: Opened #3. It takes effect once a maintainer merges it there."
     );
     assert_says(
         &text_at_head(&github, PROPOSAL, FIRST),
@@ -156,14 +156,14 @@ fn supersede() {
 #[test]
 fn retire() {
     let github = start();
-    assert_snapshot!(answer(&github, "/pitfall retire trap-1"), @"`retire trap-1`: Opened #3.");
+    assert_snapshot!(answer(&github, "/pitfall retire trap-1"), @"`retire trap-1`: Opened #3. It takes effect once a maintainer merges it there.");
     assert_says(&text_at_head(&github, PROPOSAL, FIRST), "status: retired");
 }
 
 #[test]
 fn verify() {
     let github = start();
-    assert_snapshot!(answer(&github, "/pitfall verify trap-1"), @"`verify trap-1`: Opened #3.");
+    assert_snapshot!(answer(&github, "/pitfall verify trap-1"), @"`verify trap-1`: Opened #3. It takes effect once a maintainer merges it there.");
     assert_says(&text_at_head(&github, PROPOSAL, FIRST), "verified_count: 1");
 }
 
@@ -172,7 +172,7 @@ fn refute() {
     let github = start();
     assert_snapshot!(
         answer(&github, "/pitfall refute trap-1 m1"),
-        @"`refute trap-1 m1`: Opened #3."
+        @"`refute trap-1 m1`: Opened #3. It takes effect once a maintainer merges it there."
     );
     assert_says(&text_at_head(&github, PROPOSAL, FIRST), "not_reproduced_on");
 }

@@ -19,7 +19,7 @@ fn a_misspelt_command_gets_a_suggestion_and_stops_the_next() {
 fn a_pull_request_s_command_is_refused_on_an_issue() {
     assert_says(
         &start().say(ISSUE, "/pitfall ready"),
-        "works on a pull request; comment there",
+        "works on a pull request; comment on",
     );
 }
 

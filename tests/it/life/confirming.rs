@@ -11,10 +11,10 @@ const OLD: &str = "created: 2025-01-01";
 fn a_comment_s_confirmations_make_one_pull_request() {
     let github = start(Sandbox::with(&[OLD, OLD, OLD, "status: retired"]));
     let comment = "/pitfall verify trap-3, trap-1\n/pitfall refute trap-1 m1\n/pitfall verify trap-2 trap-4 trap-1";
-    assert_snapshot!(github.say(ISSUE, comment), @r"
-    `refute trap-1 m1`: Opened #2.
+    assert_snapshot!(github.say(ISSUE, comment), @"
+    `refute trap-1 m1`: Opened #2. It takes effect once a maintainer merges it there.
 
-    `verify trap-3, trap-1`, `verify trap-2 trap-4 trap-1`: Opened #3.
+    `verify trap-3, trap-1`, `verify trap-2 trap-4 trap-1`: Opened #3. It takes effect once a maintainer merges it there.
     - Left out: `trap-4` is retired; `restore 00000004` brings it back.
     ");
     assert_snapshot!(description(&github, 3), @r"

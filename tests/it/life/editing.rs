@@ -17,8 +17,8 @@ Then try again.
 /pitfall remove tags ci
 /pitfall unset agent
 /pitfall set body Seen in git 2.47.";
-    assert_snapshot!(github.say(ISSUE, comment), @r"
-    `edit trap-1`, `set fix`, `add tags`, `remove tags`, `unset agent`, `set body`: Opened #2.
+    assert_snapshot!(github.say(ISSUE, comment), @"
+    `edit trap-1`, `set fix`, `add tags`, `remove tags`, `unset agent`, `set body`: Opened #2. It takes effect once a maintainer merges it there.
 
     `fix` is now:
 
@@ -250,10 +250,10 @@ fn refused_flags_change_nothing() {
             .exits(1)
             .err
     });
-    assert_snapshot!(refusals.concat(), @r"
+    assert_snapshot!(refusals.concat(), @"
     error: say what to change, as with --set FIELD VALUE, or set EDITOR and run this on a terminal
     error: every entry has `fix`; change it with `--set fix VALUE`
-    error: `fix` is not a list; use `--set`, or `--unset` to remove it
+    error: `fix` is not a list; use `--set fix VALUE`, or `--unset fix` to remove it
     error: there is no field `fxi`; did you mean `fix`?
     error: `fix it` is no field; give the field and its value as two arguments
     error: `title` holds one line, and the value has more; write it on one line

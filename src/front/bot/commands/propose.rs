@@ -168,5 +168,7 @@ fn open(session: &mut Session, plan: &Plan) -> Result<String> {
         review.replan()?;
         review.publish(&mut thread)?;
     }
-    Ok(format!("Opened #{number}."))
+    Ok(format!(
+        "Opened #{number}. It takes effect once a maintainer merges it there."
+    ))
 }

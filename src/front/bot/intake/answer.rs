@@ -180,7 +180,7 @@ fn matched_by(delivery: &Delivery) -> String {
             format!("\n\nIt was matched by this line of your report:\n\n{line}")
         }
         Some(None) => {
-            "\n\nIt was matched by where you met the problem, and by its kind.".to_owned()
+            "\n\nIt was matched because it is about the same page and the same kind of trouble, not by the words of an error.".to_owned()
         }
         None => String::new(),
     }

@@ -158,7 +158,12 @@ fn twins(
         .map(|entry| format!("entry {}", cell(entry.id.short())));
     let link = |other: &OpenDraft| format!("#{}", other.pull.number);
     let twins = same.into_iter().map(link).chain(entries);
-    twins.chain(close.map(link)).take(MAX_TWINS).collect()
+    let twins: Vec<String> = twins.chain(close.map(link)).take(MAX_TWINS).collect();
+    if twins.is_empty() {
+        // An entry that is near by its words alone takes the whole report to find.
+        return vec!["see the draft".to_owned()];
+    }
+    twins
 }
 
 /// Each sender's waiting reports, with whoever has the most first.
