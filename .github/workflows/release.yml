@@ -12,6 +12,8 @@ defaults:
 
 env:
   GH_REPO: ${{ github.repository }}
+  # The Rust that ci.yml tests with.
+  RUSTUP_TOOLCHAIN: "1.95"
 
 jobs:
   draft:
@@ -29,8 +31,8 @@ jobs:
     needs: draft
     strategy:
       matrix:
-        # The older Ubuntu, so that the binary runs on older C libraries too.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        # The oldest Ubuntu that GitHub is not retiring, since the binary needs this C library or a later one.
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     permissions:
       contents: write # the archive
@@ -38,6 +40,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - run: PITFALL_ACTION="$GITHUB_REPOSITORY@$GITHUB_SHA" cargo build --profile dist --locked
       - run: scripts/archive "pitfall-$RUNNER_OS-$RUNNER_ARCH.tar.gz"
       - run: gh release upload "$GITHUB_REF_NAME" pitfall-*.tar.gz
