@@ -5,10 +5,13 @@
 mod branch;
 mod change;
 mod drafts;
+mod layouts;
 mod patch;
 mod repository;
 mod snapshot;
+mod sparse;
 
 pub use change::{change_since, files_in_progress};
 pub use patch::patch;
 pub use repository::Git;
+pub use sparse::{load_policy, load_registry, load_snapshot, refuse_left_out};

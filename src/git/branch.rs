@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use git2::build::TreeUpdateBuilder;
 use git2::{FileMode, Oid};
 
+use super::layouts::explain;
 use super::repository::Git;
 use crate::base::object_id::CommitSha;
 use crate::plan::{Plan, branch};
@@ -17,7 +18,7 @@ const LOCK_WAIT: Duration = Duration::from_millis(10);
 impl Git {
     /// The remote's default branch if it is known, else one with a usual name, else the current one.
     pub fn default_branch(&self) -> Option<String> {
-        if let Some(name) = self.target_of("refs/remotes/origin/HEAD", "refs/remotes/origin/") {
+        if let Some(name) = self.remote_default_branch() {
             return Some(name);
         }
         match ["main", "master"]
@@ -27,6 +28,11 @@ impl Git {
             Some(name) => Some(name.to_owned()),
             None => self.target_of("HEAD", "refs/heads/"),
         }
+    }
+
+    /// The default branch of `origin`, if this clone has recorded it.
+    pub fn remote_default_branch(&self) -> Option<String> {
+        self.target_of("refs/remotes/origin/HEAD", "refs/remotes/origin/")
     }
 
     /// The commit that new drafts start from: the default branch's tip, whatever is checked out.
@@ -92,7 +98,8 @@ impl Git {
             let blob = repository.blob(text.as_bytes())?;
             update.upsert(self.prefix.join(path), blob, FileMode::Blob);
         }
-        let tree = repository.find_tree(update.create_updated(repository, &parent.tree()?)?)?;
+        let updated = update.create_updated(repository, &self.top_tree(base)?);
+        let tree = repository.find_tree(updated.map_err(explain)?)?;
         let author = self.author()?;
         Ok(repository.commit(None, &author, &author, message, &tree, &[&parent])?)
     }

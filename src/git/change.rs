@@ -1,12 +1,15 @@
 //! The change from where a branch started to the work tree, for `check --base`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use git2::DiffOptions;
+use git2::{Diff, DiffOptions};
 
+use super::layouts::explain;
 use super::repository::Git;
+use super::sparse::load_snapshot;
 use crate::base::object_id::CommitSha;
 use crate::check::Change;
 use crate::registry::Registry;
@@ -31,7 +34,7 @@ pub fn change_since(root: &Path, revision: &str) -> Result<Change> {
         let old_files = git.snapshot_of(&merge_base, &paths)?;
         Ok((changed, old_files))
     };
-    let (old, head) = rayon::join(read_old_files, || Snapshot::from_folder(root));
+    let (old, head) = rayon::join(read_old_files, || load_snapshot(root));
     let (changed, old_files) = old?;
     let head = head?;
 
@@ -68,16 +71,36 @@ fn changed_paths(git: &Git, base: &CommitSha, watched: &[String]) -> Result<Vec<
     for path in watched {
         options.pathspec(git.prefix.join(path));
     }
-    let tree = git.commit(base)?.tree()?;
-    let diff = git
-        .repository
-        .diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))?;
-    let mut changed = Vec::new();
-    for delta in diff.deltas() {
-        let path = String::from_utf8_lossy(delta.new_file().path_bytes().unwrap_or_default());
-        changed.extend(git.prefix.strip(&path).map(str::to_owned));
+    let is_watched = |path: &str| watched.iter().any(|top| Path::new(path).starts_with(top));
+    let tree = git.top_tree(base)?;
+    let repository = &git.repository;
+    let mut skipped = git.skipped()?;
+    skipped.retain(|item| git.prefix.strip(&item.path).is_some_and(is_watched));
+    let staged = repository.diff_tree_to_index(Some(&tree), None, Some(&mut options));
+    let unstaged = repository.diff_index_to_workdir(None, Some(&mut options));
+
+    let mut changed = paths_of(&unstaged.map_err(explain)?);
+    // libgit2 takes a skipped file for deleted if it is absent, and for unchanged if it is there.
+    for item in skipped {
+        if git.is_on_disk(&item.path) {
+            changed.insert(item.path);
+        } else {
+            changed.remove(&item.path);
+        }
     }
-    Ok(changed)
+    changed.extend(paths_of(&staged.map_err(explain)?));
+
+    let inside = changed.iter().filter_map(|path| git.prefix.strip(path));
+    Ok(inside.map(str::to_owned).collect())
+}
+
+fn paths_of(diff: &Diff) -> BTreeSet<String> {
+    let paths = diff
+        .deltas()
+        .filter_map(|delta| delta.new_file().path_bytes());
+    paths
+        .map(|path| String::from_utf8_lossy(path).into_owned())
+        .collect()
 }
 
 /// The policy that `files` state.

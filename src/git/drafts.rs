@@ -3,6 +3,7 @@
 use anyhow::Result;
 use git2::{BranchType, Delta};
 
+use super::layouts::explain;
 use super::repository::Git;
 use crate::base::object_id::CommitSha;
 use crate::snapshot::Snapshot;
@@ -47,10 +48,13 @@ impl Git {
     /// The files that a commit adds to its first parent.
     pub fn added_by(&self, sha: &CommitSha) -> Result<Snapshot> {
         let commit = self.commit(sha)?;
-        let before = commit.parent(0).and_then(|parent| parent.tree()).ok();
-        let diff =
-            self.repository
-                .diff_tree_to_tree(before.as_ref(), Some(&commit.tree()?), None)?;
+        let parent = commit.parent(0).ok();
+        let before = parent.map(|parent| self.top_tree(&parent.id().into()));
+        let before = before.transpose()?;
+        let diff = self
+            .repository
+            .diff_tree_to_tree(before.as_ref(), Some(&self.top_tree(sha)?), None)
+            .map_err(explain)?;
         let mut paths = Vec::new();
         for delta in diff.deltas().filter(|delta| delta.status() == Delta::Added) {
             let path = delta.new_file().path().and_then(|path| path.to_str());

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use git2::{Commit, ErrorCode, Oid, Repository, Signature};
 
+use super::layouts::explain;
 use crate::base::object_id::CommitSha;
 use crate::snapshot::Prefix;
 use crate::text::quote;
@@ -26,28 +27,32 @@ pub struct Git {
 impl Git {
     /// Opens the repository that `root` is in.
     pub fn open(root: &Path) -> Result<Self> {
-        let place = root.display();
-        let repository = Repository::discover(root).map_err(|error| match error.code() {
-            ErrorCode::NotFound => {
-                anyhow!("{place} is not in a Git repository; run `git init` and commit first")
+        Self::find(root)?.with_context(|| {
+            let place = root.display();
+            format!("{place} is not in a Git repository; run `git init` and commit first")
+        })
+    }
+
+    /// As `open`, with `None` outside any repository. One that cannot be read is still an error.
+    pub fn find(root: &Path) -> Result<Option<Self>> {
+        let repository = match Repository::discover(root) {
+            Ok(repository) => repository,
+            Err(error) if error.code() == ErrorCode::NotFound => return Ok(None),
+            Err(error) => {
+                let place = root.display();
+                return Err(explain(error))
+                    .with_context(|| format!("cannot open the Git repository at {place}"));
             }
-            _ => anyhow!(
-                "cannot open the Git repository at {place}: {}",
-                error.message()
-            ),
-        })?;
+        };
         let top = repository
             .workdir()
             .context("a bare repository has no work tree; use a clone")?
             .canonicalize()?;
-        let root = root.canonicalize()?;
-        let inside = root.strip_prefix(&top).unwrap_or(Path::new(""));
-        let prefix = inside.iter().map(|name| name.to_string_lossy()).collect();
-        Ok(Self {
+        Ok(Some(Self {
             repository,
-            prefix,
+            prefix: way_from(&top, &root.canonicalize()?),
             top,
-        })
+        }))
     }
 
     /// The way from the top of the repository to `root`, ending in `/`. It is empty at the top,
@@ -56,9 +61,11 @@ impl Git {
         Self::prefix_of(root).to_string()
     }
 
-    /// As `folder_of`, for translating paths.
+    /// As `folder_of`, for translating paths. It opens no repository, so it holds for any layout.
     pub fn prefix_of(root: &Path) -> Prefix {
-        Self::open(root).map(|git| git.prefix).unwrap_or_default()
+        let root = root.canonicalize().unwrap_or_default();
+        let top = root.ancestors().find(|folder| folder.join(".git").exists());
+        top.map(|top| way_from(top, &root)).unwrap_or_default()
     }
 
     /// The top of the work tree.
@@ -73,7 +80,7 @@ impl Git {
 
     /// The folders below the top in which Git tracks a registry's configuration.
     pub fn configured_folders(&self) -> Result<Vec<Prefix>> {
-        let index = self.repository.index()?;
+        let index = self.repository.index().map_err(explain)?;
         let paths: Vec<String> = index
             .iter()
             .filter_map(|file| String::from_utf8(file.path).ok())
@@ -153,4 +160,9 @@ impl Git {
     pub(super) fn commit(&self, id: &CommitSha) -> Result<Commit<'_>> {
         Ok(self.repository.find_commit(id.as_str().parse::<Oid>()?)?)
     }
+}
+
+fn way_from(top: &Path, root: &Path) -> Prefix {
+    let inside = root.strip_prefix(top).unwrap_or(Path::new(""));
+    inside.iter().map(|name| name.to_string_lossy()).collect()
 }

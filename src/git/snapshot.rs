@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use git2::{Tree, TreeEntry, TreeWalkMode, TreeWalkResult};
+use git2::{Tree, TreeEntry};
 
+use super::layouts::{FETCH_EVERYTHING, explain, is_missing_object};
 use super::repository::Git;
 use crate::base::files::Content;
 use crate::base::limits::Limit;
@@ -20,7 +21,7 @@ impl Git {
     /// Every file of a commit under the registry's root, with the entries and policy files read.
     pub fn snapshot(&self, commit: &CommitSha) -> Result<Snapshot> {
         match self.root_tree(commit)? {
-            Some(root) => self.read_all(files_under(&root)?),
+            Some(root) => self.read_all(self.files_under(&root)?),
             None => Ok(Snapshot::default()),
         }
     }
@@ -32,7 +33,7 @@ impl Git {
         };
         let mut items = Vec::new();
         for &path in paths {
-            if let Ok(found) = root.get_path(Path::new(path)) {
+            if let Some(found) = find(&root, path)? {
                 items.extend(tree_item(path.to_owned(), &found));
             }
         }
@@ -43,7 +44,7 @@ impl Git {
     pub fn list_files(&self, top: &TreeId, prefix: &Prefix) -> Result<Vec<TreeItem>> {
         let Division { root, mut outside } = prefix.divide(top, |tree| self.children(tree))?;
         if let Some(root) = root {
-            outside.extend(files_under(&self.tree(&root)?)?);
+            outside.extend(self.files_under(&self.tree(&root)?)?);
         }
         Ok(outside)
     }
@@ -58,7 +59,9 @@ impl Git {
     }
 
     fn tree(&self, id: &TreeId) -> Result<Tree<'_>> {
-        Ok(self.repository.find_tree(id.as_str().parse()?)?)
+        self.repository
+            .find_tree(id.as_str().parse()?)
+            .map_err(explain)
     }
 
     /// The contents of a file from any Git tree. `None` when this clone does not have them.
@@ -77,34 +80,71 @@ impl Git {
         snapshot.read_with(|file, limit| {
             let content = self.content(file, limit).with_context(|| {
                 let path = file.path();
-                format!("this clone lacks the old contents of {path}; clone without `--filter`")
+                format!("this clone lacks the old contents of {path}; {FETCH_EVERYTHING}")
             })?;
             Ok(Some(content))
         })?;
         Ok(snapshot)
     }
 
+    /// The files of a commit under a folder. Both it and their paths start at the top.
+    pub(super) fn files_in(&self, commit: &CommitSha, folder: &str) -> Result<Vec<TreeItem>> {
+        let Some(tree) = self.folder_tree(commit, folder)? else {
+            return Ok(Vec::new());
+        };
+        let mut items = self.files_under(&tree)?;
+        if !folder.is_empty() {
+            for item in &mut items {
+                item.path = format!("{folder}/{}", item.path);
+            }
+        }
+        Ok(items)
+    }
+
+    pub(super) fn top_tree(&self, commit: &CommitSha) -> Result<Tree<'_>> {
+        self.commit(commit)?.tree().map_err(explain)
+    }
+
     /// The tree at the registry's root. `None` for a commit from before there was such a folder.
     fn root_tree(&self, commit: &CommitSha) -> Result<Option<Tree<'_>>> {
-        let top = self.commit(commit)?.tree()?;
-        if self.prefix.is_top() {
+        self.folder_tree(commit, self.prefix.folder())
+    }
+
+    fn folder_tree(&self, commit: &CommitSha, folder: &str) -> Result<Option<Tree<'_>>> {
+        let top = self.top_tree(commit)?;
+        if folder.is_empty() {
             return Ok(Some(top));
         }
-        let folder = top.get_path(Path::new(self.prefix.folder()));
-        Ok(folder
-            .and_then(|folder| self.repository.find_tree(folder.id()))
-            .ok())
+        match find(&top, folder)? {
+            Some(found) if mode_of(&found).is_none() => self.tree(&found.id().into()).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// This walk is our own because libgit2's loses the cause when a tree is missing.
+    fn files_under(&self, root: &Tree) -> Result<Vec<TreeItem>> {
+        let mut items = Vec::new();
+        let mut folders = vec![(String::new(), TreeId::from(root.id()))];
+        while let Some((folder, tree)) = folders.pop() {
+            for found in &self.tree(&tree)? {
+                let path = folder.clone() + &String::from_utf8_lossy(found.name_bytes());
+                match mode_of(&found) {
+                    Some(_) => items.extend(tree_item(path, &found)),
+                    None => folders.push((path + "/", found.id().into())),
+                }
+            }
+        }
+        Ok(items)
     }
 }
 
-fn files_under(root: &Tree) -> Result<Vec<TreeItem>> {
-    let mut items = Vec::new();
-    root.walk(TreeWalkMode::PreOrder, |folder, found| {
-        let name = String::from_utf8_lossy(found.name_bytes());
-        items.extend(tree_item(format!("{folder}{name}"), found));
-        TreeWalkResult::Ok
-    })?;
-    Ok(items)
+/// What a tree has at `path`. A folder that a partial clone lacks is not taken for an empty one.
+fn find(tree: &Tree, path: &str) -> Result<Option<TreeEntry<'static>>> {
+    match tree.get_path(Path::new(path)) {
+        Ok(found) => Ok(Some(found)),
+        Err(error) if is_missing_object(&error) => Err(explain(error)),
+        Err(_) => Ok(None),
+    }
 }
 
 /// `None` for a folder.

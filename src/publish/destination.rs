@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::loader::Loader;
 use super::remote::{ConfigSource, Remote};
 use crate::base::object_id::CommitSha;
-use crate::git::Git;
+use crate::git::{self, Git};
 use crate::github::Client;
 use crate::registry::Registry;
 use crate::snapshot::Snapshot;
@@ -39,15 +39,15 @@ impl Destination {
         }
         let git = match Git::open(root) {
             Ok(git) => git,
-            Err(_) if is_dry_run => return Ok(Self::Nowhere(Arc::new(Registry::load(root)?))),
+            Err(_) if is_dry_run => return Ok(Self::Nowhere(Arc::new(git::load_registry(root)?))),
             Err(error) => return Err(error),
         };
         let base = match git.base_of_drafts() {
             Ok(base) => base,
-            Err(_) if is_dry_run => return Ok(Self::Nowhere(Arc::new(Registry::load(root)?))),
+            Err(_) if is_dry_run => return Ok(Self::Nowhere(Arc::new(git::load_registry(root)?))),
             Err(error) => return Err(error),
         };
-        let registry = Registry::load(root)?;
+        let registry = git::load_registry(root)?;
         let registry = if is_checked_out(&git, &base) {
             registry
         } else {
@@ -89,7 +89,7 @@ impl Destination {
             } => {
                 *base = git.base_of_drafts()?;
                 let snapshot = if is_checked_out(git, base) {
-                    Snapshot::from_folder(root)?
+                    git::load_snapshot(root)?
                 } else {
                     git.snapshot(base)?
                 };

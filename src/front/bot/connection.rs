@@ -4,11 +4,10 @@ use anyhow::Result;
 
 use super::event::Event;
 use super::run::Run;
-use crate::git::Git;
+use crate::git::{self, Git};
 use crate::github::{Client, Issue, Login, RegistryName};
 use crate::plan::marker::Marker;
 use crate::publish::{ConfigSource, Loader, Publisher, PublisherOptions, Remote};
-use crate::registry::policy::Policy;
 use crate::registry::policy::config::Config;
 
 /// What every handler that talks to GitHub is given.
@@ -23,7 +22,7 @@ pub(super) struct Connection<'a> {
 impl<'a> Connection<'a> {
     /// Reads the credentials and the configuration. It makes no request yet.
     pub(super) fn open(run: &'a Run, event: &'a Event) -> Result<Self> {
-        let config = Policy::from_folder(&run.root)?.config;
+        let config = git::load_policy(&run.root)?.config;
         let name = RegistryName {
             repo: event.repo()?,
             prefix: Git::prefix_of(&run.root),

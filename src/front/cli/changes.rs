@@ -10,6 +10,7 @@ use super::exit::Exit;
 use super::output::Output;
 use crate::base::files;
 use crate::entry::{Entry, EntryId, EntryPath};
+use crate::git;
 use crate::plan::FileChange;
 
 // The options of every command that changes entries. clap would show a doc comment in their help.
@@ -91,6 +92,8 @@ fn changed(file: &FileChange) -> Option<Changed<'_>> {
 
 /// Writes files, or moves the one entry of an edit.
 fn write(root: &Path, changes: &[FileChange]) -> Result<()> {
+    let paths: Vec<&str> = changes.iter().map(|change| change.path.as_str()).collect();
+    git::refuse_left_out(root, &paths)?;
     if let [new, old @ FileChange { text: None, .. }] = changes
         && let Some(text) = &new.text
     {

@@ -104,7 +104,11 @@ impl Args {
         };
         let selection = Selection::new(&root, &self.paths)?;
         let in_progress = InProgress::at(&root);
-        let check = || self.check(context, &selection, &in_progress, options);
+        let check = || -> Result<Checked> {
+            let mut checked = self.check(context, &selection, &in_progress, options)?;
+            drop_fixes_of_absent_files(&mut checked.findings, &root);
+            Ok(checked)
+        };
         let mut checked = check()?;
         let mut fixed = 0;
         if self.fix {
@@ -223,6 +227,15 @@ impl Report<'_> {
             );
         }
         line + "\n"
+    }
+}
+
+/// A file that a sparse checkout leaves out is checked, but is not there to be fixed.
+fn drop_fixes_of_absent_files(findings: &mut [Finding], root: &Path) {
+    for finding in findings {
+        if finding.fix.is_some() && !root.join(finding.path()).exists() {
+            finding.fix = None;
+        }
     }
 }
 

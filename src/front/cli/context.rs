@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::console::Console;
 use crate::entry::path::FOLDER;
-use crate::git::Git;
+use crate::git::{self, Git};
 use crate::registry::{Registry, policy};
 use crate::snapshot::layout::CONFIG_PATHS;
 
@@ -70,7 +70,7 @@ impl Context {
 
     /// Loads the registry.
     pub(super) fn registry(&self) -> Result<Registry> {
-        Registry::load(&self.root()?)
+        git::load_registry(&self.root()?)
     }
 }
 

@@ -13,11 +13,11 @@ use super::context::Context;
 use super::exit::Exit;
 use super::output::Output;
 use crate::base::date;
+use crate::git;
 use crate::github::{Client, RegistryName};
 use crate::publish::{Destination, Progress, Publisher, PublisherOptions};
 use crate::receipt;
 use crate::receipt::journal::Journal;
-use crate::registry::policy::Policy;
 use crate::registry::policy::config::Config;
 
 /// Turn agents' reports into draft entries
@@ -55,7 +55,7 @@ const LOCAL_PROGRESS_STEP: usize = 100;
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let root = context.root_unless(self.repo.is_some())?;
-        let config = Policy::from_folder(&root)?.config;
+        let config = git::load_policy(&root)?.config;
         let mut inputs = Inputs::read(&self.inputs, &config.intake, context.console)?;
         for item in &mut inputs.items {
             item.dispute(&self.not_entries);

@@ -12,7 +12,6 @@ use crate::base::date;
 use crate::git::Git;
 use crate::github::RepoName;
 use crate::plan::lifecycle::{Planned, PullReference, Request, Step};
-use crate::registry::Registry;
 
 /// Send an entry's readers to a newer one
 #[derive(clap::Args)]
@@ -136,7 +135,7 @@ impl Restore {
 impl Options {
     fn take_step(self, context: &Context, entries: Vec<String>, step: Step) -> Result<Exit> {
         let root = context.root()?;
-        let registry = Arc::new(Registry::load(&root)?);
+        let registry = Arc::new(context.registry()?);
         let request = Request {
             entries,
             step,

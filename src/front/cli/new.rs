@@ -74,7 +74,7 @@ impl Args {
         } = self;
         let console = context.console;
         let root = context.root()?;
-        let registry = Arc::new(Registry::load(&root)?);
+        let registry = Arc::new(context.registry()?);
         let from = from.or(take_standard_input(&mut answers.symptoms));
         let terminal = Terminal::open(console);
         let way = match (&from, &terminal) {

@@ -11,6 +11,7 @@ use super::exit::Exit;
 use super::output::Output;
 use crate::base::{date, files};
 use crate::entry::{EntryId, EntryPath};
+use crate::git;
 use crate::plan::renaming::Renaming;
 
 /// Rename a category, or merge it into another
@@ -94,6 +95,9 @@ impl Args {
 
 /// The configuration comes first, so that running the command again finishes an interrupted one.
 fn write(root: &Path, renaming: &Renaming) -> Result<()> {
+    let mut paths: Vec<&str> = renaming.moves.iter().map(|file| &*file.from).collect();
+    paths.extend(renaming.configuration.as_ref().map(|(path, _)| *path));
+    git::refuse_left_out(root, &paths)?;
     for file in &renaming.moves {
         files::refuse_links(root, &file.to)?;
     }

@@ -8,12 +8,12 @@ use serde::Serialize;
 use super::bounded::Bounded;
 use super::catalog::Catalog;
 use super::settings::Settings;
+use crate::git;
 use crate::github::{Client, Login};
 use crate::publish::{
     ConfigSource, Delivery, Destination, Loader, Outcome, Publisher, PublisherOptions, Remote,
 };
 use crate::receipt::journal::Journal;
-use crate::registry::policy::Policy;
 
 /// An agent in a loop may open `intake.max_new_drafts` pull requests in this time.
 const QUOTA_PERIOD: Duration = Duration::from_secs(3600);
@@ -47,7 +47,7 @@ impl Writer {
         if settings.allow_writes
             && let Some(repo) = &settings.repo
         {
-            let config = Policy::from_folder(&settings.root)?.config;
+            let config = git::load_policy(&settings.root)?.config;
             client = Some(Client::connect(
                 repo.clone(),
                 &config.github,
