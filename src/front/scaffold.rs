@@ -15,6 +15,7 @@ use serde::Serialize;
 use url::Url;
 
 pub use self::action::Action;
+use self::existing::PAGES;
 use self::place::Place;
 use crate::base::{embed, files};
 use crate::entry::path::FOLDER;
@@ -23,7 +24,6 @@ use crate::snapshot::layout::CONFIG_PATHS;
 /// Keeps an empty folder in Git. Other tools take any Markdown file in there for an entry.
 const KEEP: &str = "pitfalls/.gitkeep";
 const CONFIG: &str = CONFIG_PATHS[0];
-const PAGES: &str = ".github/workflows/pitfall-pages.yml";
 const PULL_TEMPLATE: &str = ".github/pull_request_template.md";
 const GUIDE: &str = "CONTRIBUTING.md";
 
@@ -42,6 +42,10 @@ const FILES: &[(&str, &str)] = &[
     (
         ".github/workflows/pitfall-bot.yml",
         embed!("templates/init/pitfall-bot.yml"),
+    ),
+    (
+        ".github/workflows/pitfall-cache.yml",
+        embed!("templates/init/pitfall-cache.yml"),
     ),
     (PAGES, embed!("templates/init/pitfall-pages.yml")),
     (
@@ -108,6 +112,7 @@ impl Scaffold {
             }
             written.kept.push(kept);
         }
+        place.refuse_left_out(wanted.iter().map(|(path, _)| path.as_str()))?;
         for (path, _) in &writes {
             refuse_obstacles(&place.top, path)?;
         }
@@ -122,8 +127,7 @@ impl Scaffold {
     fn files(&self, place: &Place) -> Result<Vec<File>> {
         let action = self.action.clone().or_else(|| action_in_use(place));
         let action = action.unwrap_or_default();
-        // A JSON string is a YAML one too, whatever the name holds.
-        let branch = serde_json::to_string(&place.default_branch)?;
+        let branch = place.branch_in_yaml();
         let paths = match place.prefix.folder() {
             "" => String::new(),
             folder => format!("    paths: [\"{folder}/**\", \"{PAGES}\"]\n"),
@@ -201,9 +205,13 @@ impl Scaffold {
             }
         }
         next.dedup();
+        next.extend(steps::for_differing_workflows(place, wanted));
         next.extend(steps::for_origins(place, &self.origin_names()));
         next.extend(steps::for_misplaced_workflows(place));
         let has_pages = wanted.iter().any(|(path, _)| path == PAGES);
+        if has_pages {
+            next.extend(steps::for_default_branch(place));
+        }
         next.extend(steps::on_github(place, has_pages));
         next
     }

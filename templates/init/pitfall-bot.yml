@@ -39,6 +39,7 @@ jobs:
           GITHUB_TOKEN: ${{ github.token }}
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         if: always()
+        continue-on-error: true # GitHub Enterprise Server refuses this version, and the work is done by now
         with:
           name: receipt-${{ github.run_attempt }}
           path: ${{ runner.temp }}/receipt.json

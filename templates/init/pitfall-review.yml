@@ -12,10 +12,12 @@ permissions: {}
 jobs:
   review:
     name: Comment on the pull request
-    if: github.event.workflow_run.event == 'pull_request'
+    # A check that waits for a maintainer's approval counts as completed. It completes again once it has run.
+    if: github.event.workflow_run.event == 'pull_request' && github.event.workflow_run.conclusion != 'action_required'
     runs-on: ubuntu-latest
     permissions:
       contents: write # to bring the bot's own edits up to date
+      issues: write # to create the label, the first time
       pull-requests: write # the comment and the label
       statuses: write # the verdict
     steps:

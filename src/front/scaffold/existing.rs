@@ -10,6 +10,7 @@ use crate::entry::path::FOLDER;
 use crate::snapshot::layout::CONFIG_PATHS;
 
 pub(super) const WORKFLOWS: &str = ".github/workflows/";
+pub(super) const PAGES: &str = ".github/workflows/pitfall-pages.yml";
 /// Where GitHub looks for a guide or a template, whose name it takes in any case.
 const GUIDE_FOLDERS: &[&str] = &["", ".github/", "docs/"];
 

@@ -16,17 +16,22 @@ pub(super) struct Place {
     pub top: PathBuf,
     pub prefix: Prefix,
     pub default_branch: String,
+    /// Whether the remote has named that branch. Otherwise it is a guess.
+    pub is_branch_certain: bool,
+    git: Option<Git>,
 }
 
 impl Place {
     /// The place at `root`, unless no workflow could serve a registry there.
     pub(super) fn of(root: &Path) -> Result<Self> {
         let (existing, missing) = split_at_existing(root)?;
-        let Ok(git) = Git::open(&existing) else {
+        let Some(git) = Git::find(&existing)? else {
             return Ok(Self {
                 top: existing.join(missing),
                 prefix: Prefix::default(),
                 default_branch: "main".to_owned(),
+                is_branch_certain: false,
+                git: None,
             });
         };
         let steps = Path::new(git.prefix.folder()).iter().chain(&missing);
@@ -36,7 +41,24 @@ impl Place {
             top: git.top().to_owned(),
             prefix,
             default_branch: git.default_branch().unwrap_or("main".to_owned()),
+            is_branch_certain: git.remote_default_branch().is_some(),
+            git: Some(git),
         })
+    }
+
+    /// Refuses if a sparse checkout hides any of these files, which would be written anew over the
+    /// repository's own, or a workflow that has a say in which are written.
+    pub(super) fn refuse_left_out<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Result<()> {
+        let Some(git) = &self.git else {
+            return Ok(());
+        };
+        let paths: Vec<&str> = paths.collect();
+        git.refuse_left_out(|path| path.starts_with(".github/") || paths.contains(&path))
+    }
+
+    /// The default branch as a JSON string, which is a YAML one too, whatever the name holds.
+    pub(super) fn branch_in_yaml(&self) -> String {
+        serde_json::Value::from(self.default_branch.as_str()).to_string()
     }
 
     /// The command that runs on this registry from the top of the repository.

@@ -1,10 +1,11 @@
 //! What is left for a person to do once the files are written.
 
 use super::action::{self, Action};
-use super::existing::WORKFLOWS;
+use super::existing::{PAGES, WORKFLOWS};
 use super::place::Place;
 use crate::registry::policy::Policy;
 use crate::snapshot::layout::CONFIG_PATHS;
+use crate::text::quote;
 
 const PUBLIC: &str = "A Pages site can be public even when its repository is private.";
 
@@ -28,6 +29,45 @@ pub(super) fn for_action(place: &Place, asked: Option<&Action>, path: &str) -> O
         )),
         _ => None,
     }
+}
+
+/// How to renew the workflows that an earlier release wrote, or that were edited since.
+///
+/// That is left to their owner, since a newer workflow may ask for more permissions.
+pub(super) fn for_differing_workflows(
+    place: &Place,
+    wanted: &[(String, String)],
+) -> Option<String> {
+    let mut names = Vec::new();
+    for (path, text) in wanted {
+        if let Some(name) = path.strip_prefix(WORKFLOWS)
+            && let Some(kept) = place.text_of(path)
+            && !kept.lines().eq(text.lines())
+        {
+            names.push(name);
+        }
+    }
+    let needs_flag = names.iter().any(|name| PAGES.ends_with(name));
+    (!names.is_empty()).then(|| {
+        format!(
+            "These workflows differ from what this release writes: {}. To renew one, delete it, run `{} init{}`, and read `git diff` for edits of yours and for new permissions.",
+            names.join(", "),
+            place.command(),
+            if needs_flag { " --pages" } else { "" }
+        )
+    })
+}
+
+/// The site's workflow names the default branch, so a guess at it has to be pointed out.
+pub(super) fn for_default_branch(place: &Place) -> Option<String> {
+    let workflow = place.text_of(PAGES)?;
+    let is_guess = !place.is_branch_certain && workflow.contains(&place.branch_in_yaml());
+    is_guess.then(|| {
+        format!(
+            "If the default branch on GitHub is not {}, change `branches` in {PAGES}.",
+            quote(&place.default_branch)
+        )
+    })
 }
 
 /// The edit that makes a configuration that was there already take reports about these origins.
@@ -62,7 +102,7 @@ pub(super) fn on_github(place: &Place, has_pages: bool) -> Vec<String> {
     let command = place.command();
     let pages = if has_pages {
         format!(
-            "Settings > Pages: set the source to GitHub Actions. {PUBLIC} For no site, delete {WORKFLOWS}pitfall-pages.yml."
+            "Settings > Pages: set the source to GitHub Actions. {PUBLIC} For no site, delete {PAGES}."
         )
     } else {
         format!(
@@ -70,12 +110,16 @@ pub(super) fn on_github(place: &Place, has_pages: bool) -> Vec<String> {
         )
     };
     let mut steps = [
+        "If the repository that pitfall comes from is private, let this one use it: there, Settings > Actions > General > Access.",
         "Settings > Actions > General: switch on \"Allow GitHub Actions to create and approve pull requests\".",
         "Settings > General: keep Issues on, and allow squash merging.",
-        "Settings > Rules: once these files are on the default branch, require the `pitfall` status there. Pull requests that leave the registry alone pass it.",
+        "Settings > Rules: once these files are on the default branch, require the `pitfall` status there. Pull requests that leave the registry alone pass it. In a private repository, rules need a paid plan.",
     ]
     .map(str::to_owned)
     .to_vec();
     steps.push(pages);
+    steps.push(format!(
+        "Push these files, and run `{command} doctor` to check the settings on GitHub."
+    ));
     steps
 }

@@ -42,6 +42,7 @@ fn our_own_workflows_are_the_ones_that_it_writes() {
         ".github/workflows/pitfall-check.yml",
         ".github/workflows/pitfall-review.yml",
         ".github/workflows/pitfall-bot.yml",
+        ".github/workflows/pitfall-cache.yml",
         ".github/workflows/pitfall-pages.yml",
         ".github/ISSUE_TEMPLATE/pitfall-report.yml",
     ] {
