@@ -3,12 +3,14 @@
 //! Ignored tests need the network, Node or the shared cases. `.ci/run` provides those and runs them.
 #![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
 
+mod actions;
 mod bot;
 mod bot_commands;
 mod check;
 mod emulator;
 mod folder;
 mod formats;
+mod git_layouts;
 mod history;
 mod ingest;
 mod intake_policy;
