@@ -26,6 +26,7 @@ mod registry_name;
 mod repository;
 mod request;
 mod response;
+pub mod settings;
 
 mod transport;
 mod trees;
@@ -34,7 +35,7 @@ mod write;
 
 pub use client::Client;
 pub use comments::{Comment, Reaction};
-pub use commits::{Commit, CommitState, CommitStatus, Comparison, NewCommit};
+pub use commits::{Commit, CommitState, CommitStatus, Comparison, NewCommit, STATUS_CONTEXT};
 pub use error::{Error, record_failure};
 pub use issues::{Issue, IssueState};
 pub use merge::{Merge, MergeOutcome};

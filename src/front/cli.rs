@@ -7,6 +7,7 @@ mod changes;
 mod check;
 mod console;
 mod context;
+mod doctor;
 mod edit;
 mod exit;
 mod explain;
@@ -98,6 +99,7 @@ enum Command {
     Ingest(ingest::Args),
     Bot(bot::Args),
     Init(init::Args),
+    Doctor(doctor::Args),
     Serve(serve::Args),
     Spool(spool::Args),
     Receipt(receipt::Args),
@@ -153,6 +155,7 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::Ingest(args) => args.run(context),
         Command::Bot(args) => args.run(context),
         Command::Init(args) => args.run(context),
+        Command::Doctor(args) => args.run(context),
         Command::Serve(args) => args.run(context),
         Command::Spool(args) => args.run(context),
         Command::Receipt(args) => args.run(context),

@@ -3,6 +3,7 @@
 //! What GitHub reads goes to the top of the repository, and the rest into the registry's folder.
 
 mod action;
+pub mod doctor;
 mod existing;
 mod place;
 mod pointer;

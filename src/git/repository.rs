@@ -134,6 +134,19 @@ impl Git {
         )
     }
 
+    /// The `OWNER/NAME` that the address of the remote `origin` ends in.
+    pub fn origin(&self) -> Option<String> {
+        let remote = self.repository.find_remote("origin").ok()?;
+        let address = remote
+            .url()
+            .ok()?
+            .trim_end_matches('/')
+            .trim_end_matches(".git");
+        let mut parts = address.rsplit(['/', ':']);
+        let (name, owner) = (parts.next()?, parts.next()?);
+        Some(format!("{owner}/{name}"))
+    }
+
     /// Who is at the keyboard, by Git's configuration: their GitHub login, or else their name.
     pub fn user(&self) -> Option<String> {
         let config = self.repository.config().ok()?;

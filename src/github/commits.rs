@@ -15,7 +15,7 @@ use crate::receipt::journal::Evidence;
 use crate::text;
 
 /// The name of our commit status, which a branch's protection can require.
-const STATUS_CONTEXT: &str = "pitfall";
+pub const STATUS_CONTEXT: &str = "pitfall";
 /// GitHub refuses a status with a longer description.
 const MAX_DESCRIPTION_LENGTH: usize = 140;
 

@@ -7,6 +7,7 @@ mod actions;
 mod bot;
 mod bot_commands;
 mod check;
+mod doctor;
 mod emulator;
 mod folder;
 mod formats;

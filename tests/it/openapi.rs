@@ -12,6 +12,9 @@ use crate::support::{PROJECT, provided, text};
 
 /// Every REST operation that the client has. One that it gains needs a stop on the tour.
 const OPERATIONS: &[&str] = &[
+    "actions/get-github-actions-default-workflow-permissions-repository",
+    "actions/get-github-actions-permissions-repository",
+    "actions/get-workflow",
     "apps/create-installation-access-token",
     "apps/get-repo-installation",
     "git/create-commit",
@@ -32,6 +35,7 @@ const OPERATIONS: &[&str] = &[
     "issues/list-comments",
     "issues/list-comments-for-repo",
     "issues/list-for-repo",
+    "issues/list-labels-for-repo",
     "issues/remove-label",
     "issues/update",
     "issues/update-comment",
@@ -46,7 +50,11 @@ const OPERATIONS: &[&str] = &[
     "repos/create-dispatch-event",
     "repos/create-fork",
     "repos/get",
+    "repos/get-branch",
+    "repos/get-branch-rules",
     "repos/get-collaborator-permission-level",
+    "repos/get-content",
+    "repos/get-pages",
 ];
 
 #[test]

@@ -21,6 +21,7 @@ const STOPS: &[fn(&mut GitHub)] = &[
     report_over_the_cap,
     app_without_a_current_checkout,
     outsider_with_a_fork,
+    doctor,
 ];
 
 /// Every request of the tour, which is made once.
@@ -35,6 +36,12 @@ pub fn requests() -> &'static [Request] {
         requests
     });
     &REQUESTS
+}
+
+fn doctor(github: &mut GitHub) {
+    let workflow = [(".github/workflows/pitfall-pages.yml", Some("on: push"))];
+    github.hub().push(REPO, "main", &workflow);
+    github.clone.run(&["doctor", "--repo", REPO]).exits(1);
 }
 
 fn draft_to_merge(github: &mut GitHub) {

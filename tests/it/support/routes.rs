@@ -8,6 +8,7 @@ mod exchange;
 mod git;
 mod issues;
 mod pulls;
+mod settings;
 
 pub use dispatch::answer;
 pub use exchange::{Reply, Request};

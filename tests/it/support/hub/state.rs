@@ -85,6 +85,8 @@ pub struct Hub {
     pub app_key: Vec<u8>,
     /// A commit that reaches main just before the next merge, which is refused for that reason.
     pub racing_commit: Option<Oid>,
+    /// What the routes for settings answer in place of the usual, by their path under the repository's.
+    pub settings: BTreeMap<String, Value>,
     clock: Timestamp,
 }
 
@@ -103,6 +105,7 @@ impl Hub {
             grants: 0,
             app_key: app::public_key(),
             racing_commit: None,
+            settings: BTreeMap::new(),
             // Far enough back that the sweep takes a command for one that was missed.
             clock: Timestamp::now() - SignedDuration::from_hours(3),
         }

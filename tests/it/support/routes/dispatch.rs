@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::json;
 
 use super::exchange::{Reply, Request};
-use super::{compare, git, issues, pulls};
+use super::{compare, git, issues, pulls, settings};
 use crate::support::hub::{BOT, FORK, Hub, Status};
 use crate::support::{app, text};
 
@@ -92,11 +92,15 @@ fn repository(
     let may_push = request.token != "read-only-token" && (!is_outsider || repo == FORK);
     let may_write = may_push || (is_outsider && route == ["pulls"]);
     match (request.method.as_str(), route) {
-        ("GET", []) => Some(Reply::ok(json!({
-            "full_name": repo,
-            "default_branch": "main",
-            "permissions": {"push": may_push},
-        }))),
+        ("GET", []) => {
+            let mut repository = json!({
+                "full_name": repo,
+                "default_branch": "main",
+                "permissions": {"push": may_push},
+            });
+            settings::add_general(hub, request, &mut repository);
+            Some(Reply::ok(repository))
+        }
         ("POST", ["forks"]) => {
             hub.set_tip(FORK, "main", hub.main());
             let body = json!({"full_name": FORK, "default_branch": "main"});
@@ -116,6 +120,7 @@ fn repository(
             hub.dispatches.push(request.text("event_type").into());
             Some(Reply::ok(json!({})))
         }
+        ("GET", _) => settings::answer(hub, request, route),
         _ => None,
     }
 }
