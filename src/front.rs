@@ -11,4 +11,4 @@ mod serve;
 mod site;
 
 #[cfg(any(test, fuzzing))]
-pub use bot::count_commands;
+pub use bot::{count_commands, read_issue};

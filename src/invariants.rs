@@ -3,6 +3,7 @@
 //! The property tests call these, and so does the target of the same name in `fuzz/targets`.
 
 mod entries;
+mod errors;
 mod fixture;
 #[cfg(test)]
 mod properties;
@@ -10,5 +11,6 @@ mod reports;
 mod scanners;
 
 pub use entries::entry;
-pub use reports::report;
-pub use scanners::{commands, search_terms, shell};
+pub use errors::matcher;
+pub use reports::{issue, report};
+pub use scanners::{commands, config, search_terms, shell};

@@ -137,3 +137,10 @@ fn review_pulls_of(connection: &Connection, head: &HeadBranch) -> Result<()> {
 pub fn count_commands(comment: &str) -> usize {
     syntax::parse(comment).len()
 }
+
+/// An issue's text as a filled form, if it is one, and as an ordinary issue. For the same tests.
+#[cfg(any(test, fuzzing))]
+pub fn read_issue(title: &str, body: &str) -> Vec<crate::intake::WrittenReport> {
+    let form = issue_form::read_form(title, body).into_iter();
+    form.chain([issue_form::read_prose(title, body)]).collect()
+}

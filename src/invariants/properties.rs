@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use super::fixture::entry_path;
-use super::{entries, reports, scanners};
+use super::{entries, errors, reports, scanners};
 use crate::entry::edit::Edit;
 use crate::entry::withdrawal::Note;
 use crate::entry::{Entry, Field, yaml};
@@ -168,6 +168,8 @@ proptest! {
         scanners::shell(&text);
         scanners::commands(&text);
         scanners::search_terms(&text);
+        scanners::config(&text);
+        errors::matcher(&text);
     }
 }
 
@@ -176,6 +178,7 @@ proptest! {
 fn every_valid_report_gives_a_draft() {
     for text in samples(text(), 300) {
         reports::report(&text);
+        reports::issue(&text);
         if let Err(refusal) = reports::draft_of(&reports::observation_holding(&text)) {
             panic!("a report that holds {text:?} is refused: {refusal:#}");
         }

@@ -11,7 +11,7 @@ use crate::entry::Entry;
 use crate::intake::{self, Item, Observation};
 use crate::plan::{Plan, draft};
 use crate::text::secret;
-use crate::{check, github};
+use crate::{check, front, github};
 
 /// The most characters that GitHub allows in a pull request's title.
 const MAX_TITLE_LENGTH: usize = 256;
@@ -24,6 +24,19 @@ pub fn report(text: &str) {
         }
     }
     assert_drafted_or_refused(&observation_holding(text));
+}
+
+/// Any issue gives a sound draft or a refusal, also where it has been skipped. Its first line is its title.
+pub fn issue(text: &str) {
+    let (title, body) = text.split_once('\n').unwrap_or(("", text));
+    for report in front::read_issue(title, body) {
+        match report.to_item(&REGISTRY.policy.config.intake) {
+            Item::Accepted(observation) | Item::Skipped { observation, .. } => {
+                assert_drafted_or_refused(&observation);
+            }
+            Item::Invalid(reason) => panic!("a person's words are called invalid: {reason}"),
+        }
+    }
 }
 
 fn assert_drafted_or_refused(observation: &Observation) {

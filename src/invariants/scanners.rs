@@ -1,7 +1,8 @@
 //! What must hold for any text that is scanned for hazards, commands or search terms.
 
 use crate::front;
-use crate::matcher::{self, Advice, Output, Symptom, Verdict};
+use crate::matcher;
+use crate::registry::policy::config::Config;
 use crate::search::tokens;
 use crate::shell::Session;
 
@@ -29,29 +30,19 @@ pub fn commands(comment: &str) {
     assert_eq!(found, 0, "a command was found in {quoted:?}");
 }
 
-/// No term is empty, a plain word has the same terms in capitals, and every error line is itself.
+/// A configuration is read, or refused in a message that names its file.
+pub fn config(text: &str) {
+    if let Err(error) = Config::parse("pitfall.yml", text.to_owned()) {
+        let message = format!("{error:#}");
+        assert!(message.contains("pitfall.yml"), "{message:?} names no file");
+    }
+}
+
+/// No term is empty, and a plain word has the same terms in capitals.
 pub fn search_terms(query: &str) {
     tokens::words(&matcher::fold(query), |word, _| {
         assert_terms_are_sound(word)
     });
-    assert_error_lines_match_themselves(query);
-}
-
-/// Every error line is a line of the text, and is the same error as itself unless it says too little.
-fn assert_error_lines_match_themselves(text: &str) {
-    for line in Output::read(text).lines {
-        assert!(
-            line.number <= text.split('\n').count(),
-            "{line:?} is not in {text:?}"
-        );
-        let symptom = Symptom::new(&line.text, &Advice::of([line.text.as_str()]));
-        let verdict = matcher::compare(&symptom, &line.signature).verdict;
-        assert!(
-            matches!(verdict, Verdict::Same | Verdict::TooGeneral),
-            "{:?} against itself: {verdict}",
-            line.text
-        );
-    }
 }
 
 fn assert_terms_are_sound(word: &str) {
