@@ -9,6 +9,7 @@ mod file;
 mod folder;
 mod groups;
 mod html;
+mod ledger;
 mod pages;
 mod search_data;
 mod sources;
