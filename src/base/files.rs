@@ -2,12 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempPath;
 
 use crate::base::encoding::{self, Decoded};
-use crate::base::limits::Limit;
+use crate::base::limits::{self, Limit};
 
 /// Enough for a typical entry, so that one read takes it all without asking for its size.
 const INITIAL_CAPACITY: usize = 8192;
@@ -92,14 +93,92 @@ fn is_absent(error: &io::Error) -> bool {
 
 /// Writes a file, making its folders if need be. An interrupted write leaves the old file whole.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_and_rename(path, bytes)
-        .with_context(|| format!("cannot write {} (it is unchanged)", path.display()))
+    Staged::new(path, bytes)?.commit()
+}
+
+/// Writes a new file, and fails if its name has been taken.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    let Staged { temporary, .. } = Staged::new(path, bytes)?;
+    temporary
+        .persist_noclobber(path)
+        .map_err(|failure| failure.error)
+        .with_context(|| format!("cannot create {}; choose another name", path.display()))
+}
+
+/// A file's next contents, which are on the disk but not yet in its place.
+pub struct Staged {
+    temporary: TempPath,
+    path: PathBuf,
+}
+
+impl Staged {
+    /// Writes the contents beside `path`. They are deleted again unless they are committed.
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Ok(Self {
+            temporary: write_beside(path, bytes).with_context(|| cannot_write(path))?,
+            path: path.to_owned(),
+        })
+    }
+
+    /// Puts the contents in place, in one step.
+    pub fn commit(self) -> Result<()> {
+        let renamed = self.temporary.persist(&self.path);
+        renamed
+            .map_err(|failure| failure.error)
+            .with_context(|| cannot_write(&self.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {} (it is unchanged)", path.display())
+}
+
+/// Fails unless a file still has the text that was read from it. An editor takes no lock, so this
+/// comes just before the file is replaced.
+pub fn ensure_unchanged(path: &Path, text: &str) -> Result<()> {
+    let is_unchanged = match Content::read(path, limits::DOCUMENT)? {
+        Some(Content::Bytes(bytes)) => encoding::decode(bytes).0 == text,
+        _ => false,
+    };
+    ensure!(
+        is_unchanged,
+        "{} was changed while this command ran, and is left as it was saved; run the command again",
+        path.display()
+    );
+    Ok(())
+}
+
+/// Fails if writing to `path` would destroy anything but an empty file, or one that `is_ours`.
+///
+/// `kind` is what the message calls such a file.
+pub fn ensure_replaceable(
+    path: &Path,
+    kind: &str,
+    is_ours: impl FnOnce(File) -> bool,
+) -> Result<()> {
+    let found = match fs::symlink_metadata(path) {
+        Err(error) if is_absent(&error) => return Ok(()),
+        found => found.with_context(|| cannot_read(path))?,
+    };
+    ensure!(
+        found.is_file() && (found.len() == 0 || File::open(path).is_ok_and(is_ours)),
+        "{} is not {kind} that pitfall wrote, so it is not replaced; move it, or give another name",
+        path.display()
+    );
+    Ok(())
 }
 
 /// Moves a file, with a new text if one is given, and removes the folder that this leaves empty.
 ///
 /// The text is written first, so an interrupted move leaves one file, where it was.
 pub fn relocate(from: &Path, to: &Path, text: Option<&str>) -> Result<()> {
+    // Where case is ignored, both names may be one file's.
+    ensure!(
+        !to.exists() || to.canonicalize()? == from.canonicalize()?,
+        "{} exists, so {} is not moved there; rename one of them",
+        to.display(),
+        from.display()
+    );
     if let Some(text) = text {
         replace(from, text.as_bytes())?;
     }
@@ -114,7 +193,7 @@ pub fn relocate(from: &Path, to: &Path, text: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let folder = match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
@@ -129,8 +208,7 @@ fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file.into_temp_path())
 }
 
 /// Refuses a path under `root` that passes through a symbolic link, which could lead anywhere.

@@ -39,7 +39,10 @@ pub fn apply_to_files(
         if let Some(entry) = registry.by_path(of_one_file[0].path())
             && let Some(fixed) = apply(&entry, of_one_file, &registry.policy, options)
         {
-            files::replace(&root.join(entry.path()), fixed.text.as_bytes())?;
+            let path = root.join(entry.path());
+            let staged = files::Staged::new(&path, fixed.text.as_bytes())?;
+            files::ensure_unchanged(&path, &entry.source.text)?;
+            staged.commit()?;
             count += fixed.count;
             on_written(of_one_file);
         }

@@ -46,6 +46,9 @@ struct Record<'a> {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        if let Some(path) = &self.receipt {
+            receipt::ensure_replaceable(path)?;
+        }
         let event = Event::from_environment()?;
         let run = Run::new(context.root_or_here()?, date::today()?, self.dry_run);
         let started = jiff::Timestamp::now();

@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Exit;
 use super::output::Output;
-use crate::base::files;
+use crate::base::files::{self, Staged};
 use crate::entry::{Entry, EntryId, EntryPath};
 use crate::git;
 use crate::plan::FileChange;
+use crate::registry::Registry;
 
 // The options of every command that changes entries. clap would show a doc comment in their help.
 #[derive(clap::Args)]
@@ -41,15 +42,17 @@ struct Changed<'a> {
 }
 
 impl Changes {
-    /// Writes the files, unless this is a dry run, and prints the result.
+    /// Writes the files, unless this is a dry run, and prints the result. `registry` is what they
+    /// were planned from.
     pub(super) fn make(
         &self,
         context: &Context,
+        registry: &Registry,
         files: &[FileChange],
         remarks: &[String],
     ) -> Result<Exit> {
         if !self.dry_run {
-            write(&context.root()?, files)?;
+            write(&context.root()?, registry, files)?;
         }
         self.print(context, files, remarks)?;
         Ok(Exit::Done)
@@ -91,19 +94,33 @@ fn changed(file: &FileChange) -> Option<Changed<'_>> {
 }
 
 /// Writes files, or moves the one entry of an edit.
-fn write(root: &Path, changes: &[FileChange]) -> Result<()> {
+fn write(root: &Path, registry: &Registry, changes: &[FileChange]) -> Result<()> {
     let paths: Vec<&str> = changes.iter().map(|change| change.path.as_str()).collect();
     git::refuse_left_out(root, &paths)?;
     if let [new, old @ FileChange { text: None, .. }] = changes
         && let Some(text) = &new.text
     {
         files::refuse_links(root, &new.path)?;
+        ensure_unchanged(root, registry, &old.path)?;
         return files::relocate(&root.join(&old.path), &root.join(&new.path), Some(text));
     }
+    // No entry is replaced until all of them can be.
+    let mut staged = Vec::new();
     for change in changes {
         if let Some(text) = &change.text {
-            files::replace(&root.join(&change.path), text.as_bytes())?;
+            staged.push(Staged::new(&root.join(&change.path), text.as_bytes())?);
         }
     }
-    Ok(())
+    for change in changes {
+        ensure_unchanged(root, registry, &change.path)?;
+    }
+    staged.into_iter().try_for_each(Staged::commit)
+}
+
+/// Fails if the entry at `path` has been saved since `registry` was read.
+pub(super) fn ensure_unchanged(root: &Path, registry: &Registry, path: &str) -> Result<()> {
+    match registry.by_path(path) {
+        Some(entry) => files::ensure_unchanged(&root.join(path), &entry.source.text),
+        None => Ok(()),
+    }
 }

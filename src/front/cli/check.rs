@@ -109,6 +109,7 @@ impl Args {
             drop_fixes_of_absent_files(&mut checked.findings, &root);
             Ok(checked)
         };
+        let lock = self.fix.then(|| context.lock()).transpose()?;
         let mut checked = check()?;
         let mut fixed = 0;
         if self.fix {
@@ -120,6 +121,7 @@ impl Args {
                 |findings| warn_of_conversion(context, findings),
             )?;
         }
+        drop(lock);
         if fixed > 0 {
             let problems = text::count(fixed, "problem");
             context.console.note(&format!("Fixed {problems}."));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::console::Console;
+use crate::base::lock::FolderLock;
 use crate::entry::path::FOLDER;
 use crate::git::{self, Git};
 use crate::registry::{Registry, policy};
@@ -66,6 +67,11 @@ impl Context {
         for warning in warnings.into_iter().chain(unread_configuration(&root)) {
             self.console.note(&format!("warning: {warning}"));
         }
+    }
+
+    /// Waits for other commands that change the registry. It is held from reading to writing.
+    pub(super) fn lock(&self) -> Result<FolderLock> {
+        FolderLock::acquire(&self.root()?)
     }
 
     /// Loads the registry.

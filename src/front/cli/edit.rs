@@ -52,15 +52,18 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let registry = Arc::new(context.registry()?);
-        let entry = registry.find(&self.id)?;
+        // Standard input and an editor may take any time, so neither is waited for under the lock.
         let amendments = self.amendments(context)?;
         if amendments.is_empty() {
-            return self.run_in_editor(context, entry);
+            return self.run_in_editor(context, context.registry()?.find(&self.id)?);
         }
+        let _lock = context.lock()?;
+        let registry = Arc::new(context.registry()?);
+        let entry = registry.find(&self.id)?;
         let amended = Amended::plan(entry, &registry, &amendments, date::today()?)?;
         let Planned { plan, remarks } = plan(&registry, &self.id, entry, amended.new)?;
-        self.changes.make(context, &plan.files(), &remarks)
+        self.changes
+            .make(context, &registry, &plan.files(), &remarks)
     }
 
     /// Has the person edit a copy of the entry, which is kept if it does not reach the registry.
@@ -124,10 +127,12 @@ impl Args {
             context.console.note("Nothing was changed.");
             return Ok(Exit::Done);
         }
+        let _lock = context.lock()?;
         let registry = Arc::new(context.registry()?);
         let wanted = in_its_category(entry.with_text(text), &registry);
         let Planned { plan, remarks } = plan(&registry, &self.id, entry, wanted)?;
-        self.changes.make(context, &plan.files(), &remarks)
+        self.changes
+            .make(context, &registry, &plan.files(), &remarks)
     }
 
     /// The flags as amendments. Those that take away come first, so that none undoes another.

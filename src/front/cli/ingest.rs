@@ -54,6 +54,9 @@ const LOCAL_PROGRESS_STEP: usize = 100;
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        if let Some(path) = &self.receipt {
+            receipt::ensure_replaceable(path)?;
+        }
         let root = context.root_unless(self.repo.is_some())?;
         let config = git::load_policy(&root)?.config;
         let mut inputs = Inputs::read(&self.inputs, &config.intake, context.console)?;

@@ -135,6 +135,7 @@ impl Restore {
 impl Options {
     fn take_step(self, context: &Context, entries: Vec<String>, step: Step) -> Result<Exit> {
         let root = context.root()?;
+        let _lock = context.lock()?;
         let registry = Arc::new(context.registry()?);
         let request = Request {
             entries,
@@ -145,7 +146,8 @@ impl Options {
             context.console.note(&format!("warning: {warning}"));
         }
         let Planned { plan, remarks } = request.plan(&registry, date::today()?)?;
-        self.changes.make(context, &plan.files(), &remarks)
+        self.changes
+            .make(context, &registry, &plan.files(), &remarks)
     }
 
     /// Who takes the step: the first of `--by`, Git's user and the account that has a name.

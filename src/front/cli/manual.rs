@@ -1,9 +1,13 @@
 //! `pitfall completions` and `pitfall man`.
 
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
 use anyhow::{Context as _, Result};
 
 use super::context::Context;
 use super::exit::Exit;
+use crate::base::files;
 
 /// Print a shell's completions
 #[derive(clap::Args)]
@@ -20,7 +24,7 @@ pub struct Completions {
 pub struct Man {
     /// Write a page for every command into this folder instead
     #[arg(long, value_name = "DIR")]
-    out: Option<std::path::PathBuf>,
+    out: Option<PathBuf>,
 }
 
 impl Completions {
@@ -37,8 +41,7 @@ impl Completions {
 impl Man {
     pub(super) fn run(self, context: &Context, program: clap::Command) -> Result<Exit> {
         if let Some(folder) = self.out {
-            std::fs::create_dir_all(&folder)
-                .and_then(|()| clap_mangen::generate_to(program, &folder))
+            write_pages(program, &folder)
                 .with_context(|| format!("cannot write into {}", folder.display()))?;
         } else {
             let mut page = Vec::new();
@@ -47,4 +50,22 @@ impl Man {
         }
         Ok(Exit::Done)
     }
+}
+
+/// Writes a page for every command, unless somebody else's file has the name of one.
+fn write_pages(program: clap::Command, folder: &Path) -> Result<()> {
+    let made = tempfile::tempdir()?;
+    clap_mangen::generate_to(program, &made)?;
+    let mut pages = Vec::new();
+    for page in fs::read_dir(&made)? {
+        let page = page?;
+        let path = folder.join(page.file_name());
+        files::ensure_replaceable(&path, "a manual page", |file| {
+            io::read_to_string(file).is_ok_and(|text| text.contains("\n.TH pitfall"))
+        })?;
+        pages.push((path, fs::read(page.path())?));
+    }
+    pages
+        .iter()
+        .try_for_each(|(path, page)| files::replace(path, page))
 }

@@ -122,7 +122,7 @@ impl Args {
         }
         warn_of_category(&file.path, &registry, console);
         files::refuse_links(&root, &file.path)?;
-        files::replace(&root.join(&file.path), file.markdown.as_bytes())?;
+        files::create(&root.join(&file.path), file.markdown.as_bytes())?;
 
         if output.is_json() {
             console.json(Record {

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::changes::ensure_unchanged;
 use super::context::Context;
 use super::exit::Exit;
 use super::output::Output;
-use crate::base::{date, files};
+use crate::base::{date, encoding, files};
 use crate::entry::{EntryId, EntryPath};
 use crate::git;
 use crate::plan::renaming::Renaming;
+use crate::registry::Registry;
 
 /// Rename a category, or merge it into another
 #[derive(clap::Args)]
@@ -47,10 +49,11 @@ struct Moved<'a> {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let _lock = context.lock()?;
         let registry = Arc::new(context.registry()?);
         let renaming = Renaming::plan(&registry, &self.old, &self.new, date::today()?)?;
         if !self.dry_run {
-            write(&context.root()?, &renaming)?;
+            write(&context.root()?, &registry, &renaming)?;
         }
         if self.output.is_json() {
             context.console.json(self.record(&renaming))?;
@@ -94,7 +97,7 @@ impl Args {
 }
 
 /// The configuration comes first, so that running the command again finishes an interrupted one.
-fn write(root: &Path, renaming: &Renaming) -> Result<()> {
+fn write(root: &Path, registry: &Registry, renaming: &Renaming) -> Result<()> {
     let mut paths: Vec<&str> = renaming.moves.iter().map(|file| &*file.from).collect();
     paths.extend(renaming.configuration.as_ref().map(|(path, _)| *path));
     git::refuse_left_out(root, &paths)?;
@@ -102,10 +105,15 @@ fn write(root: &Path, renaming: &Renaming) -> Result<()> {
         files::refuse_links(root, &file.to)?;
     }
     if let Some((path, text)) = &renaming.configuration {
+        if let Some(read) = registry.snapshot().get(path) {
+            let (old_text, _) = encoding::decode(read.policy_bytes()?.to_vec());
+            files::ensure_unchanged(&root.join(path), &old_text)?;
+        }
         files::replace(&root.join(path), text.as_bytes())?;
     }
     for file in &renaming.moves {
         let text = file.entry.as_ref().map(|entry| entry.source.text.as_str());
+        ensure_unchanged(root, registry, &file.from)?;
         files::relocate(&root.join(&file.from), &root.join(&file.to), text)?;
     }
     Ok(())
