@@ -83,6 +83,11 @@ pub fn run(settings: Settings, write_line: impl Fn(&str) + Send + Sync + 'static
     runtime.block_on(listener::serve(listener, &shared))?;
     // A report that is cut off stays pending, so the worker is not waited for long.
     let _ = worker_has_ended.recv_timeout(SHUTDOWN_TIME);
+    shared.ensure_spool_is_intact()?;
+    shared.spool().checkpoint().with_context(|| {
+        let spool = shared.settings.spool.display();
+        format!("some reports are only in {spool}-wal; keep that file with the spool")
+    })?;
     shared.log.write(Event::Stopped);
     Ok(())
 }

@@ -5,6 +5,8 @@ mod migration;
 mod queue;
 mod routing;
 mod senders;
+#[cfg(unix)]
+mod spool_files;
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -38,7 +40,8 @@ impl Server {
         Self::spawn(sandbox.command(&[&serve, args].concat()))
     }
 
-    fn spawn(mut command: std::process::Command) -> Self {
+    /// Starts a command that serves, and waits until it listens.
+    pub fn spawn(mut command: std::process::Command) -> Self {
         let mut child = command.spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap())
             .lines()

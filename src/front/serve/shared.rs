@@ -12,7 +12,7 @@ use super::limiter::Limiter;
 use super::log::Log;
 use super::settings::Settings;
 use super::signals::Signals;
-use super::spool::{Arrival, Spool};
+use super::spool::{Arrival, Spool, Watch};
 use crate::base::date;
 use crate::publish::Known;
 use crate::registry::Registry;
@@ -38,6 +38,7 @@ pub(super) struct Shared {
     known: Mutex<Arc<Known>>,
     limiter: Mutex<Limiter>,
     spool: Mutex<Spool>,
+    watch: Mutex<Watch>,
     arrivals: mpsc::Sender<StoreRequest>,
 }
 
@@ -49,13 +50,15 @@ impl Shared {
         arrivals: mpsc::Sender<StoreRequest>,
         log: Log,
     ) -> Result<Self> {
+        let salt = spool.salt()?;
         Ok(Self {
+            watch: Mutex::new(Watch::start(&settings.spool)?),
             settings,
             policy: registry.policy.clone(),
             log,
             can_store: AtomicBool::new(true),
             signals: Signals::default(),
-            salt: spool.salt()?,
+            salt,
             limiter: Mutex::new(Limiter::new(
                 registry.policy.config.serve.reports_per_minute,
             )),
@@ -85,6 +88,11 @@ impl Shared {
     /// The routes' connection to the spool. Using it blocks.
     pub(super) fn spool(&self) -> MutexGuard<'_, Spool> {
         lock(&self.spool)
+    }
+
+    /// Fails if the spool has been deleted or damaged. It blocks.
+    pub(super) fn ensure_spool_is_intact(&self) -> Result<()> {
+        lock(&self.watch).ensure_intact()
     }
 
     /// Has a report stored, and says whether it has reached the disk.

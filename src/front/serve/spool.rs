@@ -8,6 +8,7 @@ mod record;
 mod schema;
 mod senders;
 mod upkeep;
+mod watch;
 
 pub use database::Spool;
 pub use group::{Group, MAX_COUNTED, MAX_WORDINGS};
@@ -15,3 +16,4 @@ pub use queue::{Place, Queued};
 pub use record::{Arrival, ProblemKey, State, Status};
 pub use senders::Usage;
 pub use upkeep::Counts;
+pub use watch::Watch;

@@ -15,7 +15,9 @@ pub(super) fn run(shared: &Shared, mut spool: Spool, queue: &Receiver<StoreReque
         let mut batch = vec![first];
         batch.extend(queue.try_iter().take(MAX_BATCH));
         let arrivals = batch.iter().map(|request| &request.arrival);
-        let result = spool.store(arrivals, shared.settings.max_spool_bytes);
+        let result = spool
+            .store(arrivals, shared.settings.max_spool_bytes)
+            .and_then(|()| shared.ensure_spool_is_intact());
         if let Err(error) = &result {
             shared.log.write(Event::StoreFailed {
                 error: format!("{error:#}"),

@@ -16,6 +16,7 @@ use super::client;
 use super::problem::Problem;
 use crate::base::date;
 use crate::finding::render::json::versioned;
+use crate::front::serve::log::Event;
 use crate::front::serve::shared::Shared;
 
 /// The answer of a server that can take reports.
@@ -67,6 +68,13 @@ fn status(shared: &Shared, id: &str) -> Result<Option<Value>> {
 pub(super) async fn health(State(shared): State<Arc<Shared>>) -> Result<Json<Healthy>, Problem> {
     // A load balancer sends no report to an unhealthy server, so recovery has to be noticed here.
     let probe = spawn_blocking(move || {
+        if let Err(error) = shared.ensure_spool_is_intact() {
+            if shared.can_store.swap(false, Ordering::Relaxed) {
+                let error = format!("{error:#}");
+                shared.log.write(Event::StoreFailed { error });
+            }
+            return false;
+        }
         shared.can_store.load(Ordering::Relaxed)
             || shared
                 .spool()

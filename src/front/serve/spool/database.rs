@@ -43,6 +43,14 @@ impl Spool {
         Ok(probe.commit()?)
     }
 
+    /// Moves all that the write-ahead log holds into the spool's own file.
+    pub fn checkpoint(&self) -> Result<()> {
+        let query = "PRAGMA wal_checkpoint(TRUNCATE)";
+        let is_busy: bool = self.db.query_row(query, [], |row| row.get(0))?;
+        ensure!(!is_busy, "another program is using the spool");
+        Ok(())
+    }
+
     /// Starts a write of several statements, which share one sync.
     pub(super) fn begin(&mut self) -> Result<Transaction<'_>> {
         Ok(self
