@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use url::Url;
 
@@ -13,6 +13,7 @@ use crate::base::date::{self, Date};
 
 use crate::registry::Registry;
 use crate::registry::policy::Policy;
+use crate::registry::policy::schema::Schema;
 use crate::search::Ranker;
 
 use crate::snapshot::{Stamp, published};
@@ -64,7 +65,7 @@ impl Catalog {
     }
 
     fn of_site(site: &Url, cache_time: Duration, old: Option<Self>) -> Result<Self> {
-        let published::Reading { copy, warning } = published::read(site, cache_time)?;
+        let published::Reading { copy, warning } = published::read(site, cache_time, check_schema)?;
         let lifetime = match warning {
             None => cache_time.saturating_sub(copy.age()),
             Some(_) => OUTAGE_INTERVAL.min(cache_time),
@@ -102,4 +103,14 @@ impl Catalog {
             expires: Instant::now() + lifetime,
         })
     }
+}
+
+/// Fails unless a site's answer is a schema of entries. Any JSON object compiles as a schema, also
+/// a server's `{"message": "Try later"}`.
+fn check_schema(text: &str) -> Result<()> {
+    let document = Schema::compile(text)?.document;
+    let keywords = ["$schema", "$ref", "allOf", "properties", "required"];
+    let is_schema = keywords.iter().any(|key| document.get(key).is_some());
+    ensure!(is_schema, "it is JSON, but describes no field");
+    Ok(())
 }

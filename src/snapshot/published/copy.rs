@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -11,8 +11,10 @@ use url::Url;
 use super::download::{Site, Texts};
 use crate::base::{cache, digest, files};
 use crate::entry::path::is_entry_path;
+use crate::entry::{Entry, EntryPath, Field};
 use crate::snapshot::layout::SCHEMA_PATH;
 use crate::snapshot::tree::Snapshot;
+use crate::text::quote;
 
 /// A site's entries and schema, as they were at one time. The cache stores it as JSON.
 #[derive(Deserialize, Serialize)]
@@ -33,10 +35,19 @@ pub struct Reading {
 
 /// Reads the site at `url`, unless the cache has a copy that is younger than `max_age`.
 ///
-/// An older copy stands in for a site that cannot be read.
-pub fn read(url: &Url, max_age: Duration) -> Result<Reading> {
+/// An older copy stands in for a site that cannot be read, or whose answer is no use: one that has
+/// lost entries' texts, or whose schema fails `check_schema`.
+pub fn read(
+    url: &Url,
+    max_age: Duration,
+    check_schema: impl Fn(&str) -> Result<()>,
+) -> Result<Reading> {
     let path = cache_path(url)?;
-    let cached = match SiteCopy::load(&path) {
+    let check = |copy: &SiteCopy| match copy.files.get(SCHEMA_PATH) {
+        Some(schema) => check_schema(schema).with_context(|| format!("cannot use {SCHEMA_PATH}")),
+        None => Ok(()),
+    };
+    let cached = match SiteCopy::load(&path).filter(|copy| check(copy).is_ok()) {
         Some(copy) if copy.age() < max_age => {
             return Ok(Reading {
                 copy,
@@ -45,7 +56,12 @@ pub fn read(url: &Url, max_age: Duration) -> Result<Reading> {
         }
         other => other,
     };
-    match SiteCopy::download(url, cached.as_ref()) {
+    let downloaded = SiteCopy::download(url, cached.as_ref()).and_then(|copy| {
+        check(&copy)?;
+        copy.check_entries(cached.as_ref(), &path)?;
+        Ok(copy)
+    });
+    match downloaded {
         Ok(copy) => {
             // Without a cache the next start is only slower.
             let _ = files::replace(&path, &serde_json::to_vec(&copy)?);
@@ -76,6 +92,11 @@ fn fall_back(url: &Url, cached: Option<SiteCopy>, error: anyhow::Error) -> Resul
     })
 }
 
+/// Whether a text is an entry at all, however many findings it may have.
+fn is_entry(path: &str, text: &str) -> bool {
+    EntryPath::parse(path).is_some_and(|path| Entry::parse(path, text).has(Field::Id))
+}
+
 fn cache_path(url: &Url) -> Result<PathBuf> {
     let name = format!("v1-{}.json", &digest::hex(url.as_str())[..32]);
     Ok(cache::folder("sites")?.join(name))
@@ -96,6 +117,37 @@ impl SiteCopy {
             }
         }
         Snapshot::from_texts(texts)
+    }
+
+    /// The entries' paths and texts.
+    fn entries(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.files.iter().filter(|(path, _)| is_entry_path(path))
+    }
+
+    /// Fails if the site gave something else for its entries, as a login page or a failed deployment
+    /// does. `earlier` is the copy at `cache_path`.
+    fn check_entries(&self, earlier: Option<&Self>, cache_path: &Path) -> Result<()> {
+        if self.entries().next().is_none() {
+            ensure!(
+                earlier.is_none_or(|earlier| earlier.entries().next().is_none()),
+                "it lists no entry; if that is right, delete {}",
+                cache_path.display()
+            );
+            return Ok(());
+        }
+        ensure!(
+            self.entries().any(|(path, text)| is_entry(path, text)),
+            "none of the files that it lists is an entry"
+        );
+        for (path, old) in earlier.into_iter().flat_map(Self::entries) {
+            if let Some(new) = self.files.get(path)
+                && new != old
+                && is_entry(path, old)
+            {
+                ensure!(is_entry(path, new), "{} is no longer an entry", quote(path));
+            }
+        }
+        Ok(())
     }
 
     /// The copy that is stored at `path`. A damaged one counts as none.

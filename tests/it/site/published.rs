@@ -77,3 +77,36 @@ fn a_manifest_that_is_not_json_is_refused() {
     sandbox.write(MANIFEST, "<!doctype html>");
     assert_contains(&reading_error(&sandbox), "its listing is not JSON");
 }
+
+#[test]
+fn a_bad_answer_does_not_replace_the_good_copy() {
+    const PAGE: &str = "<!doctype html><p>Sign in";
+    const SCHEMA: &str = "../site/schemas/pitfall.schema.json";
+    for (path, answer) in [
+        (SCHEMA, PAGE),
+        (SCHEMA, r#"{"message": "Try later"}"#),
+        (MANIFEST, r#"{"shards": []}"#),
+        (INDEX, r#"{"entries": []}"#),
+        ("../site/pitfalls/git/trap-1.md", PAGE),
+        ("../site/pitfalls/git/trap-1.md", ""),
+    ] {
+        let sandbox = Sandbox::with(&["", ""]);
+        run_build(&sandbox).exits(0);
+        sandbox.remove(MANIFEST);
+        let host = Host::folder(&sandbox.outside("site"));
+        let url = format!("http://{}/sub/", host.address);
+        let reader = Sandbox::new();
+        let get = || {
+            let mut client = Client::start(&reader, &["--url", &url, "--cache-seconds", "0"]);
+            let result =
+                client.call(&json!({"name": "get_pitfall", "arguments": {"id": "trap-1"}}));
+            assert_contains(&result.to_string(), "Fetch more history");
+            result["structuredContent"]["source_warning"].clone()
+        };
+        assert_eq!(get(), json!(null));
+        sandbox.write(path, answer);
+        assert_contains(text(&get()), "This is an old copy");
+        drop(host);
+        assert_contains(text(&get()), "This is an old copy");
+    }
+}
