@@ -31,13 +31,16 @@ pub use self::written::WrittenReport;
 pub use crate::base::json_documents::Document;
 use crate::base::json_documents::documents;
 use crate::registry::policy::config::Intake;
-use crate::text::{quote, secret};
+use crate::text::{count, quote, secret};
 
 /// The formats that are read. To add one, write a module that gives a [`Format`], and list it here.
 const FORMATS: &[Format] = &[breadcrumb::FORMAT, execution_receipt::FORMAT, drift::FORMAT];
 
 /// The members in which documents commonly name their format.
 const SCHEMA_KEYS: &[&str] = &["schema", "$schema", "schemaVersion", "schema_version"];
+
+/// How many invalid documents of one file get an item each. The rest share one.
+const MAX_INVALID: usize = 1000;
 
 /// Whether some JSON in an issue is meant as a report, rather than as an example of something else.
 pub fn resembles_report(text: &str) -> bool {
@@ -51,11 +54,29 @@ pub fn read_all(text: &str, policy: &Intake) -> Vec<(usize, Item)> {
         return vec![(1, Item::Invalid(reason.to_owned()))];
     }
     let mut all = Vec::new();
+    let mut invalid = 0;
+    // The line of the first that is not listed, and the reason of the last.
+    let mut unlisted = None;
     for (line, document) in documents(text) {
         match document.and_then(|document| read(&document, policy)) {
             Ok(items) => all.extend(items.into_iter().map(|item| (line, item))),
-            Err(reason) => all.push((line, Item::Invalid(reason))),
+            Err(reason) => {
+                invalid += 1;
+                if invalid <= MAX_INVALID {
+                    all.push((line, Item::Invalid(reason)));
+                } else {
+                    let first = unlisted.map_or(line, |(first, _)| first);
+                    unlisted = Some((first, reason));
+                }
+            }
         }
+    }
+    if let Some((line, last_reason)) = unlisted {
+        let reason = format!(
+            "{} from here on, not listed one by one. The last: {last_reason}",
+            count(invalid - MAX_INVALID, "more invalid document")
+        );
+        all.push((line, Item::Invalid(reason)));
     }
     all
 }

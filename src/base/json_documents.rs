@@ -1,10 +1,13 @@
-//! Splitting a file into JSON documents: one object, an array, or one after another as in JSON Lines.
+//! Reading a file's JSON documents: one object, an array, or one after another as in JSON Lines.
+
+mod split;
 
 use serde_json::Value;
-use serde_json::error::Category;
-use serde_json::value::RawValue;
 
-use crate::base::source::{self, Source};
+use self::split::{Fault, Part};
+use crate::base::json;
+use crate::base::limits;
+use crate::base::source::{Position, Span};
 
 /// One JSON value from a file or a request.
 pub struct Document {
@@ -14,108 +17,98 @@ pub struct Document {
 }
 
 impl Document {
-    /// The one value that makes up the text. `Err` says where it is not JSON.
+    /// The one value that makes up the text. `Err` says why it is not read.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let value = serde_json::from_str(text).map_err(|error| describe(&error))?;
-        Ok(Self {
-            value,
-            bytes: text.len(),
-        })
-    }
-}
-
-/// A top-level stretch of a file.
-enum Part<'a> {
-    Json(&'a str),
-    /// The error's position counts from the start of `text`.
-    Broken {
-        text: &'a str,
-        error: serde_json::Error,
-    },
-}
-
-impl<'a> Part<'a> {
-    fn new(text: &'a str, parsed: serde_json::Result<&'a RawValue>) -> Self {
-        match parsed {
-            Ok(value) => Self::Json(value.get()),
-            Err(error) => Self::Broken { text, error },
+        match json::parse(text) {
+            Ok(value) => Ok(Self {
+                value,
+                bytes: text.len(),
+            }),
+            Err(json::Error::Invalid(error)) => Err(describe(error.column(), error.is_eof())),
+            Err(error @ json::Error::TooManyValues) => Err(error.to_string()),
         }
     }
 }
 
-/// Each document, or why it could not be read, with the line that it starts on.
-pub fn documents(text: &str) -> Vec<(usize, Result<Document, String>)> {
-    let file = Source::new("", text);
-    let line_of = |part: &str| file.position(offset_in(text, part)).line;
-    let mut found = Vec::new();
-    for part in split(text) {
-        match part {
-            Part::Json(json) => {
-                for element in elements(json) {
-                    found.push((line_of(element), Document::parse(element)));
-                }
-            }
-            Part::Broken { text, error } => {
-                let line = line_of(text) + error.line().saturating_sub(1);
-                found.push((line, Err(describe(&error))));
-            }
+/// Each document, or why it could not be read, with the line that it starts on or fails at.
+///
+/// A broken document does not take the others with it. Each is parsed only when it is asked for.
+pub fn documents(text: &str) -> impl Iterator<Item = (usize, Result<Document, String>)> {
+    let mut cursor = Cursor::new(text);
+    split::parts(text).into_iter().map(move |part| match part {
+        Part::Json(span) => (cursor.advance(span.start).line, Document::parse(&text[span])),
+        Part::Broken { span, fault } => {
+            let (line, reason) = explain(&mut cursor, span, fault);
+            (line, Err(reason))
         }
-    }
-    found
-}
-
-/// Where a slice of `text` starts in it.
-fn offset_in(text: &str, slice: &str) -> usize {
-    slice.as_ptr().addr() - text.as_ptr().addr()
-}
-
-/// The elements of an array, or else the value itself.
-fn elements(json: &str) -> Vec<&str> {
-    match serde_json::from_str::<Vec<&RawValue>>(json) {
-        Ok(elements) => elements.into_iter().map(RawValue::get).collect(),
-        Err(_) => vec![json],
-    }
-}
-
-fn split(text: &str) -> Vec<Part<'_>> {
-    let stream = serde_json::Deserializer::from_str(text).into_iter();
-    let mut parts: Vec<Part> = stream.map(|parsed| Part::new(text, parsed)).collect();
-    if parts.iter().all(|part| matches!(part, Part::Json(_))) {
-        return parts;
-    }
-    // In JSON Lines, one broken line must not take the others with it.
-    if is_json_lines(text) {
-        return filled_lines(text)
-            .map(|line| Part::new(line, serde_json::from_str(line)))
-            .collect();
-    }
-    // A lone string or number before the error is a piece of the broken document.
-    parts.retain(|part| !matches!(part, Part::Json(json) if !json.starts_with(['{', '['])));
-    parts
-}
-
-/// Whether the text is no array, and at least half of its lines look like whole objects.
-fn is_json_lines(text: &str) -> bool {
-    let objects = filled_lines(text)
-        .filter(|line| line.starts_with('{') && line.trim_end().ends_with('}'))
-        .count();
-    !text.trim_start().starts_with('[') && objects * 2 >= filled_lines(text).count()
-}
-
-fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
-    source::lines(text)
-        .map(|(_, line)| line)
-        .filter(|line| !line.trim().is_empty())
-}
-
-fn describe(error: &serde_json::Error) -> String {
-    let advice = match error.classify() {
-        Category::Eof => "it ends before the last bracket or quote is closed; send the whole file",
-        Category::Syntax | Category::Data | Category::Io => {
-            "look for a missing or extra comma, a comment, quotes other than straight double ones, \
-             or a backslash or line break that is not escaped"
+        Part::OverLimit { start } => {
+            let reason = format!(
+                "the file holds more than the limit of {} documents, and is not read from here on; split it",
+                limits::JSON_DOCUMENTS
+            );
+            (cursor.advance(start).line, Err(reason))
         }
+    })
+}
+
+/// The line of a fault, and words that also say what was skipped because of it.
+fn explain(cursor: &mut Cursor, span: Span, fault: Fault) -> (usize, String) {
+    let may_hide_document = cursor.text.as_bytes()[fault.offset..span.end].contains(&b'{');
+    let first = cursor.advance(span.start).line;
+    let Position { line, column } = cursor.advance(fault.offset);
+    let last = cursor.advance(span.end).line;
+    let mut reason = describe(column, fault.is_cut_short);
+    if last > line {
+        reason += &format!(" (lines {first} to {last} were not read)");
+    } else if may_hide_document && !fault.is_cut_short {
+        let end = cursor.position.column;
+        reason += &format!(" (nothing was read from there to column {end})");
+    }
+    (line, reason)
+}
+
+fn describe(column: usize, is_cut_short: bool) -> String {
+    let advice = if is_cut_short {
+        "it ends before the last bracket or quote is closed; send the whole file"
+    } else {
+        "look for a missing or extra comma, a comment, quotes other than straight double ones, \
+         or a backslash or line break that is not escaped"
     };
-    let column = error.column().max(1);
-    format!("not valid JSON at column {column}: {advice}")
+    format!("not valid JSON at column {}: {advice}", column.max(1))
 }
+
+/// A place in a text that only moves forward, and so needs no index of the lines.
+struct Cursor<'a> {
+    text: &'a str,
+    offset: usize,
+    position: Position,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            offset: 0,
+            position: Position { line: 1, column: 1 },
+        }
+    }
+
+    fn advance(&mut self, to: usize) -> Position {
+        let to = self.text.floor_char_boundary(to).max(self.offset);
+        let passed = &self.text[self.offset..to];
+        let last_line = match passed.rsplit_once('\n') {
+            Some((_, last_line)) => {
+                self.position.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+                self.position.column = 1;
+                last_line
+            }
+            None => passed,
+        };
+        self.position.column += last_line.chars().count();
+        self.offset = to;
+        self.position
+    }
+}
+
+#[cfg(test)]
+mod tests;

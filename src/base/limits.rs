@@ -20,6 +20,12 @@ pub const DOCUMENT: Limit = Limit::new("document", 16 * MIB);
 /// The size of the text that is searched for, which may be a whole log.
 pub const QUERY: Limit = Limit::new("query", 64 * MIB);
 
+/// How many values one JSON document may hold.
+pub const JSON_VALUES: usize = 500_000;
+
+/// How many JSON documents of one file are read.
+pub const JSON_DOCUMENTS: usize = 100_000;
+
 /// How deeply YAML may nest.
 pub const YAML_DEPTH: usize = 16;
 

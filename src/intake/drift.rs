@@ -15,7 +15,7 @@ use self::report::{Dimension, InputArchive, RenderKind, Report, Row};
 use super::format::{self, Format};
 use super::observation::Item;
 use super::policy;
-use crate::base::embed;
+use crate::base::{embed, json};
 use crate::registry::policy::config::{Intake, ReportFormat};
 use crate::registry::policy::schema::{Embedded, Schema};
 use crate::text::quote;
@@ -49,7 +49,7 @@ fn read(document: &Value, policy: &Intake) -> Result<Vec<Item>, String> {
             quote(version)
         ));
     }
-    let report: Report = format::deserialize(&SCHEMA, document)?;
+    let report: Report = format::deserialize(&SCHEMA, &json::with_whole_numbers(document))?;
     let rows = &report.rows;
     if rows.len() > MAX_ROWS {
         return Err(format!(

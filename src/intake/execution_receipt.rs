@@ -15,6 +15,7 @@ pub use self::verify::{digest_of, verify};
 use super::format::{self, Format};
 use super::observation::{Item, Observation};
 use super::policy;
+use crate::base::json::with_whole_numbers;
 use crate::registry::policy::config::{Intake, ReportFormat};
 
 /// This format's row in the table of formats.
@@ -33,7 +34,7 @@ fn recognises(document: &Value) -> bool {
 }
 
 fn read(json: &Value, policy: &Intake) -> Result<Vec<Item>, String> {
-    let document: Document = document::parse(json)?;
+    let document: Document = document::parse(&with_whole_numbers(json))?;
     let receipt = &document.receipt;
     if receipt.failures.is_empty() {
         return Ok(vec![Item::skipped(format!(

@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use crate::base::object_id::CommitSha;
-use crate::base::{files, limits};
+use crate::base::{files, json, limits};
 use crate::github::{Comment, Issue, IssueNumber, RepoName};
 use crate::plan::marker::Marker;
 use crate::text::quote;
@@ -70,7 +70,7 @@ impl Event {
         let name = required_variable("GITHUB_EVENT_NAME")?;
         let path = required_variable("GITHUB_EVENT_PATH")?;
         let text = files::read_text(path.as_ref(), limits::DOCUMENT)?.text;
-        let json = serde_json::from_str(&text).with_context(|| format!("{path} is not JSON"))?;
+        let json = json::parse(&text).with_context(|| format!("cannot use {path}"))?;
         let payload = Payload {
             event_name: &name,
             json: &json,

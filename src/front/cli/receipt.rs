@@ -39,10 +39,12 @@ impl Args {
         let name = file.display();
         let text = read_document(&file, context.console)?
             .map_err(|reason| Refusal(format!("{name}: {reason}")))?;
-        let documents = documents(&text);
+        let documents: Vec<_> = documents(&text).take(2).collect();
         let document = match &documents[..] {
             [(_, Ok(document))] => document,
-            [(line, Err(reason)), ..] => refuse!("{name}:{line}: {reason}"),
+            [(line, Err(reason)), ..] | [_, (line, Err(reason))] => {
+                refuse!("{name}:{line}: {reason}")
+            }
             _ => refuse!("{name} must hold exactly one receipt"),
         };
         let verification = execution_receipt::verify(&document.value)

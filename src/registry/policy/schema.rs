@@ -17,10 +17,13 @@ use subschema::Subschema;
 pub use typing::Misreading;
 pub use violation::{Breach, Violation};
 
+use crate::base::json;
 use crate::entry::yaml::Node;
 use crate::text::quote;
 
 const MAX_VIOLATIONS_IN_A_SENTENCE: usize = 3;
+/// Of a document with more values only the first violation is found, since each value may have several.
+const MAX_VALUES_EXPLAINED: usize = 5000;
 
 /// A compiled JSON Schema. It checks formats, and never fetches anything.
 pub struct Schema {
@@ -35,8 +38,7 @@ pub type Embedded = LazyLock<Schema>;
 impl Schema {
     /// Compiles the text of a schema.
     pub fn compile(json: &str) -> Result<Self> {
-        let document: Value =
-            serde_json::from_str(json).map_err(|error| anyhow!("it is not valid JSON: {error}"))?;
+        let document: Value = json::parse(json)?;
         let validator = jsonschema::options()
             .should_validate_formats(true)
             .offline()
@@ -67,7 +69,13 @@ impl Schema {
     /// Fails with the first few violations as one sentence, for a document that is accepted or
     /// refused whole.
     pub fn require(&self, value: &Value) -> Result<(), String> {
-        let violations = self.violations(value);
+        let violations = match self.validator.validate(value) {
+            Ok(()) => return Ok(()),
+            Err(first) if json::is_larger_than(value, MAX_VALUES_EXPLAINED) => {
+                wording::describe(self.root(), &first)
+            }
+            Err(_) => self.violations(value),
+        };
         if violations.is_empty() {
             return Ok(());
         }

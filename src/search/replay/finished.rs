@@ -10,6 +10,7 @@ use super::document::SCHEMA_VERSION;
 use super::metrics::Metrics;
 use super::summary::{Row, Side, Summary};
 use super::verdict::Verdict;
+use crate::base::json;
 use crate::base::refusal::refuse;
 
 type Object = Map<String, Value>;
@@ -86,7 +87,7 @@ impl Finished {
     /// Reads `text` as a replay's document. `None` if it is something else, such as judgments.
     /// Refusals call the file by `name`.
     pub fn parse(name: &str, text: &str) -> Result<Option<Self>> {
-        let Ok(mut document) = serde_json::from_str::<Object>(text) else {
+        let Ok(mut document) = json::parse::<Object>(text) else {
             return Ok(None);
         };
         let Ok(Header { schema_version, .. }) = Header::deserialize(&document) else {
@@ -97,7 +98,8 @@ impl Finished {
                 "{name}: unknown replay version {schema_version}; only {SCHEMA_VERSION} is read"
             );
         }
-        let Ok(replay) = Replay::deserialize(&document) else {
+        let figures = json::with_whole_numbers(&document.clone().into());
+        let Ok(replay) = Replay::deserialize(figures) else {
             refuse!("{name}: `cases` does not have the shape of a Retrieval Trace Replay 1.0");
         };
         let rows = replay.cases.into_iter().map(Case::into_row).collect();
