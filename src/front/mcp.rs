@@ -2,11 +2,11 @@
 
 mod bounded;
 mod catalog;
-
+mod incoming;
 mod settings;
-mod stdin;
 mod tool;
 mod tools;
+mod transport;
 mod writer;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,8 +24,8 @@ use serde_json::Value;
 
 use self::catalog::CatalogCache;
 pub use self::settings::Settings;
-use self::stdin::BoundedStdin;
-use self::tool::Context;
+use self::tool::{Context, Route};
+use self::transport::Stdio;
 use self::writer::Writer;
 use crate::finding::render::json::versioned;
 use crate::text;
@@ -71,16 +71,13 @@ pub fn run(settings: Settings) -> Result<()> {
         .enable_all()
         .build()?;
     let result = runtime.block_on(serve(server));
-    // A read of standard input cannot be cancelled, so it is not waited for.
+    // A call that is still at work has nobody to answer, so it is not waited for long.
     runtime.shutdown_timeout(Duration::from_secs(1));
     result
 }
 
 async fn serve(server: Server) -> Result<()> {
-    let Ok(service) = server
-        .serve((BoundedStdin::new(), tokio::io::stdout()))
-        .await
-    else {
+    let Ok(service) = server.serve(Stdio::start()).await else {
         anyhow::bail!(
             "no MCP client spoke first; this command is started by an agent's host, not by hand"
         );
@@ -90,8 +87,7 @@ async fn serve(server: Server) -> Result<()> {
 }
 
 impl State {
-    fn call(&mut self, name: &str, arguments: JsonObject) -> Result<Value> {
-        let route = tools::route(name)?;
+    fn call(&mut self, route: &Route, arguments: JsonObject) -> Result<Value> {
         let arguments = route.validate(arguments)?;
         let catalog = self.catalogs.current(&self.settings)?;
         let mut context = Context {
@@ -129,10 +125,12 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let route = tools::route(&request.name)
+            .map_err(|error| ErrorData::invalid_params(error.to_string(), None))?;
         let state = self.0.clone();
         let call = tokio::task::spawn_blocking(move || {
             let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
-            state.call(&request.name, request.arguments.unwrap_or_default())
+            state.call(route, request.arguments.unwrap_or_default())
         });
         let panicked = |_| {
             Err(anyhow!(

@@ -1,5 +1,6 @@
 //! The MCP server, spoken to in JSON-RPC.
 
+mod messages;
 mod reports;
 
 use std::io::{BufRead, BufReader, Write};
@@ -20,7 +21,12 @@ pub struct Client {
 
 impl Client {
     pub fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
-        let mut child = sandbox.command(&[&["mcp"], args].concat()).spawn().unwrap();
+        Self::spawn(sandbox.command(&[&["mcp"], args].concat()))
+    }
+
+    /// Starts a command that serves, and greets it.
+    pub fn spawn(mut command: std::process::Command) -> Self {
+        let mut child = command.spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let mut client = Self { child, output };
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
@@ -32,7 +38,7 @@ impl Client {
         client
     }
 
-    fn send(&mut self, message: Value) {
+    fn send(&mut self, message: impl std::fmt::Display) {
         self.child
             .stdin
             .as_mut()
@@ -42,10 +48,16 @@ impl Client {
     }
 
     fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
-        let mut line = String::new();
-        self.output.read_line(&mut line).unwrap();
-        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        self.exchange(request)["result"].take()
+    }
+
+    /// Sends a line, and gives the next message that comes.
+    pub fn exchange(&mut self, line: impl std::fmt::Display) -> Value {
+        self.send(line);
+        let mut answer = String::new();
+        self.output.read_line(&mut answer).unwrap();
+        serde_json::from_str(&answer).unwrap()
     }
 
     fn tools(&mut self) -> Vec<Value> {
@@ -173,12 +185,6 @@ fn an_unknown_entry_is_refused() {
 fn a_misspelled_argument_gets_a_suggestion() {
     let refusal = call(&Sandbox::new(), "search_pitfalls", json!({"querry": "x"}));
     assert_says(&refusal.unwrap_err(), "did you mean `query`?");
-}
-
-#[test]
-fn an_unknown_tool_is_refused() {
-    let refusal = call(&Sandbox::new(), "nothing", json!({}));
-    assert_says(&refusal.unwrap_err(), "there is no tool");
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Client {
             let mut reply: Value =
                 serde_json::from_str(&line).unwrap_or_else(|_| panic!("{method} got {line:?}"));
             if reply["id"] == 1 {
-                return reply["result"].take();
+                return result_of(&mut reply);
             }
         }
     }
@@ -77,6 +77,17 @@ impl Client {
         }
         schemas
     }
+}
+
+/// A reply's result. Release b5d0f0e wrongly gave an unknown tool as a tool's failure, where the
+/// specification has the protocol error -32602. That is corrected, so only the words are compared.
+fn result_of(reply: &mut Value) -> Value {
+    let error = &reply["error"];
+    if error["code"] == -32602 && text(&error["message"]).starts_with("there is no tool") {
+        let failure = json!({"schema_version": 1, "error": error["message"]});
+        return json!({"isError": true, "structuredContent": failure});
+    }
+    reply["result"].take()
 }
 
 impl Drop for Client {
