@@ -18,6 +18,7 @@ mod intake_policy;
 mod layers;
 mod life;
 mod lifecycle;
+mod loss;
 mod mcp;
 mod merge_gate;
 mod network;
