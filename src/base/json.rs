@@ -33,8 +33,9 @@ impl fmt::Display for Error {
             Self::Invalid(error) => write!(f, "it is not valid JSON: {error}"),
             Self::TooManyValues => write!(
                 f,
-                "it holds more than the limit of {} JSON values; shorten its lists",
-                limits::JSON_VALUES
+                "it holds more than the limit of {} JSON values, or of {} lists and objects; shorten it",
+                limits::JSON_VALUES,
+                limits::JSON_CONTAINERS
             ),
         }
     }
@@ -44,26 +45,39 @@ impl std::error::Error for Error {}
 
 /// Parses a text, unless it holds too many values. Each takes far more memory than its spelling.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
-    if count_values(text) > limits::JSON_VALUES {
+    let Census { values, containers } = census(text);
+    if values > limits::JSON_VALUES || containers > limits::JSON_CONTAINERS {
         return Err(Error::TooManyValues);
     }
     serde_json::from_str(&without_lone_surrogates(text)).map_err(Error::Invalid)
 }
 
-/// How many values a text holds, counted without parsing it. An empty list or object counts twice.
-fn count_values(text: &str) -> usize {
-    let mut count = 1;
+/// How much a text holds.
+struct Census {
+    /// An empty list or object counts twice.
+    values: usize,
+    containers: usize,
+}
+
+/// Counts without parsing.
+fn census(text: &str) -> Census {
+    let mut commas = 0;
+    let mut containers = 0;
     let mut is_in_string = false;
     let mut bytes = text.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => is_in_string = !is_in_string,
             b'\\' => drop(bytes.next()),
-            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            b',' if !is_in_string => commas += 1,
+            b'[' | b'{' if !is_in_string => containers += 1,
             _ => {}
         }
     }
-    count
+    Census {
+        values: 1 + commas + containers,
+        containers,
+    }
 }
 
 /// The text with U+FFFD for each half of an emoji, as JavaScript writes when it cuts a string short.
@@ -122,7 +136,8 @@ mod tests {
 
     #[test]
     fn punctuation_in_a_string_is_no_value() {
-        assert_eq!(count_values(r#"{"a": [1, "\",[{", "\\"], "b": 2}"#), 6);
+        let Census { values, containers } = census(r#"{"a": [1, "\",[{", "\\"], "b": 2}"#);
+        assert_eq!((values, containers), (6, 2));
     }
 
     #[test]

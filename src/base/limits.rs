@@ -23,6 +23,9 @@ pub const QUERY: Limit = Limit::new("query", 64 * MIB);
 /// How many values one JSON document may hold.
 pub const JSON_VALUES: usize = 500_000;
 
+/// How many of those may be lists or objects, which take the most memory.
+pub const JSON_CONTAINERS: usize = 100_000;
+
 /// How many JSON documents of one file are read.
 pub const JSON_DOCUMENTS: usize = 100_000;
 

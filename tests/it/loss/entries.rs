@@ -46,8 +46,8 @@ fn different_commands_keep_each_other_s_changes() {
     run_together(&sandbox, &commands.map(str::to_owned));
     assert!(!sandbox.root().join(FILE).exists());
     let text = sandbox.read("pitfalls/vcs/trap-1.md");
-    for words in ["model-x", "first]", "second]", "bob", "category: vcs"] {
-        assert_says(&text.replace(',', "]"), words);
+    for words in ["model-x", ", first", ", second", "bob", "category: vcs"] {
+        assert_says(&text, words);
     }
 }
 
