@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
 
 mod actions;
+mod as_github;
 mod bot;
 mod bot_commands;
 mod check;

@@ -115,7 +115,7 @@ fn a_duplicate_of_a_draft_brings_its_symptoms_and_counts_and_takes_them_back() {
     With this one's, #1 has 3 reports.
     ");
     assert_says(&draft_text(&github, 1), &symptom(2));
-    assert_eq!(github.hub().status(1).as_deref(), Some("success"));
+    assert_eq!(github.hub().status(1).as_deref(), Some("pending"));
     assert_eq!(goes_to(&github, &numbered(2)), 1);
     assert_snapshot!(evidence(&github, 1));
 

@@ -103,7 +103,7 @@ fn the_log_says_what_was_done() {
     open_missed_report(&github);
     github
         .sweep()
-        .says("Set the status to success: ")
+        .says("Set the status to pending: ")
         .says("Brought the review comment up to date:")
         .says("Closed the issue\n")
         .says("Opened the issue of stale entries\n");

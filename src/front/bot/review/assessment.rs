@@ -27,6 +27,8 @@ pub struct Assessment {
     pub renamed_category: Option<Renaming>,
     /// Whether the configuration asks for a maintainer's `ack-unsafe`, and it has not been given.
     pub needs_acknowledgement: bool,
+    /// Whether it was checked as a draft, in which placeholders pass.
+    is_draft: bool,
 }
 
 impl Review<'_> {
@@ -69,6 +71,7 @@ impl Review<'_> {
             has_conflicts: !self.conflicts.is_empty(),
             renamed_category: categories::undone_by(&self.change, &self.renamings),
             needs_acknowledgement: is_required && !acknowledgements.cover(&self.change),
+            is_draft: options.draft,
         }
     }
 }
@@ -108,10 +111,12 @@ impl Assessment {
                 CommitState::Pending,
                 "waiting for a maintainer's /pitfall ack-unsafe".to_owned(),
             )
-        } else if placeholders > 0 {
+        } else if self.is_draft && placeholders > 0 {
+            // A status outlives the draft, so a passing one would let the placeholders be merged.
+            let placeholders = text::count(placeholders, "placeholder");
             (
-                CommitState::Success,
-                format!("a draft with {}", text::count(placeholders, "placeholder")),
+                CommitState::Pending,
+                format!("a draft with {placeholders} to fill"),
             )
         } else {
             (CommitState::Success, tally)

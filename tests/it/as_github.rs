@@ -1,0 +1,5 @@
+//! The ways of the real GitHub that are easy to miss. The fake has each, as GitHub's documentation
+//! or its users report it.
+
+mod scene;
+mod statuses;
