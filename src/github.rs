@@ -22,6 +22,7 @@ mod merge;
 mod meter;
 mod names;
 mod pulls;
+mod redirects;
 mod registry_name;
 mod repository;
 mod request;

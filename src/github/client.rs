@@ -61,6 +61,12 @@ impl Client {
         self.transport.meter().sent()
     }
 
+    /// How many redirects this client and its clones have followed. One means that a repository
+    /// may have a new name.
+    pub fn redirects_followed(&self) -> usize {
+        self.transport.redirects_followed()
+    }
+
     /// Does a piece of work in which any request after the first `max_requests` fails unsent.
     pub fn within<T>(&self, max_requests: usize, work: impl FnOnce() -> T) -> T {
         self.transport.meter().within(max_requests, work)

@@ -12,15 +12,15 @@ use octocrab::{AuthState, FromResponse, OctoBody, Octocrab, OctocrabBuilder};
 use serde::Serialize;
 use tower::BoxError;
 use tower_http::follow_redirect::FollowRedirectLayer;
-use tower_http::follow_redirect::policy::{Limited, PolicyExt, SameOrigin};
 use ureq::Agent;
 
 use super::environment::Endpoints;
 use super::error::Cause;
 use super::meter::Meter;
+use super::redirects;
 use super::request::{Request, Target};
 use super::response::{self, Sent};
-use crate::base::http::{Failure, MAX_REDIRECTS, api_agent};
+use crate::base::http::{Failure, api_agent};
 
 const API_VERSION: &str = "2022-11-28";
 const MAX_ANSWER_BYTES: u64 = 64 << 20;
@@ -30,6 +30,7 @@ pub(super) struct Connection {
     agent: Agent,
     endpoints: Endpoints,
     pub meter: Meter,
+    pub redirects: redirects::Count,
 }
 
 impl Connection {
@@ -38,6 +39,7 @@ impl Connection {
             agent: api_agent(timeout),
             endpoints,
             meter: Meter::new(),
+            redirects: redirects::Count::default(),
         }
     }
 
@@ -93,13 +95,11 @@ impl Connection {
     fn octocrab(&self, spawner: LocalSpawner) -> Octocrab {
         let agent = self.agent.clone();
         let service = tower::service_fn(move |request| send(agent.clone(), request));
-        // GitHub redirects within its own origin when a repository is renamed. A redirect to any
-        // other is not followed, so the token stays here and no other server can speak for GitHub.
-        let redirects =
-            Limited::new(MAX_REDIRECTS.into()).and::<_, OctoBody, BoxError>(SameOrigin::new());
         let Ok(octocrab) = OctocrabBuilder::new_empty()
             .with_service(service)
-            .with_layer(&FollowRedirectLayer::with_policy(redirects))
+            .with_layer(&FollowRedirectLayer::with_policy(redirects::policy(
+                self.redirects.clone(),
+            )))
             .with_executor(Box::new(move |task| {
                 spawner
                     .spawn_local(task)

@@ -165,6 +165,10 @@ impl Transport {
         &self.connection.meter
     }
 
+    pub(super) fn redirects_followed(&self) -> usize {
+        self.connection.redirects.get()
+    }
+
     /// The token that requests are being sent with.
     pub(super) fn token(&self) -> Result<String, Cause> {
         self.credentials.token(&self.connection)

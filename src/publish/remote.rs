@@ -66,7 +66,7 @@ impl Remote {
     ) -> Result<Self> {
         let branch = match branch {
             Some(branch) => branch.to_owned(),
-            None => loader.client.repository()?.default_branch,
+            None => look_up(&mut loader.client)?,
         };
         let commit = tip(&loader.client, &branch)?;
         let listing = match config_source {
@@ -88,7 +88,11 @@ impl Remote {
     /// Catches up with the default branch, and says whether it had moved. When it has not, this
     /// is one request.
     pub fn refresh(&mut self) -> Result<bool> {
+        let redirects = self.client().redirects_followed();
         let commit = tip(self.client(), &self.branch)?;
+        if self.client().redirects_followed() > redirects {
+            look_up(&mut self.loader.client)?;
+        }
         if commit == self.commit {
             return Ok(false);
         }
@@ -276,6 +280,15 @@ pub fn file_edits(files: &[FileChange]) -> Vec<FileEdit<'_>> {
             text: file.text.as_deref(),
         })
         .collect()
+}
+
+/// Gives the client the name that its repository has now, and finds the default branch.
+///
+/// A former name still leads there, but GitHub's answers and filters know only the new one.
+fn look_up(client: &mut Client) -> Result<String> {
+    let repository = client.repository()?;
+    client.repo = repository.full_name.parse()?;
+    Ok(repository.default_branch)
 }
 
 fn tip(client: &Client, branch: &str) -> Result<CommitSha> {

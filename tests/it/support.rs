@@ -3,6 +3,7 @@
 mod app;
 pub mod fake_github;
 pub mod hub;
+pub mod reporter;
 mod routes;
 mod server;
 pub mod web;

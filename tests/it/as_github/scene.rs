@@ -2,7 +2,7 @@
 
 use crate::support::fake_github::GitHub;
 use crate::support::hub::REPO;
-use crate::support::{Sandbox, entry};
+use crate::support::{Ran, Sandbox, entry, report};
 
 pub const NEW: &str = "pitfalls/git/new.md";
 pub const WORKFLOW: &str = ".github/workflows/pitfall-bot.yml";
@@ -22,4 +22,11 @@ pub fn reviewed_pull(github: &GitHub) -> usize {
     let pull = github.hub().open_pull(REPO, "topic", &[(NEW, Some(&text))]);
     github.review(pull);
     pull
+}
+
+/// Runs an `ingest` that must fail.
+#[track_caller]
+pub fn failed_ingest(github: &GitHub) -> Ran {
+    let args = ["ingest", "-", "--repo", REPO];
+    github.clone.feed(&args, report("a").to_string()).exits(2)
 }

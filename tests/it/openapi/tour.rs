@@ -1,13 +1,13 @@
 //! Scenarios that together make the binary send every kind of request, in each of its forms.
 
-use std::io::{BufRead, BufReader, Write};
 use std::sync::LazyLock;
 
 use serde_json::json;
 
 use crate::support::fake_github::{GitHub, Request};
 use crate::support::hub::{BOT, FORK, REPO};
-use crate::support::{Sandbox, entry, report};
+use crate::support::reporter::Reporter;
+use crate::support::{Sandbox, assert_says, entry, report};
 
 const NEW: &str = "pitfalls/git/new.md";
 
@@ -125,23 +125,5 @@ fn app_without_a_current_checkout(github: &mut GitHub) {
 /// Only the MCP server makes a fork.
 fn outsider_with_a_fork(github: &mut GitHub) {
     github.clone.set("GITHUB_TOKEN", "outsider-token");
-    let client = json!({"name": "test", "version": "1"});
-    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
-    let call = json!({"name": "report_friction", "arguments": {"report": report("a")}});
-    let messages = [
-        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
-        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
-        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}),
-    ];
-    let args = ["mcp", "--repo", REPO, "--allow-writes"];
-    let mut server = github.clone.command(&args).spawn().unwrap();
-    let mut input = server.stdin.take().unwrap();
-    for message in messages {
-        writeln!(input, "{message}").unwrap();
-    }
-    let mut answers = BufReader::new(server.stdout.take().unwrap()).lines();
-    let answer = answers.nth(1).unwrap().unwrap();
-    drop(input);
-    server.wait().unwrap();
-    assert!(answer.contains("drafted"), "{answer}");
+    assert_says(&Reporter::start(github).report("a"), "drafted");
 }

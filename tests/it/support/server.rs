@@ -8,6 +8,8 @@ use super::hub::{Hub, REPO};
 use super::routes::{self, Reply, Request};
 
 const DEFAULT_PAGE_SIZE: usize = 30;
+/// The address of the registry's repository that no renaming changes.
+const BY_ID: &str = "/repositories/1";
 
 /// A failure that is given in place of an answer.
 #[derive(Clone, Default)]
@@ -67,7 +69,16 @@ pub fn summary(request: &Request) -> String {
 
 /// Answers one HTTP request.
 pub fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &Parts, body: &str) -> Response {
-    let request = parse(head, body);
+    let mut request = parse(head, body);
+    if let Some(redirect) = redirect(hub, &request, head) {
+        traffic.requests.push(request);
+        return redirect;
+    }
+    for address in [BY_ID, &format!("/repos/{}", hub.name)] {
+        if let Some(rest) = route_under(address, &request.path) {
+            request.path = format!("/repos/{REPO}{rest}");
+        }
+    }
     traffic.requests.push(request.clone());
     let fault = match &mut traffic.meddler {
         Some(meddler) => meddler(&summary(&request), hub),
@@ -87,6 +98,24 @@ pub fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &Parts, body: &str) -
         headers.push(("link", link_to(next_page, head)));
     }
     response(reply, headers)
+}
+
+/// What follows a repository's address in a path.
+fn route_under<'a>(address: &str, path: &'a str) -> Option<&'a str> {
+    let rest = path.strip_prefix(address)?;
+    (rest.is_empty() || rest.starts_with('/')).then_some(rest)
+}
+
+/// The answer to a request by the repository's former name.
+fn redirect(hub: &Hub, request: &Request, head: &Parts) -> Option<Response> {
+    let former = format!("/repos/{REPO}");
+    route_under(&former, &request.path).filter(|_| hub.name != REPO)?;
+    let host = head.headers["host"].to_str().unwrap();
+    let target = head.uri.path_and_query()?.as_str();
+    let location = format!("http://{host}{}", target.replacen(&former, BY_ID, 1));
+    let status = if request.method == "GET" { 301 } else { 307 };
+    let reply = Reply::refusal(status, "Moved Permanently");
+    Some(response(reply, vec![("location", location)]))
 }
 
 fn parse(head: &Parts, body: &str) -> Request {

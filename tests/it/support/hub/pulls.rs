@@ -123,8 +123,8 @@ impl Hub {
         json["draft"] = pull.draft.into();
         json["merged_at"] = pull.merge.map(|_| "2026-06-01T00:00:00Z").into();
         json["merge_commit_sha"] = pull.merge.map(|id| id.to_string()).into();
-        json["head"] = branch_json(&pull.repo, &pull.branch, self.head(number));
-        json["base"] = branch_json(REPO, &pull.base, self.base(number));
+        json["head"] = branch_json(self.name_of(&pull.repo), &pull.branch, self.head(number));
+        json["base"] = branch_json(&self.name, &pull.base, self.base(number));
         json
     }
 }

@@ -65,6 +65,8 @@ pub struct Status {
 pub struct Hub {
     /// Every repository's objects. Forks share theirs, as on GitHub.
     pub git: Repository,
+    /// What [`REPO`] is called now. If that is another name, requests for [`REPO`] are redirected.
+    pub name: String,
     /// Each branch's tip, by repository and name.
     pub branches: BTreeMap<(String, String), Oid>,
     /// The commit that a pull request was finished at, which GitHub keeps whatever becomes of its branch.
@@ -95,6 +97,7 @@ impl Hub {
     pub fn new(git: Repository, main: Oid) -> Self {
         Self {
             git,
+            name: REPO.into(),
             branches: [((REPO.into(), "main".into()), main)].into(),
             final_heads: BTreeMap::new(),
             issues: vec![],
@@ -127,6 +130,11 @@ impl Hub {
         for issue in &mut self.issues {
             issue.created_at -= SignedDuration::from_hours(24);
         }
+    }
+
+    /// What a repository is called now.
+    pub fn name_of<'a>(&'a self, repo: &'a str) -> &'a str {
+        if repo == REPO { &self.name } else { repo }
     }
 
     /// The commit that a branch is at.

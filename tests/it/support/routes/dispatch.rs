@@ -94,7 +94,7 @@ fn repository(
     match (request.method.as_str(), route) {
         ("GET", []) => {
             let mut repository = json!({
-                "full_name": repo,
+                "full_name": hub.name_of(repo),
                 "default_branch": "main",
                 "permissions": {"push": may_push},
             });

@@ -37,26 +37,26 @@ fn find(hub: &Hub, number: &str) -> Option<usize> {
 }
 
 /// A pull request's branch as `OWNER:BRANCH`.
-fn head_label(pull: &Pull) -> String {
-    let (owner, _) = pull.repo.split_once('/').unwrap();
+fn head_label(hub: &Hub, pull: &Pull) -> String {
+    let (owner, _) = hub.name_of(&pull.repo).split_once('/').unwrap();
     format!("{owner}:{}", pull.branch)
 }
 
 /// The newest comes first, as on GitHub.
 fn list(hub: &Hub, request: &Request) -> Reply {
     let numbers = (1..=hub.issues.len()).rev();
-    let listed = numbers.filter(|number| is_listed(hub.issue(*number), request));
+    let listed = numbers.filter(|number| is_listed(hub, hub.issue(*number), request));
     Reply::ok(listed.map(|number| hub.pull_json(number)).collect())
 }
 
-fn is_listed(issue: &Issue, request: &Request) -> bool {
+fn is_listed(hub: &Hub, issue: &Issue, request: &Request) -> bool {
     let Some(pull) = &issue.pull else {
         return false;
     };
     let allows = |name, value: &str| request.query.get(name).is_none_or(|asked| asked == value);
     let state = if issue.closed { "closed" } else { "open" };
     let has_state = ["all", state].contains(&request.query["state"].as_str());
-    has_state && allows("head", &head_label(pull)) && allows("base", &pull.base)
+    has_state && allows("head", &head_label(hub, pull)) && allows("base", &pull.base)
 }
 
 fn create(hub: &mut Hub, request: &Request, user: &str) -> Reply {
@@ -75,7 +75,10 @@ fn create(hub: &mut Hub, request: &Request, user: &str) -> Reply {
         return Reply::refusal(422, "Validation Failed");
     }
     if is_open_already(hub, &pull) {
-        let message = format!("A pull request already exists for {}.", head_label(&pull));
+        let message = format!(
+            "A pull request already exists for {}.",
+            head_label(hub, &pull)
+        );
         let body = json!({"message": "Validation Failed", "errors": [{"message": message}]});
         return Reply { status: 422, body };
     }
@@ -95,7 +98,7 @@ fn is_open_already(hub: &Hub, new: &Pull) -> bool {
         .iter()
         .filter(|issue| !issue.closed)
         .filter_map(|issue| issue.pull.as_ref())
-        .any(|open| head_label(open) == head_label(new) && open.base == new.base)
+        .any(|open| head_label(hub, open) == head_label(hub, new) && open.base == new.base)
 }
 
 fn merge(hub: &mut Hub, request: &Request, number: usize) -> Reply {
