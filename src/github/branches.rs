@@ -104,6 +104,10 @@ impl Client {
                 Err(error) if error.status() == Some(422) && self.tip(branch)?.is_some() => {
                     Ok(Written::Skipped(false))
                 }
+                // The token has just stored the commit there, so it does not lack `contents: write`.
+                Err(error) if self.is_fork && matches!(error.status(), Some(403 | 404 | 422)) => {
+                    Err(error.because(Reason::StaleFork))
+                }
                 Err(error) => Err(error),
             }
         })

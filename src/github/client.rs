@@ -20,6 +20,8 @@ pub struct Client {
     pub repo: RepoName,
     /// Where the registry is in it. The paths that the client takes and gives start there.
     pub prefix: Prefix,
+    /// Whether the repository is the token's fork of the registry's.
+    pub(super) is_fork: bool,
     pub(super) transport: Arc<Transport>,
     /// The account that the token acts as, once it has been asked for.
     pub(super) login: Arc<OnceLock<Login>>,
@@ -38,15 +40,17 @@ impl Client {
             transport: Arc::new(Transport::from_environment(&repo, settings)?),
             repo,
             prefix,
+            is_fork: false,
             login: Arc::default(),
             journal,
         })
     }
 
-    /// A client for another repository, on the same connection.
-    pub fn on(&self, repo: RepoName) -> Self {
+    /// A client for a fork of the repository, on the same connection.
+    pub fn on_fork(&self, repo: RepoName) -> Self {
         Self {
             repo,
+            is_fork: true,
             ..self.clone()
         }
     }

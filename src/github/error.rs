@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::receipt::journal::{Class, Failure, Journal, Recorded};
+use crate::text;
 
 /// A call to GitHub that failed.
 #[derive(Debug)]
@@ -59,6 +60,10 @@ pub enum Reason {
     EmptyRepository,
     /// A maintainer has locked this one issue's or pull request's conversation.
     Locked,
+    /// The label does not exist, and the token may only add ones that do.
+    MayNotCreateLabel,
+    /// The token may not give a fork workflows that it lacks, as a branch from a newer commit does.
+    StaleFork,
     /// The status says all that we know.
     Other,
 }
@@ -86,6 +91,20 @@ impl Error {
             Cause::Refused { reason, .. } => Some(reason),
             _ => None,
         }
+    }
+
+    /// The same error, naming what the action was on.
+    pub(super) fn about(mut self, name: &str) -> Self {
+        self.action = format!("{} {}", self.action, text::quote(name));
+        self
+    }
+
+    /// The same refusal, for a reason that GitHub's words do not give away.
+    pub(super) fn because(mut self, actual: Reason) -> Self {
+        if let Cause::Refused { reason, .. } = &mut self.cause {
+            *reason = actual;
+        }
+        self
     }
 
     /// Whether there was more to read than we are willing to.
@@ -207,6 +226,14 @@ fn remedy(status: u16, reason: Reason, needs: &str) -> Option<String> {
         }
         (Reason::EmptyRepository, _) => "push a first commit",
         (Reason::Locked, _) => "unlock its conversation, and try again",
+        (Reason::MayNotCreateLabel, _) => {
+            "create the label once under Issues > Labels, or give the token the `issues: write` \
+             permission (in a workflow, under `permissions:`)"
+        }
+        (Reason::StaleFork, _) => {
+            "your fork may lack a newer workflow; press \"Sync fork\" on its \
+             page, or give the token the `workflow` scope, and try again"
+        }
         (_, 300..=399) => {
             "this redirect is not followed, so check GITHUB_API_URL and the repository's name"
         }

@@ -150,7 +150,11 @@ impl Client {
     /// Adds labels to an issue or a pull request.
     pub fn add_labels(&self, number: IssueNumber, labels: &[&str]) -> Result<(), Error> {
         let route = self.route(format!("/issues/{number}/labels"));
-        self.apply(&Request::new("add the label", Method::POST, route).json(Labels { labels }))
+        let request = Request::new("add the label", Method::POST, route).json(Labels { labels });
+        self.write(&request, |write| match write.send() {
+            Ok(IgnoredAny) => Ok(Written::Done((), Evidence::None)),
+            Err(error) => Err(error.about(&labels.join(", "))),
+        })
     }
 
     /// Removes a label from an issue or a pull request, if it has it.

@@ -12,12 +12,14 @@ use super::request::Request;
 pub struct Repository {
     pub default_branch: String,
     pub full_name: String,
-    /// What the token may do. GitHub leaves this out for an App's token.
+    /// What the token's user may do. An App's token and a workflow's have no user, so for them all
+    /// is false, even `pull`, whatever they may do.
     permissions: Option<Permissions>,
 }
 
 #[derive(Deserialize)]
 struct Permissions {
+    pull: bool,
     push: bool,
 }
 
@@ -32,9 +34,15 @@ struct Dispatch<'a> {
 }
 
 impl Repository {
-    /// Whether GitHub says that the token may not push here.
+    /// Whether the token is that of a person who may read here, but not push.
     pub fn is_read_only(&self) -> bool {
-        matches!(self.permissions, Some(Permissions { push: false }))
+        matches!(
+            self.permissions,
+            Some(Permissions {
+                pull: true,
+                push: false
+            })
+        )
     }
 }
 

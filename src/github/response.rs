@@ -40,6 +40,7 @@ const REASONS: &[(&str, Reason)] = &[
     ),
     ("repository is empty", Reason::EmptyRepository),
     ("issue is locked", Reason::Locked),
+    ("permission to create labels", Reason::MayNotCreateLabel),
 ];
 
 /// What is known about the request that an error answers.

@@ -128,7 +128,9 @@ impl Remote {
         if !self.client().repository()?.is_read_only() {
             return Ok(());
         }
-        let fork = self.client().on(self.client().fork()?.full_name.parse()?);
+        let fork = self
+            .client()
+            .on_fork(self.client().fork()?.full_name.parse()?);
         // GitHub makes a fork in the background.
         for seconds in 0..MAX_FORK_CHECKS {
             std::thread::sleep(Duration::from_secs(seconds));

@@ -4,3 +4,4 @@
 mod renames;
 mod scene;
 mod statuses;
+mod tokens;

@@ -6,4 +6,4 @@ mod pulls;
 mod state;
 
 pub use commits::{Edit, author};
-pub use state::{BOT, FORK, Hub, Issue, Pull, REPO, Status};
+pub use state::{BOT, FORK, Hub, Issue, Pull, REPO, Status, is_app};

@@ -39,6 +39,13 @@ impl Hub {
         self.git.find_commit(commit).unwrap().tree_id()
     }
 
+    /// The id of the folder of workflows in a tree, if it has one.
+    pub fn workflows_in(&self, tree: Oid) -> Option<Oid> {
+        let tree = self.git.find_tree(tree).unwrap();
+        let folder = tree.get_path(".github/workflows".as_ref()).ok()?;
+        Some(folder.id())
+    }
+
     /// A commit's message.
     pub fn message_of(&self, commit: Oid) -> String {
         let commit = self.git.find_commit(commit).unwrap();

@@ -1,6 +1,6 @@
 //! What the fake GitHub stores.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use git2::{Oid, Repository};
 use jiff::{SignedDuration, Timestamp};
@@ -14,6 +14,11 @@ pub const REPO: &str = "acme/registry";
 pub const FORK: &str = "outsider/registry";
 /// The login behind a workflow's token.
 pub const BOT: &str = "github-actions[bot]";
+
+/// Whether a login is an App's, as that of a workflow's token is too.
+pub fn is_app(login: &str) -> bool {
+    login.ends_with("[bot]")
+}
 
 /// An issue, or the part of a pull request that it shares with one.
 #[derive(Clone, Default)]
@@ -73,6 +78,8 @@ pub struct Hub {
     pub final_heads: BTreeMap<usize, Oid>,
     /// Issue N is at N - 1.
     pub issues: Vec<Issue>,
+    /// The labels that the repository has.
+    pub labels: BTreeSet<String>,
     /// Each with its issue's number.
     pub comments: Vec<(usize, Value)>,
     /// Every `pitfall` status that was posted, oldest first.
@@ -101,6 +108,7 @@ impl Hub {
             branches: [((REPO.into(), "main".into()), main)].into(),
             final_heads: BTreeMap::new(),
             issues: vec![],
+            labels: BTreeSet::new(),
             comments: vec![],
             statuses: vec![],
             dispatches: vec![],

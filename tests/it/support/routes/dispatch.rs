@@ -1,15 +1,17 @@
 //! Who is asking, whether they may, and which route answers.
 
 use percent_encoding::percent_decode_str;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::exchange::{Reply, Request};
 use super::{compare, git, issues, pulls, settings};
-use crate::support::hub::{BOT, FORK, Hub, Status};
+use crate::support::hub::{BOT, FORK, Hub, Status, is_app};
 use crate::support::{app, text};
 
 /// The most characters that GitHub takes in these members of a body.
 const MAX_LENGTHS: [(&str, usize); 2] = [("body", 65_536), ("title", 256)];
+
+const NOT_ACCESSIBLE: &str = "Resource not accessible by integration";
 
 /// Carries a request out.
 pub fn answer(hub: &mut Hub, request: &Request) -> Option<Reply> {
@@ -52,7 +54,7 @@ fn sign_in(hub: &mut Hub, request: &Request, route: &[&str]) -> Option<Reply> {
 
 fn login_of(hub: &Hub, token: &str) -> Option<&'static str> {
     match token {
-        "bot-token" | "read-only-token" => Some(BOT),
+        "bot-token" | "read-only-token" | "no-issues-token" => Some(BOT),
         "outsider-token" => Some("outsider"),
         "personal-token" => Some("maintainer"),
         _ if token == format!("grant-{}", hub.grants) => Some("app[bot]"),
@@ -96,20 +98,22 @@ fn repository(
             let mut repository = json!({
                 "full_name": hub.name_of(repo),
                 "default_branch": "main",
-                "permissions": {"push": may_push},
+                "permissions": permissions(user, may_push),
             });
             settings::add_general(hub, request, &mut repository);
             Some(Reply::ok(repository))
         }
         ("POST", ["forks"]) => {
-            hub.set_tip(FORK, "main", hub.main());
+            if is_app(user) {
+                return Some(Reply::refusal(403, NOT_ACCESSIBLE));
+            }
+            // A fork that is there already stays as old as it is.
+            let tip = hub.tip(FORK, "main").unwrap_or(hub.main());
+            hub.set_tip(FORK, "main", tip);
             let body = json!({"full_name": FORK, "default_branch": "main"});
             Some(Reply { status: 202, body })
         }
-        (method, _) if method != "GET" && !may_write => Some(Reply::refusal(
-            403,
-            "Resource not accessible by integration",
-        )),
+        (method, _) if method != "GET" && !may_write => Some(Reply::refusal(403, NOT_ACCESSIBLE)),
         (_, ["git", rest @ ..]) => git::answer(hub, request, repo, rest),
         (_, ["pulls", rest @ ..]) => pulls::answer(hub, request, user, rest),
         (_, ["issues", rest @ ..]) => issues::answer(hub, request, user, rest),
@@ -123,6 +127,13 @@ fn repository(
         ("GET", _) => settings::answer(hub, request, route),
         _ => None,
     }
+}
+
+/// An App is no user, so it is told that it may do nothing.
+fn permissions(user: &str, may_push: bool) -> Value {
+    let is_person = !is_app(user);
+    let push = is_person && may_push;
+    json!({"admin": false, "maintain": push, "push": push, "triage": push, "pull": is_person})
 }
 
 fn permission(login: &str) -> Reply {

@@ -6,7 +6,7 @@ use git2::{Oid, TreeEntry, TreeWalkMode, TreeWalkResult};
 use serde_json::{Value, json};
 
 use super::exchange::{Reply, Request};
-use crate::support::hub::{Edit, Hub};
+use crate::support::hub::{Edit, FORK, Hub};
 use crate::support::text;
 
 pub(super) fn answer(
@@ -149,8 +149,20 @@ fn create_branch(hub: &mut Hub, request: &Request, repo: &str) -> Option<Reply> 
     if hub.tip(repo, branch).is_some() {
         return Some(Reply::refusal(422, "Reference already exists"));
     }
-    hub.set_tip(repo, branch, request.oid("sha")?);
+    let commit = request.oid("sha")?;
+    // No token here has the `workflow` scope, and GitHub is reported to answer 404 for that.
+    if repo == FORK && brings_new_workflows(hub, repo, commit) {
+        return None;
+    }
+    hub.set_tip(repo, branch, commit);
     Some(Reply::created(json!({})))
+}
+
+/// Whether a commit has workflows that no branch of the repository has.
+fn brings_new_workflows(hub: &Hub, repo: &str, commit: Oid) -> bool {
+    let workflows = |commit| hub.workflows_in(hub.tree_of(commit));
+    let mut branches = hub.branches.iter().filter(|((owner, _), _)| owner == repo);
+    workflows(commit).is_some() && branches.all(|(_, tip)| workflows(*tip) != workflows(commit))
 }
 
 fn advance_branch(hub: &mut Hub, request: &Request, repo: &str, branch: &str) -> Option<Reply> {

@@ -57,6 +57,7 @@ fn list_comments(hub: &Hub, request: &Request) -> Reply {
 }
 
 fn create(hub: &mut Hub, request: &Request, user: &str) -> Reply {
+    hub.labels.extend(labels_in(request));
     let number = hub.open(Issue {
         title: request.text("title").into(),
         body: request.text("body").into(),
@@ -92,6 +93,13 @@ fn issue(
         ("PATCH", []) => update(hub.issue_mut(number), request),
         ("POST", ["labels"]) => {
             let added = labels_in(request);
+            // `pull-requests: write` is enough for a label that exists. A new one takes `issues: write`.
+            let is_new = added.iter().any(|label| !hub.labels.contains(label));
+            if is_new && request.token == "no-issues-token" {
+                let message = "You do not have permission to create labels on this repository.";
+                return Some(Reply::refusal(403, message));
+            }
+            hub.labels.extend(added.clone());
             let labels = &mut hub.issue_mut(number).labels;
             labels.retain(|label| !added.contains(label));
             labels.extend(added);
