@@ -48,6 +48,16 @@ pub enum Reason {
     HeadModified,
     /// The branch to merge into moved during the merge.
     BaseModified,
+    /// The pull request has conflicts, or GitHub has not yet worked out that it has none.
+    NotMergeable,
+    /// The pull request's commits cannot be replayed one by one, as when one of them is a merge.
+    NotRebaseable,
+    /// The branch requires signed commits, which GitHub cannot make in a rebase.
+    RebaseUnsigned,
+    /// The branch requires signed commits, and one is not.
+    Unsigned,
+    /// The token may not change a workflow.
+    MayNotChangeWorkflow,
     /// The branch has commits that the new tip lacks.
     NotFastForward,
     /// The branch or pull request exists already.
@@ -105,6 +115,11 @@ impl Error {
             *reason = actual;
         }
         self
+    }
+
+    /// Whether this is a refusal whose text ends in what to do about it.
+    pub fn has_remedy(&self) -> bool {
+        matches!(self.cause, Cause::Refused { status, reason, needs, .. } if remedy(status, reason, needs).is_some())
     }
 
     /// Whether there was more to read than we are willing to.
@@ -226,6 +241,16 @@ fn remedy(status: u16, reason: Reason, needs: &str) -> Option<String> {
         }
         (Reason::EmptyRepository, _) => "push a first commit",
         (Reason::Locked, _) => "unlock its conversation, and try again",
+        (Reason::NotRebaseable, _) => "rebase the branch onto the default branch, and push it",
+        (Reason::RebaseUnsigned, _) => "set `bot.merge_method: squash` in .github/pitfall.yml",
+        (Reason::Unsigned, _) => {
+            "sign the commits and push them again (GitHub signs the bot's own, unless it uses a \
+             personal token)"
+        }
+        (Reason::MayNotChangeWorkflow, _) => {
+            "changing a workflow takes a person, or a token with the `workflows` permission, which \
+             a workflow's own cannot have"
+        }
         (Reason::MayNotCreateLabel, _) => {
             "create the label once under Issues > Labels, or give the token the `issues: write` \
              permission (in a workflow, under `permissions:`)"

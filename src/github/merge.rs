@@ -6,20 +6,22 @@ use serde::{Deserialize, Serialize};
 
 use super::client::Client;
 use super::error::{Error, Reason};
-use super::pulls::Pull;
+use super::pulls::{Branch, Pull};
 use super::request::Request;
 use super::write::{Write, Written};
 use crate::base::object_id::CommitSha;
 use crate::receipt::journal::Evidence;
 use crate::registry::policy::config::MergeMethod;
 
-/// How often a merge is tried again while GitHub's record of the head catches up.
-const MAX_LAG_RETRIES: u32 = 3;
+/// How often a merge is tried again while GitHub catches up. By default that is half a minute.
+const MAX_LAG_RETRIES: u32 = 5;
 
 /// A merge to make. The title and message are ours, so no report's text reaches the history.
 pub struct Merge<'a> {
     /// The pull request, which is merged only if its head is still at `pull.head.sha`.
     pub pull: &'a Pull,
+    /// The commit of the base branch that it was checked against.
+    pub base: &'a CommitSha,
     pub method: MergeMethod,
     pub title: &'a str,
     pub message: &'a str,
@@ -34,8 +36,23 @@ pub enum MergeOutcome {
     HeadMoved,
     /// The base branch moved, so the pull request has to be judged again before another try.
     BaseMoved,
+    /// GitHub has still not worked out whether the pull request can be merged.
+    Unsettled,
+    /// It cannot be rebased, though another method may work.
+    NotRebaseable(Error),
+    /// It changes a workflow, which the token may not.
+    ChangesWorkflow,
     /// Something that a person must settle is in the way, such as a conflict or a required review.
     Blocked(Error),
+}
+
+/// How a pull request stands after a refusal that may only be GitHub's lag.
+enum Standing {
+    HeadMoved,
+    BaseMoved,
+    Unsettled,
+    Conflicting,
+    Mergeable,
 }
 
 #[derive(Serialize)]
@@ -54,6 +71,9 @@ struct MergeCommit {
 /// The part of a pull request that tells of its merge.
 #[derive(Deserialize)]
 struct MergeRecord {
+    head: Branch,
+    /// `None` from a push until a job of GitHub's has tried the merge.
+    mergeable: Option<bool>,
     merged_at: Option<IgnoredAny>,
     merge_commit_sha: Option<CommitSha>,
 }
@@ -72,7 +92,7 @@ impl Client {
         let request = Request::new("merge the pull request", Method::PUT, route).json(body);
         let result = self.write(&request, |write| {
             let evidence = Evidence::Merge {
-                sha: self.send_merge(write, pull)?.sha,
+                sha: self.send_merge(write, merge)?.sha,
                 number: pull.number.0,
                 url: pull.html_url.clone(),
             };
@@ -81,43 +101,75 @@ impl Client {
         let Err(error) = result else {
             return Ok(MergeOutcome::Merged);
         };
-        if error.reason() == Some(Reason::BaseModified) {
-            return Ok(MergeOutcome::BaseMoved);
+        if may_be_lag(&error) {
+            return Ok(match self.standing(merge)? {
+                Standing::HeadMoved => MergeOutcome::HeadMoved,
+                Standing::BaseMoved => MergeOutcome::BaseMoved,
+                Standing::Unsettled => MergeOutcome::Unsettled,
+                Standing::Mergeable | Standing::Conflicting => MergeOutcome::Blocked(error),
+            });
         }
-        match error.status() {
-            Some(409) => Ok(MergeOutcome::HeadMoved),
-            Some(405 | 422) => Ok(MergeOutcome::Blocked(error)),
+        match (error.reason(), error.status()) {
+            (Some(Reason::NotRebaseable), _) => Ok(MergeOutcome::NotRebaseable(error)),
+            (Some(Reason::MayNotChangeWorkflow), _) => Ok(MergeOutcome::ChangesWorkflow),
+            (_, Some(405 | 409 | 422)) => Ok(MergeOutcome::Blocked(error)),
             _ => Err(error),
         }
     }
 
-    /// Sends the merge, and sends it again only while GitHub's record of the head lags.
-    fn send_merge(&self, write: &mut Write<MergeBody>, pull: &Pull) -> Result<MergeCommit, Error> {
+    /// Sends the merge, and sends it again only while GitHub lags and neither branch has moved.
+    fn send_merge(
+        &self,
+        write: &mut Write<MergeBody>,
+        merge: &Merge,
+    ) -> Result<MergeCommit, Error> {
         let mut retries = 0;
         loop {
-            match write.send_once(|| self.merge_commit(pull)) {
-                Err(error) if retries < MAX_LAG_RETRIES && self.is_lag(&error, pull)? => {
-                    self.transport.back_off(retries);
-                    retries += 1;
-                }
+            let error = match write.send_once(|| self.merge_commit(merge.pull)) {
+                Err(error) if retries < MAX_LAG_RETRIES && may_be_lag(&error) => error,
                 result => return result,
+            };
+            self.transport.back_off(retries);
+            match self.standing(merge)? {
+                Standing::Unsettled | Standing::Mergeable => retries += 1,
+                Standing::HeadMoved | Standing::BaseMoved | Standing::Conflicting => {
+                    return Err(error);
+                }
             }
         }
     }
 
-    /// Whether GitHub says that the head moved although the branch is where we expect it. That
-    /// happens just after a push.
-    fn is_lag(&self, error: &Error, pull: &Pull) -> Result<bool, Error> {
-        if error.reason() != Some(Reason::HeadModified) || !pull.is_from(&self.repo) {
-            return Ok(false);
+    /// Finds out what is behind a refusal. The branches are asked, since the record of them lags.
+    fn standing(&self, merge: &Merge) -> Result<Standing, Error> {
+        let pull = merge.pull;
+        let record = self.merge_record(pull)?;
+        let head = if pull.is_from(&self.repo) {
+            self.tip(&pull.head.name)?
+        } else {
+            Some(record.head.sha.clone())
+        };
+        if head.as_ref() != Some(&pull.head.sha) {
+            return Ok(Standing::HeadMoved);
         }
-        Ok(self.tip(&pull.head.name)?.as_ref() == Some(&pull.head.sha))
+        if self.tip(&pull.base.name)?.as_ref() != Some(merge.base) {
+            return Ok(Standing::BaseMoved);
+        }
+        let is_current = record.head.sha == pull.head.sha;
+        Ok(match record.mergeable {
+            Some(true) if is_current => Standing::Mergeable,
+            Some(false) if is_current => Standing::Conflicting,
+            _ => Standing::Unsettled,
+        })
+    }
+
+    fn merge_record(&self, pull: &Pull) -> Result<MergeRecord, Error> {
+        let route = self.route(format!("/pulls/{}", pull.number));
+        self.transport.get("read the pull request", route)
     }
 
     /// The result of the pull request's merge, if it has been merged.
     fn merge_commit(&self, pull: &Pull) -> Result<Option<MergeCommit>, Error> {
-        let route = self.route(format!("/pulls/{}", pull.number));
-        let record: MergeRecord = self.transport.get("read the pull request", route)?;
+        let record = self.merge_record(pull)?;
         if record.merged_at.is_none() {
             return Ok(None);
         }
@@ -125,4 +177,12 @@ impl Client {
             sha: record.merge_commit_sha,
         }))
     }
+}
+
+/// Whether GitHub also gives this refusal for a few seconds after a push, when nothing is wrong.
+fn may_be_lag(error: &Error) -> bool {
+    matches!(
+        error.reason(),
+        Some(Reason::HeadModified | Reason::BaseModified | Reason::NotMergeable)
+    )
 }

@@ -27,6 +27,13 @@ const TOO_QUICKLY: &str = "submitted too quickly";
 const REASONS: &[(&str, Reason)] = &[
     ("head branch was modified", Reason::HeadModified),
     ("base branch was modified", Reason::BaseModified),
+    ("head branch is out of date", Reason::HeadModified),
+    ("is not mergeable", Reason::NotMergeable),
+    ("can't be rebased", Reason::NotRebaseable),
+    ("cannot be automatically signed", Reason::RebaseUnsigned),
+    ("must have verified signatures", Reason::Unsigned),
+    ("must have valid signatures", Reason::Unsigned),
+    ("create or update workflow", Reason::MayNotChangeWorkflow),
     ("fast forward", Reason::NotFastForward),
     ("fast-forward", Reason::NotFastForward),
     ("already exists", Reason::AlreadyExists),

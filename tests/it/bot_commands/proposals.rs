@@ -10,8 +10,9 @@ use crate::support::{assert_says, entry, id, report};
 /// The pull requests that `start_with_two_confirmations` opens.
 const CONFIRMATIONS: [usize; 2] = [3, 4];
 /// The most requests that a merge may cost when it first updates its branch. It is the dearest
-/// command, and two of them are for deleting the branch.
-const MAX_CALLS: usize = 18;
+/// command, and two of them are for deleting the branch. Four are for a second try, since GitHub
+/// refuses the first just after the push.
+const MAX_CALLS: usize = 22;
 
 /// Two people have confirmed one entry at once.
 fn start_with_two_confirmations(slug: &str) -> GitHub {

@@ -128,6 +128,8 @@ impl GitHub {
     pub fn event(&self, name: &str, mut payload: Value, args: &[&str]) -> Ran {
         payload["repository"] = json!({"full_name": REPO, "default_branch": "main"});
         std::fs::write(self.clone.outside("event.json"), payload.to_string()).unwrap();
+        // A workflow takes longer to start than GitHub does to catch up with a push.
+        self.hub().unsettled.clear();
         self.check_out();
         let mut command = self.clone.command(&[&["bot"], args].concat());
         command

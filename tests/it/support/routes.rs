@@ -7,6 +7,7 @@ mod dispatch;
 mod exchange;
 mod git;
 mod issues;
+mod merge;
 mod pulls;
 mod settings;
 

@@ -47,7 +47,8 @@ fn merge(session: &mut Session, arguments: Arguments) -> Result<String> {
         // GitHub can pin the head of a merge but not its base, so the base is looked at last.
         let has_base_moved = pull.review.remote.refresh()?;
         if !has_base_moved {
-            let is_merged = send(&pull.review, &message)?;
+            let method = pull.review.remote.registry.policy.config.bot.merge_method;
+            let is_merged = send(&pull.review, method, &message)?;
             if is_merged {
                 let answer = finish(&mut pull.review);
                 session.forget_remote();
@@ -112,9 +113,8 @@ fn require_mergeable(pull: &CommentedPull, may_write: bool) -> Result<()> {
 }
 
 /// Asks GitHub to merge. False when it declined because the default branch had just moved.
-fn send(review: &Review, message: &str) -> Result<bool> {
+fn send(review: &Review, method: MergeMethod, message: &str) -> Result<bool> {
     let client = review.remote.client();
-    let method = review.remote.registry.policy.config.bot.merge_method;
     client.journal().plan(&PlannedMerge {
         merge: review.pull.number,
         commit: review.head(),
@@ -122,6 +122,7 @@ fn send(review: &Review, message: &str) -> Result<bool> {
     });
     let merge = Merge {
         pull: &review.pull,
+        base: &review.remote.commit,
         method,
         title: &title(review),
         message,
@@ -139,7 +140,21 @@ fn send(review: &Review, message: &str) -> Result<bool> {
         MergeOutcome::HeadMoved => refuse!(
             "the branch moved while it was being checked; look at it, then comment `/pitfall merge` again"
         ),
-        MergeOutcome::Blocked(error) => {
+        MergeOutcome::Unsettled => refuse!(
+            "GitHub has not yet worked out whether this can be merged; comment `/pitfall merge` again in a minute"
+        ),
+        // The bot brings its own step up to date with a merge commit. Squashed, that is the one
+        // commit that a rebase would have left.
+        MergeOutcome::NotRebaseable(_) if method == MergeMethod::Rebase && review.is_as_planned => {
+            send(review, MergeMethod::Squash, message)
+        }
+        MergeOutcome::ChangesWorkflow => refuse!(
+            "this changes a workflow, which GitHub does not let the bot's token do; merge it from the pull request's page"
+        ),
+        MergeOutcome::NotRebaseable(error) | MergeOutcome::Blocked(error) => {
+            if error.has_remedy() {
+                refuse!("{error}");
+            }
             refuse!("{error}; fix that, or merge from the pull request's page")
         }
     }

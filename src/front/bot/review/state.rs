@@ -27,7 +27,7 @@ pub struct Review<'a> {
     /// Whether the default branch has commits that the branch lacks.
     pub(super) is_behind: bool,
     /// Whether the branch holds nothing but the bot's plans, so planning again loses nobody's work.
-    pub(super) is_as_planned: bool,
+    pub is_as_planned: bool,
 }
 
 impl Review<'_> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use git2::{FileMode, Oid, TreeWalkMode, TreeWalkResult};
+use git2::{FileMode, Oid, Sort, TreeWalkMode, TreeWalkResult};
 
 use super::state::Hub;
 
@@ -44,6 +44,15 @@ impl Hub {
         let tree = self.git.find_tree(tree).unwrap();
         let folder = tree.get_path(".github/workflows".as_ref()).ok()?;
         Some(folder.id())
+    }
+
+    /// The commits that `head` has and `base` lacks, oldest first.
+    pub fn commits_between(&self, base: Oid, head: Oid) -> Vec<Oid> {
+        let mut walk = self.git.revwalk().unwrap();
+        walk.set_sorting(Sort::TOPOLOGICAL | Sort::REVERSE).unwrap();
+        walk.push(head).unwrap();
+        walk.hide(base).unwrap();
+        walk.map(Result::unwrap).collect()
     }
 
     /// A commit's message.

@@ -104,6 +104,19 @@ impl Hub {
         index.write_tree_to(&self.git).ok()
     }
 
+    /// Whether a pull request can be merged, or `None` while GitHub is working that out. Each time
+    /// that it is asked, that work gets on.
+    pub fn ask_mergeable(&mut self, number: usize) -> Option<bool> {
+        let pull = self.pull(number);
+        let branch = (pull.repo.clone(), pull.branch.clone());
+        if let Some(left @ 1..) = self.unsettled.get_mut(&branch) {
+            *left -= 1;
+            return None;
+        }
+        let is_open = !self.issue(number).closed;
+        is_open.then(|| self.merged_tree(number).is_some())
+    }
+
     /// Squashes a pull request into its base. `None` on a conflict.
     pub fn merge(&mut self, number: usize, message: &str) -> Option<Oid> {
         let merged = self.commit(self.merged_tree(number)?, &[self.base(number)], message);

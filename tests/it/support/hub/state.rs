@@ -96,6 +96,17 @@ pub struct Hub {
     pub racing_commit: Option<Oid>,
     /// What the routes for settings answer in place of the usual, by their path under the repository's.
     pub settings: BTreeMap<String, Value>,
+    /// How many times a pull request is asked about after a push before GitHub knows whether it can
+    /// be merged.
+    pub lag: usize,
+    /// What is left of that, for each branch that was pushed to since the last event.
+    pub unsettled: BTreeMap<(String, String), usize>,
+    /// Whether the default branch takes only signed commits.
+    pub requires_signatures: bool,
+    /// The commits that GitHub has signed.
+    pub signed: BTreeSet<Oid>,
+    /// Whether a comparison gives each file's `sha` as null, as GitHub's description allows.
+    pub omits_compared_ids: bool,
     clock: Timestamp,
 }
 
@@ -117,6 +128,11 @@ impl Hub {
             app_key: app::public_key(),
             racing_commit: None,
             settings: BTreeMap::new(),
+            lag: 1,
+            unsettled: BTreeMap::new(),
+            requires_signatures: false,
+            signed: BTreeSet::new(),
+            omits_compared_ids: false,
             // Far enough back that the sweep takes a command for one that was missed.
             clock: Timestamp::now() - SignedDuration::from_hours(3),
         }
@@ -153,6 +169,8 @@ impl Hub {
     /// Makes a branch, or moves one anywhere.
     pub fn set_tip(&mut self, repo: &str, branch: &str, commit: Oid) {
         self.branches.insert((repo.into(), branch.into()), commit);
+        self.unsettled
+            .insert((repo.into(), branch.into()), self.lag);
     }
 
     /// The commit that the default branch is at.

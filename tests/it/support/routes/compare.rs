@@ -1,6 +1,6 @@
 //! The route that compares two commits, with GitHub's blind spots: no modes, and a silent limit.
 
-use git2::{Delta, DiffDelta, DiffOptions, Oid, Sort};
+use git2::{Delta, DiffDelta, DiffOptions, Oid};
 use serde_json::{Value, json};
 
 use super::exchange::Reply;
@@ -16,20 +16,12 @@ pub(super) fn answer(hub: &Hub, repo: &str, range: &str) -> Option<Reply> {
     let base = resolve(hub, repo, base)?;
     let head = resolve(hub, repo, head)?;
     let merge_base = hub.git.merge_base(base, head).ok()?;
+    let commits = hub.commits_between(base, head).into_iter();
     Some(Reply::ok(json!({
         "merge_base_commit": commit_json(hub, merge_base),
-        "commits": commits_between(hub, base, head),
+        "commits": commits.map(|id| commit_json(hub, id)).collect::<Value>(),
         "files": changed_files(hub, merge_base, head),
     })))
-}
-
-/// The commits that `head` has and `base` lacks, oldest first.
-fn commits_between(hub: &Hub, base: Oid, head: Oid) -> Value {
-    let mut walk = hub.git.revwalk().unwrap();
-    walk.set_sorting(Sort::TOPOLOGICAL | Sort::REVERSE).unwrap();
-    walk.push(head).unwrap();
-    walk.hide(base).unwrap();
-    walk.map(|id| commit_json(hub, id.unwrap())).collect()
 }
 
 fn commit_json(hub: &Hub, id: Oid) -> Value {
@@ -59,10 +51,13 @@ fn changed_files(hub: &Hub, old: Oid, new: Oid) -> Value {
         .diff_tree_to_tree(Some(&old), Some(&new), Some(&mut options))
         .unwrap();
     diff.find_similar(None).unwrap();
-    diff.deltas().take(MAX_FILES).map(file_json).collect()
+    diff.deltas()
+        .take(MAX_FILES)
+        .map(|delta| file_json(hub, delta))
+        .collect()
 }
 
-fn file_json(delta: DiffDelta) -> Value {
+fn file_json(hub: &Hub, delta: DiffDelta) -> Value {
     let (status, blob) = match delta.status() {
         Delta::Added => ("added", delta.new_file()),
         Delta::Deleted => ("removed", delta.old_file()),
@@ -73,7 +68,7 @@ fn file_json(delta: DiffDelta) -> Value {
     let mut file = json!({
         "filename": delta.new_file().path(),
         "status": status,
-        "sha": blob.id().to_string(),
+        "sha": (!hub.omits_compared_ids).then(|| blob.id().to_string()),
     });
     if delta.status() == Delta::Renamed {
         file["previous_filename"] = json!(delta.old_file().path());

@@ -114,7 +114,7 @@ fn repository(
             Some(Reply { status: 202, body })
         }
         (method, _) if method != "GET" && !may_write => Some(Reply::refusal(403, NOT_ACCESSIBLE)),
-        (_, ["git", rest @ ..]) => git::answer(hub, request, repo, rest),
+        (_, ["git", rest @ ..]) => git::answer(hub, request, user, repo, rest),
         (_, ["pulls", rest @ ..]) => pulls::answer(hub, request, user, rest),
         (_, ["issues", rest @ ..]) => issues::answer(hub, request, user, rest),
         ("GET", ["compare", range @ ..]) => compare::answer(hub, repo, &range.join("/")),

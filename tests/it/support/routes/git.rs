@@ -6,12 +6,13 @@ use git2::{Oid, TreeEntry, TreeWalkMode, TreeWalkResult};
 use serde_json::{Value, json};
 
 use super::exchange::{Reply, Request};
-use crate::support::hub::{Edit, FORK, Hub};
+use crate::support::hub::{Edit, FORK, Hub, is_app};
 use crate::support::text;
 
 pub(super) fn answer(
     hub: &mut Hub,
     request: &Request,
+    user: &str,
     repo: &str,
     route: &[&str],
 ) -> Option<Reply> {
@@ -35,7 +36,7 @@ pub(super) fn answer(
             list_tree(hub, request, resolve(hub, repo, &name.join("/"))?)
         }
         ("POST", ["trees"]) => create_tree(hub, request),
-        ("POST", ["commits"]) => create_commit(hub, request, repo),
+        ("POST", ["commits"]) => create_commit(hub, request, user, repo),
         ("POST", ["refs"]) => create_branch(hub, request, repo),
         ("PATCH", ["refs", "heads", branch @ ..]) => {
             advance_branch(hub, request, repo, &branch.join("/"))
@@ -131,13 +132,17 @@ fn edit_of(item: &Value) -> Edit<'_> {
     }
 }
 
-fn create_commit(hub: &Hub, request: &Request, repo: &str) -> Option<Reply> {
+fn create_commit(hub: &mut Hub, request: &Request, user: &str, repo: &str) -> Option<Reply> {
     let parents: Vec<Oid> = request.body["parents"]
         .as_array()?
         .iter()
         .map(|parent| text(parent).parse().unwrap())
         .collect();
     let id = hub.commit(request.oid("tree")?, &parents, request.text("message"));
+    let names_nobody = request.body["author"].is_null() && request.body["committer"].is_null();
+    if is_app(user) && names_nobody {
+        hub.signed.insert(id);
+    }
     Some(Reply::created(json!({
         "sha": id.to_string(),
         "html_url": format!("https://github.example/{repo}/commit/{id}"),

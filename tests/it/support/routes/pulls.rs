@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::exchange::{Reply, Request};
-use super::issues;
+use super::{issues, merge};
 use crate::support::hub::{FORK, Hub, Issue, Pull, REPO};
 
 pub(super) fn answer(
@@ -15,7 +15,7 @@ pub(super) fn answer(
     match (request.method.as_str(), route) {
         ("GET", []) => Some(list(hub, request)),
         ("POST", []) => Some(create(hub, request, user)),
-        ("GET", [number]) => Some(Reply::ok(hub.pull_json(find(hub, number)?))),
+        ("GET", [number]) => Some(read(hub, find(hub, number)?)),
         ("PATCH", [number]) => {
             let number = find(hub, number)?;
             if request.body["state"] == "open" && !hub.has_branch(number) {
@@ -25,7 +25,7 @@ pub(super) fn answer(
             issues::update(hub.issue_mut(number), request);
             Some(Reply::ok(hub.pull_json(number)))
         }
-        ("PUT", [number, "merge"]) => Some(merge(hub, request, find(hub, number)?)),
+        ("PUT", [number, "merge"]) => Some(merge::answer(hub, request, user, find(hub, number)?)),
         _ => None,
     }
 }
@@ -34,6 +34,13 @@ pub(super) fn answer(
 fn find(hub: &Hub, number: &str) -> Option<usize> {
     let number = issues::find(hub, number)?;
     hub.issue(number).pull.is_some().then_some(number)
+}
+
+/// Only a pull request that is read by itself says whether it can be merged.
+fn read(hub: &mut Hub, number: usize) -> Reply {
+    let mut json = hub.pull_json(number);
+    json["mergeable"] = hub.ask_mergeable(number).into();
+    Reply::ok(json)
 }
 
 /// A pull request's branch as `OWNER:BRANCH`.
@@ -99,24 +106,4 @@ fn is_open_already(hub: &Hub, new: &Pull) -> bool {
         .filter(|issue| !issue.closed)
         .filter_map(|issue| issue.pull.as_ref())
         .any(|open| head_label(hub, open) == head_label(hub, new) && open.base == new.base)
-}
-
-fn merge(hub: &mut Hub, request: &Request, number: usize) -> Reply {
-    if request.oid("sha") != Some(hub.head(number)) {
-        return Reply::refusal(409, "Head branch was modified");
-    }
-    if hub.pull(number).draft || hub.issue(number).closed {
-        return Reply::refusal(405, "Pull Request is not mergeable");
-    }
-    if let Some(commit) = hub.racing_commit.take() {
-        hub.set_tip(REPO, "main", commit);
-        let message = "Base branch was modified. Review and try the merge again.";
-        return Reply::refusal(405, message);
-    }
-    let title = request.text("commit_title");
-    let message = format!("{title}\n\n{}", request.text("commit_message"));
-    match hub.merge(number, &message) {
-        Some(id) => Reply::ok(json!({"sha": id.to_string(), "merged": true})),
-        None => Reply::refusal(405, "Pull Request has merge conflicts"),
-    }
 }
