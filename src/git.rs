@@ -11,7 +11,7 @@ mod repository;
 mod snapshot;
 mod sparse;
 
-pub use change::{change_since, files_in_progress};
+pub use change::{change_since, files_changed_since, files_in_progress};
 pub use patch::patch;
 pub use repository::Git;
 pub use sparse::{load_policy, load_registry, load_snapshot, refuse_left_out};

@@ -62,7 +62,9 @@ pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
             head,
             is_draft,
         } => return check_checkout(run, base, head, *is_draft),
-        Kind::CheckFinished(head) => review_pulls_of(&connect()?, head)?,
+        Kind::CheckFinished(head) => {
+            review_pulls_of(&Connection::open_for_reviews(run, event)?, head)?
+        }
         Kind::Comment(posted) => match commands::in_comment(posted.comment.text()).as_slice() {
             [] => run.note("The comment holds no command."),
             lines => comment::answer(&connect()?, posted, lines)?,
@@ -97,6 +99,13 @@ fn check_checkout(run: &Run, base: &CommitSha, head: &CommitSha, draft: bool) ->
     } else {
         base.as_str()
     };
+    if let Err(error) = git::load_policy(&run.root)
+        && git::files_changed_since(&run.root, base)?.is_empty()
+    {
+        run.warn(&error);
+        run.note("The pull request leaves the registry alone, so that does not stop it.");
+        return Ok(Handled::Done);
+    }
     let change = git::change_since(&run.root, base)?;
     let verdict = change.verdict(Options {
         today: run.today,
@@ -121,6 +130,9 @@ fn review_pulls_of(connection: &Connection, head: &HeadBranch) -> Result<()> {
         return Ok(());
     }
     let remote = connection.remote()?;
+    if let Some(error) = remote.policy_error() {
+        connection.run.warn(&error);
+    }
     // The status comes first, so that no number of other pull requests can keep it from being posted.
     pulls.sort_by_key(|pull| pull.base.name != remote.branch);
     for pull in pulls {

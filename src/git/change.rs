@@ -48,6 +48,13 @@ pub fn change_since(root: &Path, revision: &str) -> Result<Change> {
     ))
 }
 
+/// The registry's files that the work tree at `root` has changed since it left `revision`.
+pub fn files_changed_since(root: &Path, revision: &str) -> Result<Vec<String>> {
+    let git = Git::open(root)?;
+    let base = git.merge_base(revision)?;
+    changed_paths(&git, &base, &Snapshot::paths_read_in(root)?)
+}
+
 /// The registry's files that differ from the remote's default branch or, without one, from HEAD:
 /// the work of whoever sits at this clone.
 pub fn files_in_progress(root: &Path) -> Result<Vec<String>> {

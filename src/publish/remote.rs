@@ -26,6 +26,9 @@ const MAX_FORK_CHECKS: u64 = 5;
 pub enum ConfigSource {
     /// The default branch's, by which pull requests are judged.
     DefaultBranch,
+    /// The same, but the built-in schema or configuration stands in for a broken one. That may be
+    /// looser, so whoever asks for this has to heed [`Remote::policy_error`].
+    DefaultBranchEvenIfBroken,
     /// The one in the local folder, which is the choice of whoever runs the command.
     Operator,
 }
@@ -70,7 +73,9 @@ impl Remote {
         };
         let commit = tip(&loader.client, &branch)?;
         let listing = match config_source {
-            ConfigSource::DefaultBranch => loader.list(&commit, None)?,
+            ConfigSource::DefaultBranch | ConfigSource::DefaultBranchEvenIfBroken => {
+                loader.list(&commit, None)?
+            }
             ConfigSource::Operator => locate::registry(&mut loader, &commit)?,
         };
         let (tree, registry) = load(&loader, listing, &Snapshot::default(), config_source)?;
@@ -101,6 +106,14 @@ impl Remote {
         (self.tree, self.registry) = load(&self.loader, listing, known, self.config_source)?;
         self.commit = commit;
         Ok(true)
+    }
+
+    /// What is wrong with the schema or the configuration, if a built-in one stands in for it.
+    pub fn policy_error(&self) -> Option<anyhow::Error> {
+        if self.config_source != ConfigSource::DefaultBranchEvenIfBroken {
+            return None;
+        }
+        Policy::of(self.registry.snapshot()).err()
     }
 
     /// The client for the registry's own repository.
@@ -322,13 +335,13 @@ fn load(
             loader.root.display()
         );
     }
-    let config = match config_source {
-        ConfigSource::DefaultBranch => Policy::config_of(&snapshot)?,
-        ConfigSource::Operator => Policy::config_of(&Snapshot::of_policy_in(&loader.root)?)?,
-    };
-    let policy = Policy {
-        schema: Policy::schema_of(&snapshot)?,
-        config,
+    let policy = match config_source {
+        ConfigSource::DefaultBranch => Policy::of(&snapshot)?,
+        ConfigSource::DefaultBranchEvenIfBroken => Policy::usable_part_of(&snapshot),
+        ConfigSource::Operator => Policy {
+            config: Policy::config_of(&Snapshot::of_policy_in(&loader.root)?)?,
+            schema: Policy::schema_of(&snapshot)?,
+        },
     };
     Ok((tree, Arc::new(Registry::new(snapshot, Arc::new(policy)))))
 }

@@ -28,6 +28,14 @@ impl Policy {
         })
     }
 
+    /// As [`Policy::of`], with the built-in file in place of one that is broken.
+    pub fn usable_part_of(snapshot: &Snapshot) -> Self {
+        Self {
+            schema: Self::schema_of(snapshot).unwrap_or_else(|_| Schema::embedded(schema::ENTRY)),
+            config: Self::config_of(snapshot).unwrap_or_default(),
+        }
+    }
+
     /// The policy that the files under `root` state. No entry is read.
     pub fn from_folder(root: &Path) -> Result<Self> {
         Self::of(&Snapshot::of_policy_in(root)?)

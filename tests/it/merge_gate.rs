@@ -3,6 +3,7 @@
 mod acknowledgement;
 mod agreement;
 mod bases;
+mod broken_policy;
 mod files;
 mod limits;
 mod races;

@@ -16,6 +16,7 @@ pub(super) struct Connection<'a> {
     pub client: Client,
     /// The configuration in the checkout of the default branch.
     pub config: Config,
+    config_source: ConfigSource,
     default_branch: Option<&'a str>,
 }
 
@@ -23,6 +24,23 @@ impl<'a> Connection<'a> {
     /// Reads the credentials and the configuration. It makes no request yet.
     pub(super) fn open(run: &'a Run, event: &'a Event) -> Result<Self> {
         let config = git::load_policy(&run.root)?.config;
+        Self::with(run, event, config, ConfigSource::DefaultBranch)
+    }
+
+    /// As `open`, but a broken configuration does not stop it. It is only for reviews, which ask
+    /// nobody's role.
+    pub(super) fn open_for_reviews(run: &'a Run, event: &'a Event) -> Result<Self> {
+        let policy = git::load_policy(&run.root);
+        let config = policy.map(|policy| policy.config).unwrap_or_default();
+        Self::with(run, event, config, ConfigSource::DefaultBranchEvenIfBroken)
+    }
+
+    fn with(
+        run: &'a Run,
+        event: &'a Event,
+        config: Config,
+        config_source: ConfigSource,
+    ) -> Result<Self> {
         let name = RegistryName {
             repo: event.repo()?,
             prefix: Git::prefix_of(&run.root),
@@ -32,6 +50,7 @@ impl<'a> Connection<'a> {
             run,
             client,
             config,
+            config_source,
             default_branch: event.default_branch.as_deref(),
         })
     }
@@ -39,7 +58,7 @@ impl<'a> Connection<'a> {
     /// Loads the default branch as it is now, which may be newer than the checkout.
     pub(super) fn remote(&self) -> Result<Remote> {
         let loader = Loader::new(self.client.clone(), self.run.root.clone());
-        Remote::open(loader, self.default_branch, ConfigSource::DefaultBranch)
+        Remote::open(loader, self.default_branch, self.config_source)
     }
 
     /// A publisher of reports to that branch. It lists the open drafts.

@@ -6,6 +6,7 @@
 
 mod acknowledgement;
 mod assessment;
+mod broken_policy;
 mod categories;
 mod comment;
 mod deed;

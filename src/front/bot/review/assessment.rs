@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::acknowledgement::Acknowledgements;
+use super::broken_policy::BrokenPolicy;
 use super::categories::{self, Renaming};
 use super::state::Review;
 use crate::base::refusal::refuse;
@@ -27,6 +28,7 @@ pub struct Assessment {
     pub renamed_category: Option<Renaming>,
     /// Whether the configuration asks for a maintainer's `ack-unsafe`, and it has not been given.
     pub needs_acknowledgement: bool,
+    pub(super) broken_policy: Option<BrokenPolicy>,
     /// Whether it was checked as a draft, in which placeholders pass.
     is_draft: bool,
 }
@@ -56,6 +58,16 @@ impl Review<'_> {
 
     fn assess_with(&self, acknowledgements: &Acknowledgements, options: Options) -> Assessment {
         let mut verdict = self.change.verdict(options);
+        let broken_policy = BrokenPolicy::of(&self.remote, &self.change);
+        if broken_policy
+            .as_ref()
+            .is_some_and(|broken| broken.must_wait)
+        {
+            // The rest was found by rules that are not the registry's.
+            verdict
+                .findings
+                .retain(|finding| finding.rule == Rule::Policy);
+        }
         if self.is_too_large {
             let message = format!(
                 "the pull request changes more than {MAX_DOWNLOADS} entries, which is more than the bot may download"
@@ -71,6 +83,7 @@ impl Review<'_> {
             has_conflicts: !self.conflicts.is_empty(),
             renamed_category: categories::undone_by(&self.change, &self.renamings),
             needs_acknowledgement: is_required && !acknowledgements.cover(&self.change),
+            broken_policy,
             is_draft: options.draft,
         }
     }
@@ -100,6 +113,13 @@ impl Assessment {
         let placeholders = self.verdict.placeholders();
         if !self.verdict.passes() {
             (CommitState::Failure, tally)
+        } else if self
+            .broken_policy
+            .as_ref()
+            .is_some_and(|broken| broken.must_wait)
+        {
+            let description = "the default branch's configuration or schema has to be fixed first";
+            (CommitState::Pending, description.to_owned())
         } else if self.has_conflicts {
             let description = "the default branch has changed the same entry; update this branch";
             (CommitState::Pending, description.to_owned())

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::assessment::Assessment;
+use super::broken_policy::BrokenPolicy;
 use super::categories::Renaming;
 use super::deed::Deed;
 use super::ranking::{self, Regression};
@@ -31,6 +32,7 @@ struct Comment<'a> {
     /// The pull request's base, if it is not the default branch.
     other_base: Option<&'a str>,
     default_branch: &'a str,
+    broken_policy: Option<&'a BrokenPolicy>,
     tally: String,
     has_errors: bool,
     /// As in `2 placeholders`, if there are any.
@@ -94,6 +96,7 @@ pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String>
         is_draft: review.pull.draft,
         other_base: (!review.targets_default_branch()).then_some(&review.pull.base.name),
         default_branch: &review.remote.branch,
+        broken_policy: assessment.broken_policy.as_ref(),
         tally: finding::tally(findings),
         has_errors: !assessment.verdict.passes(),
         placeholders: (placeholders > 0).then(|| text::count(placeholders, "placeholder")),

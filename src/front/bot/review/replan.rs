@@ -46,7 +46,7 @@ impl Review<'_> {
     /// The step that the pull request was opened for, if its branch holds nothing else.
     fn original_request(&self) -> Option<Request> {
         let is_ours = self.is_as_planned && branch::is_ours(&self.pull.head.name);
-        if !is_ours || !self.targets_default_branch() {
+        if !is_ours || !self.targets_default_branch() || self.remote.policy_error().is_some() {
             return None;
         }
         let marker = self.remote.marker_of(&self.pull)?;

@@ -50,7 +50,10 @@ impl Review<'_> {
     /// As `publish`, for an assessment that has been made already.
     pub fn publish_assessment(&self, assessment: &Assessment, thread: &mut Thread) -> Result<()> {
         self.post_status(assessment);
-        self.update_unsafe_label();
+        // The label's name is in the configuration.
+        if assessment.broken_policy.is_none() {
+            self.update_unsafe_label();
+        }
         let marker = Marker::Review {
             head: Some(self.head().clone()),
         };
