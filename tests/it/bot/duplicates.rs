@@ -59,7 +59,7 @@ fn the_duplicate_of_a_merged_draft_gets_its_entry() {
         @r"
         `duplicate #2`: Closed. Later reports of this error will be answered with the entry of #2.
 
-        Opened #4. Merge it, so that a search finds the entry by these words too:
+        Opened #4. It takes effect once a maintainer merges it there. A search then finds the entry by these words too:
 
         - `TypeError: create_a is not a function`
         "

@@ -51,7 +51,7 @@ fn a_duplicate_teaches_its_wording_to_the_entry() {
     assert_snapshot!(github.say(1, "/pitfall duplicate trap-1"), @r"
     `duplicate trap-1`: Closed. Later reports of this error will be answered with `Trap A0001 B0001 D0001 F0001`.
 
-    Opened #2. Merge it, so that a search finds the entry by these words too:
+    Opened #2. It takes effect once a maintainer merges it there. A search then finds the entry by these words too:
 
     - `error: cannot join two histories that have no common ancestor commit`
     ");
@@ -81,7 +81,7 @@ fn a_duplicate_teaches_its_wording_to_the_entry() {
         "{calls:?}"
     );
 
-    assert_snapshot!(github.say(1, "/pitfall split"), @"`split`: Reopened. Opened #3. Merge it to take this one's symptoms out of the entry, which answers its reports until then.");
+    assert_snapshot!(github.say(1, "/pitfall split"), @"`split`: Reopened. Opened #3. It takes effect once a maintainer merges it there. Until then the entry keeps this one's symptoms, and answers its reports.");
     assert_says(&github.say(3, "/pitfall merge"), "Merged");
     github.check_out();
     assert_eq!(goes_to(&github, &report_of("history", REWORDED)), 1);

@@ -132,7 +132,7 @@ fn duplicate() {
         @"
     `duplicate trap-1`: Closed as a duplicate of `Trap A0001 B0001 D0001 F0001`.
 
-    Opened #3. It takes effect once a maintainer merges it there. Merge it, so that a search finds the entry by these words too:
+    Opened #3. It takes effect once a maintainer merges it there. A search then finds the entry by these words too:
 
     - `fatal: E0003 happened`
     "

@@ -112,9 +112,8 @@ fn carry_to_entry(session: &mut Session, entry: EntryRef) -> Result<Carried> {
         let step = Step::Edit(Rewrite::new(entry, edited, today));
         propose::propose(session, &[entry.id().as_str()], step)
     });
-    let told = proposed.map(|opened| {
-        format!("{opened} Merge it, so that a search finds the entry by these words too:")
-    });
+    let told = proposed
+        .map(|opened| format!("{opened} A search then finds the entry by these words too:"));
     Carried::unless_refused(symptoms, told)
 }
 

@@ -136,7 +136,7 @@ fn take_back_from_entry(
         let step = Step::Edit(Rewrite::new(entry, entry.apply(&edits)?, run.today));
         let opened = propose::propose(session, &[entry.id().as_str()], step)?;
         return Ok(Some(format!(
-            "{opened} Merge it to take this one's symptoms out of the entry, which answers its reports until then."
+            "{opened} Until then the entry keeps this one's symptoms, and answers its reports."
         )));
     }
 
