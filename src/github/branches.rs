@@ -11,9 +11,6 @@ use super::write::Written;
 use crate::base::object_id::CommitSha;
 use crate::receipt::journal::Evidence;
 
-/// How many pages of branches are read.
-const BRANCH_PAGES: usize = 5;
-
 #[derive(Deserialize)]
 struct GitRef {
     object: RefTarget,
@@ -52,12 +49,10 @@ impl Client {
         Ok(found.map(|found| found.object.sha))
     }
 
-    /// The first few hundred branches whose names start so, each with its tip.
+    /// The branches whose names start so, each with its tip. GitHub gives this list without pages.
     pub fn branches_under(&self, prefix: &str) -> Result<Vec<(String, CommitSha)>, Error> {
         let route = self.route(format!("/git/matching-refs/heads/{}", escape_ref(prefix)));
-        let (refs, _): (Vec<ListedRef>, _) =
-            self.transport
-                .list_pages("list the branches", route, BRANCH_PAGES)?;
+        let refs: Vec<ListedRef> = self.transport.get("list the branches", route)?;
         let branches = refs.into_iter().filter_map(|listed| {
             let name = listed.name.strip_prefix("refs/heads/")?;
             Some((name.to_owned(), listed.object.sha))

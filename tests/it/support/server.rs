@@ -92,7 +92,9 @@ pub fn respond(hub: &mut Hub, traffic: &mut Traffic, head: &Parts, body: &str) -
     }
     let mut reply = routes::answer(hub, &request).unwrap_or(Reply::refusal(404, "Not Found"));
     let mut headers = Vec::new();
-    if let Some(items) = reply.body.as_array_mut()
+    let is_paged = !request.path.contains("/git/matching-refs/");
+    if is_paged
+        && let Some(items) = reply.body.as_array_mut()
         && let Some(next_page) = keep_page(items, &request)
     {
         headers.push(("link", link_to(next_page, head)));
