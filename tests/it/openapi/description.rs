@@ -95,9 +95,9 @@ impl<'a> Operation<'a> {
 /// Whether a path is an instance of a route's template.
 fn fits(template: &str, path: &str) -> bool {
     let wanted: Vec<&str> = template.split('/').collect();
-    // A branch's name takes up the rest of the path.
+    // A branch's name or a file's path takes up the rest of the path.
     let ends_in_branch = template.contains("/git/") && template.ends_with("{ref}");
-    let max_parts = if ends_in_branch {
+    let max_parts = if ends_in_branch || template.ends_with("{path}") {
         wanted.len()
     } else {
         usize::MAX
