@@ -5,6 +5,7 @@ use git2::{BranchType, Delta};
 
 use super::layouts::explain;
 use super::repository::Git;
+use crate::base::lock::FolderLock;
 use crate::base::object_id::CommitSha;
 use crate::snapshot::Snapshot;
 
@@ -61,6 +62,11 @@ impl Git {
             paths.extend(path.and_then(|path| self.prefix.strip(path)));
         }
         self.snapshot_of(sha, &paths)
+    }
+
+    /// Waits for other runs that change notes, in any work tree. It is held from reading to writing.
+    pub fn lock_notes(&self) -> Result<FolderLock> {
+        FolderLock::acquire(self.repository.commondir())
     }
 
     /// Our note on a commit, if it has one.

@@ -42,6 +42,7 @@ pub(super) fn add(
                 .map(Some)
         }
         (Destination::Local { git, .. }, _, Some(commit)) => {
+            let _lock = git.lock_notes()?;
             let note = git.note(commit);
             let evidence = Evidence::read(&draft.first, note.as_deref());
             evidence

@@ -2,7 +2,7 @@
 
 use std::process::Child;
 
-use crate::support::{Sandbox, assert_says, entry};
+use crate::support::{Sandbox, assert_says, entry, report};
 
 const FILE: &str = "pitfalls/git/trap-1.md";
 
@@ -49,6 +49,25 @@ fn different_commands_keep_each_other_s_changes() {
     for words in ["model-x", ", first", ", second", "bob", "category: vcs"] {
         assert_says(&text, words);
     }
+}
+
+#[test]
+fn parallel_reports_of_a_local_draft_are_all_noted() {
+    let sandbox = Sandbox::with(&[""]);
+    sandbox.commit();
+    let drafted = sandbox.ingest(report("a"), &[]);
+    let commands = (0..8).map(|n| {
+        let mut repeat = report("a");
+        repeat["metrics"]["retries"] = (100 + n).into();
+        sandbox.write(&format!("../{n}.json"), repeat.to_string());
+        format!("ingest ../{n}.json")
+    });
+    run_together(&sandbox, &commands.collect::<Vec<_>>());
+
+    let git = sandbox.git();
+    let draft = git.revparse_single(drafted[0]["branch"].as_str().unwrap());
+    let note = git.find_note(Some("refs/notes/pitfall"), draft.unwrap().id());
+    assert_says(note.unwrap().message().unwrap(), "9 times");
 }
 
 /// Standard error is full, so the warning about the first file holds the run up before the second.
