@@ -134,15 +134,15 @@ impl Entry {
         self.node(field).map_or(0..0, |node| node.span.clone())
     }
 
-    /// The field's text. It is empty when the field is absent or is not text.
+    /// The field's text. It is empty when the field is absent, null or not text.
     pub fn text(&self, field: Field) -> &str {
-        self.node(field).and_then(Node::text).unwrap_or_default()
+        self.node(field).and_then(reader(field)).unwrap_or_default()
     }
 
     /// The texts in a field that is a list.
     pub fn list(&self, field: Field) -> Texts<'_> {
         let items = self.node(field).map(Node::items).unwrap_or_default();
-        items.iter().filter_map(Node::text)
+        items.iter().filter_map(reader(field))
     }
 
     /// The field's day, if it is one.
@@ -162,6 +162,15 @@ impl Entry {
                 visit(node, text);
             }
         });
+    }
+}
+
+/// How a field's values are read. As the name of a topic, `null` is a word.
+fn reader(field: Field) -> fn(&Node) -> Option<&str> {
+    if field.is_label() {
+        Node::text
+    } else {
+        Node::stated_text
     }
 }
 

@@ -86,7 +86,7 @@ pub(super) fn status(subject: &mut Subject) {
             "the status is `active`, but `superseded_by` is set",
             "write `status: superseded`, or remove `superseded_by`",
         ),
-        Status::FixedUpstream if !entry.has(Field::FixedIn) => subject.warn(
+        Status::FixedUpstream if entry.text(Field::FixedIn).is_empty() => subject.warn(
             Rule::Status,
             span,
             "readers cannot tell which version has the upstream fix",

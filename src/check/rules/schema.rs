@@ -9,8 +9,8 @@ use super::unfinished;
 use crate::base::date::{self, Date};
 use crate::base::source::{self, Span};
 use crate::check::subject::Subject;
-use crate::entry::yaml::{self, Kind, Node, Style, write};
-use crate::entry::{Entry, Field, Holds};
+use crate::entry::Entry;
+use crate::entry::yaml::{Kind, Node, Style, write};
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
 use crate::registry::policy::schema::{Breach, Misreading, Violation};
@@ -30,7 +30,7 @@ pub(super) fn check(subject: &mut Subject) {
     }
     let mut ambiguous = Vec::new();
     let value = schema.read(root, &mut |node, misreading| {
-        ambiguous.extend(ambiguous_value(subject, node, misreading));
+        ambiguous.push(ambiguous_value(subject, node, misreading));
     });
     for violation in schema.violations(&value) {
         let finding = violating_value(subject, &violation);
@@ -39,29 +39,25 @@ pub(super) fn check(subject: &mut Subject) {
     subject.findings.extend(ambiguous);
 }
 
-fn ambiguous_value(subject: &Subject, node: &Node, misreading: Misreading) -> Option<Finding> {
+fn ambiguous_value(subject: &Subject, node: &Node, misreading: Misreading) -> Finding {
     let text = node.text().unwrap_or_default();
+    let finding = |message: String, help: String| {
+        subject.finding(Rule::YamlAmbiguous, node.span.clone(), message, help)
+    };
     let (other_type, replacement) = match misreading {
         Misreading::Text(other_type) => (other_type.to_string(), write::quoted(text)),
         Misreading::OldBoolean(value) => ("text".to_owned(), value.to_string()),
-    };
-    let finding = subject.finding(
-        Rule::YamlAmbiguous,
-        node.span.clone(),
-        format!("other YAML readers take {} for {other_type}", quote(text)),
-        format!("write it as {replacement}"),
-    );
-    // In a list `null` is a word. As a field's whole value it may well mean "nothing".
-    let is_null = matches!(misreading, Misreading::Text(yaml::OtherReading::Null));
-    let mut pairs = subject.entry.front.root.pairs().iter();
-    match pairs.find(|pair| pair.value.span == node.span) {
-        Some(pair) if is_null => {
-            let holds = Field::from_key(&pair.key).map(Field::holds);
-            let is_reported_as_empty = holds == Some(Holds::Markdown);
-            (!is_reported_as_empty).then_some(finding)
+        Misreading::LeftOut => {
+            let message = format!(
+                "{} is no value, so the field counts as left out",
+                quote(text)
+            );
+            let help = "remove the field, or put the value in quotes if it is meant as text";
+            return finding(message, help.to_owned());
         }
-        _ => Some(finding.fixed_by(node.span.clone(), replacement)),
-    }
+    };
+    let message = format!("other YAML readers take {} for {other_type}", quote(text));
+    finding(message, format!("write it as {replacement}")).fixed_by(node.span.clone(), replacement)
 }
 
 /// `None` for a value that is unreadable or empty, which other rules report.
@@ -69,7 +65,7 @@ fn violating_value(subject: &Subject, violation: &Violation) -> Option<Finding> 
     let entry = subject.entry;
     let root = &entry.front.root;
     let node = root.at(&violation.path).unwrap_or(root);
-    let is_blank = node.text().is_some_and(|text| text.trim().is_empty());
+    let is_blank = node.is_null() || node.text().is_some_and(|text| text.trim().is_empty());
     if matches!(node.kind, Kind::Broken) || (is_blank && unfinished::needs_text(&violation.path)) {
         return None;
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::check::placeholder;
 use crate::check::subject::Subject;
-use crate::entry::yaml::{self, Node, Pair, Style};
+use crate::entry::yaml::{Node, Pair};
 use crate::entry::{Field, Holds};
 use crate::finding::rule::Rule;
 
@@ -44,7 +44,8 @@ pub(super) fn empty_values(subject: &mut Subject) {
             continue;
         }
         written_part(pair, field).scalars(&mut |node, text| {
-            if is_empty(field, node, text) && !is_cut(node) {
+            let is_empty = node.is_null() || text.trim().is_empty();
+            if is_empty && !is_cut(node) {
                 let message = match field {
                     Some(Field::Symptoms) => "a symptom is empty".to_owned(),
                     _ => format!("`{}` is empty", pair.key),
@@ -101,13 +102,6 @@ fn written_part(pair: &Pair, field: Option<Field>) -> &Node {
         Some(Holds::Code) => pair.value.get(CODE).unwrap_or(&pair.value),
         _ => &pair.value,
     }
-}
-
-/// Whether a value is blank. A bare `null` is too, where paragraphs are expected.
-fn is_empty(field: Option<Field>, node: &Node, text: &str) -> bool {
-    let is_null = node.style() == Some(Style::Plain) && yaml::is_null(text);
-    let is_markdown = field.map(Field::holds) == Some(Holds::Markdown);
-    text.trim().is_empty() || (is_null && is_markdown)
 }
 
 fn help(field: Option<Field>) -> &'static str {

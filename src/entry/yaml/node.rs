@@ -1,5 +1,6 @@
 //! The tree that YAML is read into.
 
+use super::bare;
 use crate::base::source::Span;
 
 /// A value, and where it is written in its file.
@@ -53,6 +54,16 @@ impl Node {
             Kind::Scalar(text, _) => Some(text),
             _ => None,
         }
+    }
+
+    /// Whether this is a spelling of null, such as `~`, without quotes.
+    pub fn is_null(&self) -> bool {
+        matches!(&self.kind, Kind::Scalar(text, Style::Plain) if bare::is_null(text))
+    }
+
+    /// The text of a scalar that is not null.
+    pub fn stated_text(&self) -> Option<&str> {
+        self.text().filter(|_| !self.is_null())
     }
 
     /// The style of a scalar.
@@ -111,6 +122,17 @@ impl Node {
         }
         for pair in self.pairs() {
             pair.value.scalars(visit);
+        }
+    }
+
+    /// Visits every pair at any depth under this node.
+    pub fn all_pairs(&self, visit: &mut impl FnMut(&Pair)) {
+        for item in self.items() {
+            item.all_pairs(visit);
+        }
+        for pair in self.pairs() {
+            visit(pair);
+            pair.value.all_pairs(visit);
         }
     }
 

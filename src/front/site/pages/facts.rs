@@ -91,7 +91,7 @@ fn value(entry: &EntryView, field: Field) -> String {
         _ => {
             let mut texts = Vec::new();
             if let Some(node) = entry.node(field) {
-                node.scalars(&mut |_, text| texts.push(text));
+                node.scalars(&mut |node, _| texts.extend(node.stated_text()));
             }
             texts.join(", ")
         }

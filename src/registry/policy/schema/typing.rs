@@ -2,7 +2,9 @@
 
 use serde_json::{Map, Number, Value};
 
+use super::base;
 use super::subschema::Subschema;
+use crate::entry::Field;
 use crate::entry::yaml::{self, Kind, Node, OtherReading, Pair, Style};
 
 /// How other YAML readers would take a bare scalar, against the schema.
@@ -11,6 +13,8 @@ pub enum Misreading {
     Text(OtherReading),
     /// It is a boolean spelt like `yes` or `off`, which YAML 1.2 reads as text.
     OldBoolean(bool),
+    /// It is null where the schema wants text, and so its key counts as left out.
+    LeftOut,
 }
 
 /// The node as JSON. `schema` is `None` where the schema says nothing of the node.
@@ -34,6 +38,10 @@ pub(super) fn to_json(
         Kind::Map(pairs) => {
             let mut map = Map::with_capacity(pairs.len());
             for pair in pairs {
+                if schema.is_some_and(|mapping| is_left_out(mapping, pair)) {
+                    misread(&pair.value, Misreading::LeftOut);
+                    continue;
+                }
                 let schema = schema.and_then(|mapping| schema_of_value(mapping, pair));
                 map.entry(&*pair.key)
                     .or_insert_with(|| to_json(&pair.value, schema, misread));
@@ -41,6 +49,19 @@ pub(super) fn to_json(
             Value::Object(map)
         }
     }
+}
+
+/// Whether the pair is an optional text that is set to `null` or `~`.
+fn is_left_out(mapping: Subschema, pair: &Pair) -> bool {
+    let text = pair.value.text().unwrap_or_default();
+    if text.is_empty() || !pair.value.is_null() {
+        return false;
+    }
+    let schema = schema_of_value(mapping, pair);
+    let bare = BareScalar { text, schema };
+    let required = mapping.keyword("required").and_then(Value::as_array);
+    let is_required = required.is_some_and(|keys| keys.iter().any(|key| key == &*pair.key));
+    bare.is_null() && bare.allows("string") && !bare.allows("null") && !is_required
 }
 
 fn schema_of_value<'a>(mapping: Subschema<'a>, pair: &Pair) -> Option<Subschema<'a>> {
@@ -94,14 +115,14 @@ impl BareScalar<'_> {
         self.text.into()
     }
 
-    /// Whether the scalar stands for nothing. Where the schema wants a word, `null` is one.
+    /// Whether the scalar stands for nothing. As a choice or a topic's name, `null` is a word.
     fn is_null(&self) -> bool {
         if self.text.is_empty() {
             return true;
         }
-        yaml::is_null(self.text)
-            && self.keyword("enum").is_none()
-            && (self.allows("null") || !self.allows("string"))
+        let pattern = self.keyword("pattern").and_then(Value::as_str);
+        let is_topic = pattern.is_some() && pattern == base::pattern_of(Field::Category);
+        yaml::is_null(self.text) && !self.is_a_choice() && !is_topic
     }
 
     /// Whether the scalar may be read as a JSON type. A schema that declares no type allows any,
