@@ -12,6 +12,8 @@ use crate::registry::EntryRef;
 use crate::registry::standing::Staleness;
 use crate::text;
 
+const MAX_VERSION_BYTES: usize = 40;
+
 /// A warning that goes with an entry. It is shown, and serialised, as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
@@ -72,20 +74,52 @@ impl fmt::Display for Notice {
             Self::Unsafe => f.write_str(
                 "This entry shows a dangerous command. Read it closely, and do not run it without a person's consent.",
             ),
-            Self::SupersededBy(live) => write!(f, "Superseded by {} ({}).", live.id, live.title),
+            Self::SupersededBy(live) => {
+                // A title that could end the brackets or the sentence must not go on as ours.
+                let title = if live.title.contains([')', '\n']) || live.title.contains(". ") {
+                    quoted(&live.title)
+                } else {
+                    live.title.clone()
+                };
+                write!(f, "Superseded by {} ({title}).", live.id)
+            }
             Self::SupersededByWithheld => f.write_str("Superseded by an entry that is withheld."),
             Self::SupersededByNothing => f.write_str("Superseded, but its chain has no live end."),
             Self::Retired(None) => f.write_str("Retired: this advice has been withdrawn."),
             Self::Retired(Some(reason)) => {
-                write!(f, "Retired: this advice has been withdrawn. Reason: {reason}")
+                write!(f, "Retired: this advice has been withdrawn. Reason: {}", quoted(reason))
             }
             Self::FixedUpstream(None) => {
                 f.write_str("Fixed upstream: it applies only to older versions.")
             }
-            Self::FixedUpstream(Some(version)) => write!(f, "Fixed upstream in {version}."),
+            Self::FixedUpstream(Some(version)) if is_version(version) => {
+                write!(f, "Fixed upstream in {version}.")
+            }
+            Self::FixedUpstream(Some(words)) => {
+                write!(f, "Fixed upstream. The entry gives the version as {}.", quoted(words))
+            }
             Self::Stale(staleness) => write!(f, "May be out of date: {staleness}."),
         }
     }
+}
+
+/// Whether the text is a version, perhaps after a product's name, as in `git 2.47`.
+fn is_version(text: &str) -> bool {
+    let (product, number) = text.split_once(' ').unwrap_or(("", text));
+    let is_name = |name: &str| {
+        name.chars()
+            .all(|c| c.is_alphanumeric() || "._+-@/".contains(c))
+    };
+    text.len() <= MAX_VERSION_BYTES
+        && is_name(product)
+        && is_name(number)
+        && number.contains(|c: char| c.is_ascii_digit())
+}
+
+/// An entry's words in quotes that they cannot end, so that nobody takes them for the tool's.
+fn quoted(words: &str) -> String {
+    let words = text::excerpt(words, MAX_REASON_CHARS).replace(['"', '“', '”'], "'");
+    format!("\"{words}\"")
 }
 
 impl Serialize for Notice {

@@ -10,13 +10,15 @@ use crate::check;
 use crate::entry::{EntryId, EntryPath};
 use crate::finding::rule::Rule;
 use crate::registry::EntryRef;
+use crate::shell;
+use crate::text::invisible;
 
 /// An entry that may not be shown. Nothing here comes from its text, except an id that is a UUID.
 #[derive(Clone, Debug)]
 pub struct Withheld {
     /// `None` unless the id is a UUID, since any other id could itself be the harmful text.
     pub id: Option<EntryId>,
-    /// Where its author can read and repair it.
+    /// Where its author can read and repair it, without any name that is itself harmful.
     pub path: EntryPath,
     line: usize,
     rule: Rule,
@@ -28,11 +30,22 @@ impl Withheld {
         let finding = check::reason_to_withhold(&entry, &entry.registry().policy, today)?;
         Some(Self {
             id: entry.id().uuid().map(|_| entry.id().clone()),
-            path: entry.path().clone(),
+            path: harmless_path(entry.path()),
             line: finding.position().line,
             rule: finding.rule,
         })
     }
+}
+
+fn harmless_path(path: &EntryPath) -> EntryPath {
+    let [category, slug] = [path.category(), path.slug()].map(|name| {
+        let is_harmful = shell::is_dangerous(name) || !invisible::find(name).is_empty();
+        if is_harmful { "(withheld)" } else { name }
+    });
+    if (category, slug) == (path.category(), path.slug()) {
+        return path.clone();
+    }
+    EntryPath::new(category, slug).unwrap_or_else(|| path.clone())
 }
 
 /// Its JSON form, which is a contract, has `id`, `path` and `reason`.

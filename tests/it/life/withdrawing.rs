@@ -40,11 +40,11 @@ fn a_reason_reaches_the_reviewer_and_the_readers() {
     let confirmation = propose(&github, "/pitfall verify trap-1");
     merge(&github, confirmation);
     merge(&github, pull);
-    assert_snapshot!(github.clone.run(&["show", "trap-1"]).out, @r"
+    assert_snapshot!(github.clone.run(&["show", "trap-1"]).out, @r#"
     Trap A0001 B0001 D0001 F0001
     00000001-5d4a-4b6f-9a7c-1e2d3c4b5a60  pitfalls/git/trap-1.md
 
-    ! Retired: this advice has been withdrawn. Reason: It loses commits, says @ana in #7.
+    ! Retired: this advice has been withdrawn. Reason: "It loses commits, says @ana in #7."
 
     Symptoms
       - fatal: E0001 happened
@@ -62,7 +62,7 @@ fn a_reason_reaches_the_reviewer_and_the_readers() {
     ## Confirmations
 
     - 2026-06-01: reproduced by `maintainer`
-    ");
+    "#);
 }
 
 #[test]
