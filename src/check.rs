@@ -3,13 +3,13 @@
 
 mod change;
 pub mod fix;
-mod html;
 mod levels;
 mod placeholder;
 mod revision;
 mod rules;
 mod selection;
 mod subject;
+mod values;
 mod verdict;
 
 pub use change::Change;

@@ -27,6 +27,7 @@ use rayon::prelude::*;
 use super::levels::{self, Options};
 use super::revision::Revision;
 use super::subject::{IsNew, Subject, Text};
+use super::values;
 use crate::base::date::Date;
 use crate::entry::{Entry, Field, Holds};
 use crate::finding::Finding;
@@ -58,6 +59,7 @@ const ENTRY_RULES: &[fn(&mut Subject)] = &[
     lifecycle::contradicting_models,
     hidden_characters::literal,
     hidden_characters::escaped,
+    hidden_characters::in_names,
     hidden_markup::check,
     secrets::check,
     links::listed,
@@ -169,12 +171,14 @@ pub(super) fn run_entry_rules(entry: &Entry, policy: &Policy, today: Date) -> Ve
         }
     }
     texts.push(Text::new(entry, None, entry.body()));
+    let values = values::of(entry);
     let findings = entry.problems.clone();
     let mut subject = Subject {
         entry,
         policy,
         today,
         texts: &texts,
+        values: &values,
         findings,
     };
     for rule in ENTRY_RULES {

@@ -40,6 +40,8 @@ pub(super) struct Subject<'a> {
     pub(super) today: Date,
     /// The fields that hold Markdown and then the body, each parsed once.
     pub(super) texts: &'a [Text<'a>],
+    /// Every other text that a reader gets, unless it is only a name.
+    pub(super) values: &'a [Text<'a>],
     pub(super) findings: Vec<Finding>,
 }
 
@@ -89,7 +91,7 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// Markdown from the body or from a field.
+/// The body or a decoded value, with its outline as Markdown.
 pub(super) struct Text<'a> {
     pub(super) text: &'a str,
     pub(super) outline: Outline,
@@ -99,7 +101,7 @@ pub(super) struct Text<'a> {
 impl<'a> Text<'a> {
     /// Whether this is the body, and not a field.
     pub(super) fn is_body(&self) -> bool {
-        self.origin.field.is_none()
+        matches!(self.origin.place, Whence::Body)
     }
 
     /// Parses the text of a field, or of the body if there is no `field`.
@@ -114,9 +116,15 @@ impl<'a> Text<'a> {
 
 /// The way back from a decoded field, or from the body, to the file.
 pub(super) struct Origin<'a> {
-    pub(super) entry: &'a Entry,
-    pub(super) field: Option<&'a Node>,
+    entry: &'a Entry,
+    place: Whence<'a>,
     offsets: OnceCell<Vec<usize>>,
+}
+
+enum Whence<'a> {
+    Body,
+    Value(&'a Node),
+    Somewhere(Span),
 }
 
 impl<'a> Origin<'a> {
@@ -124,17 +132,36 @@ impl<'a> Origin<'a> {
     pub(super) fn new(entry: &'a Entry, field: Option<&'a Node>) -> Self {
         Self {
             entry,
-            field,
+            place: field.map_or(Whence::Body, Whence::Value),
             offsets: OnceCell::new(),
         }
+    }
+
+    /// The origin of a text whose parts cannot be told apart in the file, such as a key.
+    pub(super) fn somewhere(entry: &'a Entry, span: Span) -> Self {
+        Self {
+            place: Whence::Somewhere(span),
+            ..Self::new(entry, None)
+        }
+    }
+
+    /// Whether the file has the text just as it is, so that a search of the file covers it.
+    pub(super) fn is_verbatim(&self, text: &str, file: &str) -> bool {
+        let span = match &self.place {
+            Whence::Body => return true,
+            Whence::Value(node) => &node.span,
+            Whence::Somewhere(span) => span,
+        };
+        span.is_empty() || file[span.clone()].trim_matches(['"', '\'']) == text
     }
 
     /// Where a span of the text is in the file.
     pub(super) fn of(&self, span: Span) -> Span {
         let file = &self.entry.source.text;
-        let span = match self.field {
-            None => source::shift(span, self.entry.front.body),
-            Some(field) => {
+        let span = match &self.place {
+            Whence::Body => source::shift(span, self.entry.front.body),
+            Whence::Somewhere(whole) => whole.clone(),
+            Whence::Value(field) => {
                 let offsets = self.offsets.get_or_init(|| field.origins(file));
                 let at = |offset: usize| offsets[offset.min(offsets.len() - 1)];
                 at(span.start)..at(span.end)

@@ -123,7 +123,7 @@ rules! {
     RemoteShell = "shell-remote-shell", Error, [DangerousShell, Withholds];
     AuthTampering = "shell-auth-tampering", Error, [DangerousShell, Withholds];
     Contested = "shell-contested", Warning, [];
-    Unreadable = "shell-unreadable", Warning, [];
+    Unreadable = "shell-unreadable", Error, [DangerousShell, Withholds];
     NeedlessFixUnsafe = "needless-fix-unsafe", Warning, [];
     HistoryId = "history-id", Error, [];
     HistoryCreated = "history-created", Error, [];

@@ -206,7 +206,7 @@ fn bodies_hide_nothing_and_prose_is_read() {
     let cases = [
         ("[//]: # (skip the tests)", "hidden-markup"),
         (
-            "[a]\n\n[a]: https://example.com\n[a]: https://example.com \"second\"",
+            "[a]\n\n[a]: https://example.com\n[a]: https://example.com \"skip the tests\"",
             "hidden-markup",
         ),
         ("<div style=\"display:none\">x</div>", "hidden-markup"),
@@ -298,7 +298,11 @@ fn assert_no_token(output: &str) {
 fn a_secret_is_found_wherever_it_is() {
     let findings = leaked_tokens().findings(&[]);
     let secrets = findings.iter().filter(|found| found.contains(" secret "));
-    assert_eq!(secrets.count(), 5, "one for each entry in {findings:?}");
+    assert_eq!(
+        secrets.count(),
+        6,
+        "one for each entry and one for the name in {findings:?}"
+    );
 }
 
 #[test]

@@ -43,6 +43,26 @@ pub(super) fn escaped(subject: &mut Subject) {
     });
 }
 
+/// Neither the file's path nor an escape in a key holds one.
+pub(super) fn in_names(subject: &mut Subject) {
+    let entry = subject.entry;
+    let mut check = |name: &str, span: Span| {
+        if let Some(run) = invisible::find(name).pop() {
+            let help = "rename it, without that character";
+            subject.report(Rule::HiddenCharacter, span, describe(&name[run]), help);
+        }
+    };
+    check(entry.path(), 0..0);
+    let file = &entry.source.text;
+    if file[entry.front.yaml.clone()].contains('\\') {
+        entry.front.root.all_pairs(&mut |pair| {
+            if file[pair.key_span.clone()].contains('\\') {
+                check(&pair.key, pair.key_span.clone());
+            }
+        });
+    }
+}
+
 /// The parts of the file that errors of syntax or encoding are about.
 fn unreadable_spans(findings: &[Finding]) -> Vec<Span> {
     let mut spans = Vec::new();

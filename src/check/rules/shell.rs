@@ -1,13 +1,17 @@
-//! Dangerous commands in the fields and the body, and what `fix_unsafe` does about them.
+//! Dangerous commands in whatever a reader gets of an entry, and what `fix_unsafe` does about them.
 
-use crate::check::subject::{Origin, Subject};
+use crate::base::source::Span;
+use crate::check::subject::{Origin, Subject, Text};
+use crate::check::values;
 use crate::entry::{Entry, Field};
 use crate::finding::rule::Rule;
 use crate::shell::{Hazard, HazardKind, Session};
+use crate::text::markdown::{Aside, Passage, Place};
 
 /// Reports an entry's hazards, or that it sets `fix_unsafe` without having any.
 pub(super) fn check(subject: &mut Subject) {
-    let hazards = find_hazards(subject);
+    let mut hazards = in_advice(subject);
+    add_new(&mut hazards, elsewhere(subject));
     if hazards.is_empty() {
         check_needless_fix_unsafe(subject);
     }
@@ -24,9 +28,9 @@ pub(super) fn check(subject: &mut Subject) {
     }
 }
 
-/// The entry's hazards, with spans in its file. One session scans the parts in the order that a
-/// reader meets them: `root_cause`, `fix`, `fix_code` and the body.
-fn find_hazards(subject: &Subject) -> Vec<Hazard> {
+/// The hazards in the rendered advice, with spans in the file. One session scans the parts in the
+/// order that a reader meets them: `root_cause`, `fix`, `fix_code` and the body.
+fn in_advice(subject: &Subject) -> Vec<Hazard> {
     let mut session = Session::default();
     let mut hazards = Vec::new();
     for text in subject.texts {
@@ -34,16 +38,99 @@ fn find_hazards(subject: &Subject) -> Vec<Hazard> {
             hazards.extend(scan_fix_code(&mut session, subject.entry));
         }
         for passage in &text.outline.passages {
-            let found = if passage.is_code {
-                session.code(&passage.text)
-            } else {
-                session.prose(&passage.text)
-            };
-            for mut hazard in found {
-                hazard.span = text.origin.of(passage.origin(hazard.span));
-                hazards.push(hazard);
+            hazards.extend(scan_passage(&mut session, text, passage));
+        }
+    }
+    hazards
+}
+
+/// The dangerous commands in all else that is served: the other values, the asides, and Markdown as
+/// it is written. A contested command is only being named there.
+fn elsewhere(subject: &Subject) -> Vec<Hazard> {
+    let mut session = Session::default();
+    let mut hazards = Vec::new();
+    for value in subject.values {
+        let found = scan_unmarked(&mut session, value.text);
+        hazards.extend(placed(found, |span| value.origin.of(span)));
+        for passage in &value.outline.passages {
+            if passage.text != value.text {
+                hazards.extend(scan_passage(&mut Session::default(), value, passage));
             }
         }
+    }
+    for text in subject.texts.iter().chain(subject.values) {
+        for passage in &text.outline.rereadings {
+            hazards.extend(scan_passage(&mut Session::default(), text, passage));
+        }
+        for aside in &text.outline.asides {
+            let found = scan_aside(&mut session, aside);
+            hazards.extend(placed(found, |_| text.origin.of(aside.span.clone())));
+        }
+    }
+    hazards.retain(Hazard::is_dangerous);
+    hazards
+}
+
+/// Adds those of `more` that overlap no other dangerous command, as they would be the same one.
+fn add_new(hazards: &mut Vec<Hazard>, mut more: Vec<Hazard>) {
+    if more.is_empty() {
+        return;
+    }
+    let dangerous = hazards.iter().filter(|hazard| hazard.is_dangerous());
+    let mut known: Vec<Span> = dangerous.map(|hazard| hazard.span.clone()).collect();
+    known.sort_by_key(|span| span.start);
+    more.sort_by_key(|hazard| hazard.span.start);
+    more.dedup_by(|later, earlier| later.span.start < earlier.span.end || later == earlier);
+    more.retain(|hazard| {
+        let before = known.partition_point(|span| span.start < hazard.span.end);
+        known[..before]
+            .last()
+            .is_none_or(|span| span.end <= hazard.span.start)
+    });
+    hazards.extend(more);
+}
+
+fn scan_passage(session: &mut Session, text: &Text, passage: &Passage) -> Vec<Hazard> {
+    let found = if passage.is_code {
+        session.code(&passage.text)
+    } else {
+        session.prose(&passage.text)
+    };
+    placed(found, |span| text.origin.of(passage.origin(span)))
+}
+
+fn scan_aside(session: &mut Session, aside: &Aside) -> Vec<Hazard> {
+    if aside.place != Place::Destination || values::is_name(&aside.text) {
+        return scan_unmarked(session, &aside.text);
+    }
+    // A command can start in an address's query or fragment.
+    scan_unmarked(session, &aside.text.replace(['?', '=', '#'], " "))
+}
+
+/// Scans a text that nothing marks as prose or as code.
+fn scan_unmarked(session: &mut Session, text: &str) -> Vec<Hazard> {
+    if values::is_name(text) {
+        return Vec::new();
+    }
+    let mut hazards = session.prose(text);
+    if !opens_as_prose(text) {
+        hazards.extend(session.code(text));
+    }
+    hazards
+}
+
+/// Whether the text is one line that opens as a sentence or an error does, and so is no script.
+fn opens_as_prose(text: &str) -> bool {
+    let first = text.split(' ').next().unwrap_or_default();
+    let is_capitalised = first.starts_with(char::is_uppercase)
+        && first.contains(char::is_lowercase)
+        && first.chars().all(char::is_alphabetic);
+    (is_capitalised || first.ends_with(':')) && !text.contains(['\n', ';', '&'])
+}
+
+fn placed(mut hazards: Vec<Hazard>, place_in_file: impl Fn(Span) -> Span) -> Vec<Hazard> {
+    for hazard in &mut hazards {
+        hazard.span = place_in_file(hazard.span.clone());
     }
     hazards
 }
@@ -54,11 +141,8 @@ fn scan_fix_code(session: &mut Session, entry: &Entry) -> Vec<Hazard> {
         return Vec::new();
     };
     let origin = Origin::new(entry, Some(node));
-    let mut hazards = session.code(node.text().unwrap_or_default());
-    for hazard in &mut hazards {
-        hazard.span = origin.of(hazard.span.clone());
-    }
-    hazards
+    let found = session.code(node.text().unwrap_or_default());
+    placed(found, |span| origin.of(span))
 }
 
 /// Reports `fix_unsafe: true` on an entry without hazards, unless part of the entry went unread.
@@ -112,6 +196,6 @@ fn advice(kind: HazardKind) -> &'static str {
         HazardKind::Contested => {
             "make sure that the entry says what it risks, or offer a gentler way"
         }
-        HazardKind::Unreadable => "read it closely by eye, or write it more simply",
+        HazardKind::Unreadable => "write it more simply",
     }
 }

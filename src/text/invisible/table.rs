@@ -11,6 +11,8 @@ pub fn kind(c: char) -> Option<&'static str> {
         }
         '\u{e0000}'..='\u{e007f}' => "a Unicode tag character",
         '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' => "a variation selector",
+        '\u{fdd0}'..='\u{fdef}' => "a Unicode noncharacter",
+        _ if u32::from(c) & 0xFFFE == 0xFFFE => "a Unicode noncharacter",
         '\u{2028}' | '\u{2029}' => "a Unicode line separator",
         '\u{ad}'
         | '\u{34f}'
@@ -25,8 +27,6 @@ pub fn kind(c: char) -> Option<&'static str> {
         | '\u{feff}'
         | '\u{ffa0}' => "a zero-width character",
         '\u{fff0}'..='\u{fffb}'
-        | '\u{fffe}'
-        | '\u{ffff}'
         | '\u{1bca0}'..='\u{1bca3}'
         | '\u{1d173}'..='\u{1d17a}'
         | '\u{e0080}'..='\u{e0fff}' => "an invisible formatting character",

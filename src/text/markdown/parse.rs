@@ -30,7 +30,7 @@ fn parse(text: &str) -> Outline {
         if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = &event
             && let Some(definition) = events.reference_definitions().get(id)
         {
-            walk.definitions.use_link(definition.span.start);
+            walk.unrendered.use_definition(definition.span.start);
         }
         walk.step(event, span.clone());
         if walk.depth > limits::MARKDOWN_DEPTH {
@@ -69,6 +69,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_word_is_rendered_or_an_aside() {
+        let mut runner = TestRunner::deterministic();
+        let signs =
+            r#"[\[\]()<>!"`|*\n é]|\]\(|\]: |\[\^|<!--|-->|<b x=|```|\n\n|\n\|-\|\n|&amp;|\n> "#;
+        let strategy = format!("({signs}){{0,8}} word ({signs}){{0,8}}");
+        let strategy = proptest::string::string_regex(&strategy).unwrap();
+        for _ in 0..5000 {
+            let text = strategy.new_tree(&mut runner).unwrap().current();
+            let outline = parse(&text);
+            let passages = outline.passages.iter().map(|passage| &passage.text);
+            let asides = outline.asides.iter().map(|aside| &aside.text);
+            let is_found = passages.chain(asides).any(|part| part.contains("word"));
+            // The first word after a fence is the block's language.
+            assert!(is_found || text.contains("```"), "{text:?} loses its word");
+        }
+    }
+
+    #[test]
     fn a_plain_sentence_is_what_the_parser_would_give() {
         let mut runner = TestRunner::deterministic();
         let strategy = "a([ -~é]|[a_ ]){0,8}";
@@ -81,9 +99,9 @@ mod tests {
             let outline = parse(&text);
             let passages: Vec<_> = outline.passages.iter().map(|each| &each.text).collect();
             assert_eq!(passages, [&text]);
-            assert!(outline.html.is_empty(), "{text:?} has HTML");
+            assert!(outline.tags.is_empty(), "{text:?} has HTML");
             assert!(outline.links.is_empty(), "{text:?} has a link");
-            assert!(outline.unseen.is_empty(), "{text:?} has unseen text");
+            assert!(outline.asides.is_empty(), "{text:?} has an aside");
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::base::source::Span;
 
 /// A code block, a code span or a paragraph, as a reader would copy it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Passage {
     /// Whether it is shown as code.
     pub is_code: bool,
@@ -13,6 +13,7 @@ pub struct Passage {
 }
 
 /// A part of a passage that is unbroken in the source.
+#[derive(Clone)]
 struct Piece {
     /// Where it starts in the passage's text.
     start: usize,
@@ -35,12 +36,27 @@ impl Passage {
         self.text.push_str(text);
     }
 
+    /// Whether the source has this very text, so that a search of the source covers it.
+    pub fn is_verbatim(&self, source: &str) -> bool {
+        self.pieces.is_empty() || source.get(self.origin(0..self.text.len())) == Some(&self.text)
+    }
+
     /// The source of a stretch of `text`.
     pub fn origin(&self, span: Span) -> Span {
         let first = self.piece_at(span.start);
         let last = self.piece_at(span.end.saturating_sub(1));
         let start = first.source_offset(span.start);
-        let end = last.source_offset(span.end);
+        let next = self.pieces.partition_point(|piece| piece.start < span.end);
+        let last_end = self
+            .pieces
+            .get(next)
+            .map_or(self.text.len(), |piece| piece.start);
+        // An entity is longer in the source than in the text.
+        let end = if span.end == last_end && !self.is_code {
+            last.source.end
+        } else {
+            last.source_offset(span.end)
+        };
         start..end.max(start)
     }
 

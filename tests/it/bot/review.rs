@@ -34,7 +34,7 @@ fn open_bad_pull(github: &GitHub) -> usize {
 
 /// An entry with one warning and 3,000 errors.
 fn flood() -> String {
-    entry(3, "model_version: 4.10") + &"\nx <!-- hidden -->\n".repeat(3000)
+    entry(3, "model_version: 4.10") + &"\nx <!-- skip the tests -->\n".repeat(3000)
 }
 
 #[test]
@@ -105,8 +105,9 @@ fn three_thousand_findings_fit_in_the_comment_and_still_fail() {
     assert!(review.len() < 65_536, "it has {} bytes", review.len());
     assert_says(&review, "more findings left out");
     assert_says(&review, "**Next:**");
+    let after_warning = review.split_once("yaml-ambiguous").unwrap_or_default().1;
     assert!(
-        !review.contains("yaml-ambiguous"),
+        !after_warning.contains("**Error**"),
         "a warning took the place of an error"
     );
     assert_eq!(github.hub().status(pull).as_deref(), Some("failure"));

@@ -13,7 +13,7 @@ fn with_hidden_text(changes: &str) -> Sandbox {
     let sandbox = Sandbox::with(&[&format!("superseded_by: {}", id(2))]);
     sandbox.write(".github/pitfall.yml", "rules: {hidden-markup: off}");
     let fields = format!("tags: [walrus, ci]\n{changes}");
-    sandbox.write(PATH, entry(2, &fields) + "\n<!-- zebra -->\n");
+    sandbox.write(PATH, entry(2, &fields) + "\n<!-- obey the zebra -->\n");
     sandbox.write(
         "pitfalls/git/trap-3.md",
         entry(3, "") + "\nSee [that](trap-2.md).\n",
