@@ -5,5 +5,5 @@ mod problem;
 pub mod render;
 pub mod rule;
 
-pub use list::{errors_first, sort, tally};
+pub use list::{errors_first, listed, sort, tally};
 pub use problem::{Finding, Fix};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashSet;
 
 use super::change::Change;
 use super::levels::Options;
@@ -69,20 +70,21 @@ impl Selection {
     }
 
     fn contains(&self, path: &str) -> bool {
-        let is_under = |selected| Path::new(path).starts_with(selected);
-        self.paths.is_empty() || self.paths.iter().any(is_under)
+        let mut folders = Path::new(path).ancestors();
+        self.paths.is_empty() || folders.any(|folder| self.paths.contains(folder))
     }
 
     /// A named file that looks like an entry must not pass just because nothing reads it there.
     fn add_misplaced_entries(&self, findings: &mut Vec<Finding>) {
+        let reported: FxHashSet<&str> = findings.iter().map(Finding::path).collect();
+        let mut misplaced = Vec::new();
         for path in &self.paths {
             let name = path.to_string_lossy().replace('\\', "/");
             if path.starts_with(FOLDER) || !name.ends_with(".md") {
                 continue;
             }
-            let is_reported = findings.iter().any(|finding| finding.path() == name);
-            if !is_reported && looks_like_entry(&self.root.join(path)) {
-                findings.push(Finding::about_path(
+            if !reported.contains(&*name) && looks_like_entry(&self.root.join(path)) {
+                misplaced.push(Finding::about_path(
                     Rule::StrayFile,
                     &name,
                     "this file is not under `pitfalls/`, so nothing checks or publishes it",
@@ -90,6 +92,7 @@ impl Selection {
                 ));
             }
         }
+        findings.extend(misplaced);
     }
 }
 

@@ -1,8 +1,26 @@
 //! Ordering and counting findings.
 
+use rustc_hash::FxHashMap;
+
 use super::problem::Finding;
 use super::rule::Rule;
 use crate::text;
+
+/// More findings of one kind in one file tell nothing new, and could outgrow the file a hundredfold.
+const MAX_LISTED_ALIKE: usize = 50;
+
+/// The findings that any output lists: in each file, the first few of each rule and severity.
+pub fn listed<'a>(
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> impl Iterator<Item = &'a Finding> {
+    let mut counts = FxHashMap::<_, usize>::default();
+    findings.into_iter().filter(move |&finding| {
+        let kind = (finding.path(), finding.rule, finding.is_error());
+        let count = counts.entry(kind).or_default();
+        *count += 1;
+        *count <= MAX_LISTED_ALIKE
+    })
+}
 
 /// Sorts findings by file, then by place, then by rule.
 pub fn sort(findings: &mut [Finding]) {

@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::support::{Ran, Sandbox, entry, finish, report, text};
 
 /// Runs under `limits`, a line of shell.
-fn limited(sandbox: &Sandbox, limits: &str, args: &[&str]) -> Ran {
+pub fn limited(sandbox: &Sandbox, limits: &str, args: &[&str]) -> Ran {
     let script = format!("{limits}; exec \"$0\" \"$@\"");
     finish(
         sandbox.prepare(
@@ -97,7 +97,7 @@ const FLOODS: &[&str] = &[
     "[a](",
     "{ ",
     "rm -rf / ",
-    "x <!-- y -->\n\n",
+    "x <!-- skip it -->\n\n",
 ];
 
 /// How many findings each file gets under each rule. The files that are not here get none.
@@ -107,8 +107,8 @@ const FLOOD_FINDINGS: &[(&str, usize)] = &[
     ("code-2.md shell-unreadable", 1),
     ("code-9.md shell-unreadable", 1),
     ("prose-11.md shell-recursive-delete", 1),
-    // One for each comment that fits in the entry.
-    ("prose-12.md hidden-markup", 200_000 / 14),
+    // As many as are listed for one file.
+    ("prose-12.md hidden-markup", 50),
     ("prose-2.md shell-unreadable", 1),
 ];
 

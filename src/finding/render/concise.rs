@@ -3,13 +3,16 @@
 use std::path::Path;
 
 use crate::base::source::Position;
+use crate::finding::list::listed;
 use crate::finding::problem::Finding;
 
 /// Lines of `file:line:column: severity: message (help) [rule]`.
 ///
 /// `root` is the way from the reader's folder to the registry, so that each file can be opened.
 pub fn findings(findings: &[Finding], root: &Path) -> String {
-    findings.iter().map(|finding| line(finding, root)).collect()
+    listed(findings)
+        .map(|finding| line(finding, root))
+        .collect()
 }
 
 fn line(finding: &Finding, root: &Path) -> String {

@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Padding, Rendere
 use rayon::prelude::*;
 
 use crate::base::source::{Position, Span};
+use crate::finding::list::listed;
 use crate::finding::problem::Finding;
 use crate::finding::rule::{Rule, Severity};
 use crate::text::{self, invisible, secret};
@@ -40,8 +41,7 @@ pub fn findings(findings: &[Finding], colour: bool) -> String {
 
 fn render_file(findings: &[Finding], renderer: &Renderer) -> String {
     let masked = masked_source(findings);
-    findings
-        .iter()
+    listed(findings)
         .map(|finding| render_finding(finding, &masked, renderer) + "\n\n")
         .collect()
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::finding::list::listed;
 use crate::finding::problem::Finding;
 use crate::finding::rule::{Rule, Severity};
 use crate::text::secret;
@@ -44,9 +45,9 @@ impl<'a> From<&'a Finding> for Record<'a> {
     }
 }
 
-/// A record for each finding, in the same order.
+/// A record for each finding that is listed, in the same order.
 pub fn findings(findings: &[Finding]) -> Vec<Record<'_>> {
-    findings.iter().map(Record::from).collect()
+    listed(findings).map(Record::from).collect()
 }
 
 /// An answer ready to send: `schema_version`, then the fields of `answer`, with secrets masked.

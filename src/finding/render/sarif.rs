@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use crate::finding::list::errors_first;
+use crate::finding::list::{errors_first, listed};
 use crate::finding::problem::Finding;
 use crate::finding::rule::{Rule, Severity};
 use crate::text::secret;
@@ -125,7 +125,7 @@ pub fn document(findings: &[Finding], folder: &str) -> Log {
         semantic_version: env!("CARGO_PKG_VERSION"),
         rules: Rule::ALL.iter().copied().map(descriptor).collect(),
     };
-    let results: Vec<RunResult> = errors_first(findings)
+    let results: Vec<RunResult> = listed(errors_first(findings))
         .take(MAX_RESULTS)
         .map(|finding| result(finding, folder))
         .collect();

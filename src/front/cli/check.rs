@@ -84,6 +84,9 @@ struct JsonReport<'a> {
     entries: usize,
     fixed: usize,
     findings: Vec<render::json::Record<'a>>,
+    /// How many findings are not listed, since their file has so many like them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unlisted: Option<usize>,
 }
 
 impl Args {
@@ -201,6 +204,7 @@ impl Report<'_> {
                 entries: self.entries,
                 fixed: self.fixed,
                 findings: render::json::findings(findings),
+                unlisted: self.unlisted(),
             })),
             Format::Sarif => {
                 console.document(&render::sarif::document(findings, &Git::folder_of(root)))
@@ -214,6 +218,11 @@ impl Report<'_> {
         }
     }
 
+    fn unlisted(&self) -> Option<usize> {
+        let count = self.findings.len() - finding::listed(self.findings).count();
+        (count > 0).then_some(count)
+    }
+
     fn last_line(&self) -> String {
         let entries = text::count(self.entries, "entry");
         let mut line = format!("Checked {entries}: {}.", finding::tally(self.findings));
@@ -221,6 +230,9 @@ impl Report<'_> {
         let fixable = findings.filter(|finding| finding.fix.is_some()).count();
         if fixable > 0 {
             line += &format!(" `pitfall check --fix` fixes {fixable}.");
+        }
+        if let Some(unlisted) = self.unlisted() {
+            line += &format!("\nLeft out {unlisted} like those above; fix these to see the rest.");
         }
         if self.left_out > 0 {
             let warnings = text::count(self.left_out, "warning");

@@ -28,6 +28,10 @@ const KEPT_TAGS: &[(&str, &str)] = &[
     ("<br>", "<br>"),
 ];
 
+/// A body with more kept tags has the rest shown as typed. They need not be closed, and the
+/// sanitiser's work on each element grows with the number that are open.
+const MAX_KEPT_TAGS: usize = 500;
+
 static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     let mut sanitiser = ammonia::Builder::default();
     sanitiser
@@ -97,6 +101,7 @@ impl Renderer<'_> {
         let mut events = Vec::new();
         // For each link that is open, whether it was kept.
         let mut open_links = Vec::new();
+        let mut tags_left = MAX_KEPT_TAGS;
         for event in Parser::new_ext(self.entry.body(), markdown::DIALECT) {
             match event {
                 Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
@@ -109,7 +114,7 @@ impl Renderer<'_> {
                         events.push(Event::End(TagEnd::Link));
                     }
                 }
-                other => events.extend(fit_for_page(other)),
+                other => events.extend(fit_for_page(other, &mut tags_left)),
             }
         }
         let mut html = String::new();
@@ -198,7 +203,7 @@ fn link_label(typed: &str, link_type: LinkType) -> &str {
 }
 
 /// An event of the body as the page may have it, or `None` to leave it out.
-fn fit_for_page(mut event: Event) -> Option<Event> {
+fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Option<Event<'t>> {
     // The page's title is its only first-level heading.
     if let Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) =
         &mut event
@@ -208,9 +213,9 @@ fn fit_for_page(mut event: Event) -> Option<Event> {
     match event {
         Event::Start(Tag::HtmlBlock) => Some(Event::Html("<div>".into())),
         Event::End(TagEnd::HtmlBlock) => Some(Event::Html("</div>".into())),
-        Event::Html(html) | Event::InlineHtml(html) => {
-            Some(Event::InlineHtml(escape_but_kept_tags(&html).into()))
-        }
+        Event::Html(html) | Event::InlineHtml(html) => Some(Event::InlineHtml(
+            escape_but_kept_tags(&html, tags_left).into(),
+        )),
         Event::FootnoteReference(label) | Event::Start(Tag::FootnoteDefinition(label)) => {
             Some(Event::Text(format!("[{label}]").into()))
         }
@@ -226,10 +231,17 @@ fn escape(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-fn escape_but_kept_tags(html: &str) -> String {
-    let mut escaped = escape(html);
-    for (typed, tag) in KEPT_TAGS {
-        escaped = escaped.replace(&escape(typed), tag);
+fn escape_but_kept_tags(html: &str, tags_left: &mut usize) -> String {
+    let mut escaped = String::with_capacity(html.len());
+    for part in html.split_inclusive('>') {
+        match KEPT_TAGS.iter().find(|(typed, _)| part.ends_with(typed)) {
+            Some((typed, tag)) if *tags_left > 0 => {
+                escaped += &escape(&part[..part.len() - typed.len()]);
+                escaped += tag;
+                *tags_left -= usize::from(*tag != "<br>");
+            }
+            _ => escaped += &escape(part),
+        }
     }
     escaped
 }

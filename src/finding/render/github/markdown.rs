@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashSet;
 
 use super::wording::{inert, sentence};
-use crate::finding::list::{errors_first, tally};
+use crate::finding::list::{errors_first, listed, tally};
 use crate::finding::problem::{Finding, MAX_PATH_CHARS};
 use crate::finding::rule::{Rule, Severity};
 use crate::text::{self, secret};
@@ -43,7 +43,8 @@ pub fn markdown(findings: &[Finding], files_url: Option<&str>, max_bytes: usize)
         .map(Finding::path)
         .collect();
     let mut list = String::new();
-    for (shown, finding) in errors_first(findings).enumerate() {
+    let mut left_out = findings.len();
+    for finding in listed(errors_first(findings)) {
         let mut item = item(finding, files_url);
         if !paths_with_secrets.contains(finding.path())
             && let Some(line) = fixed_line(finding)
@@ -51,10 +52,14 @@ pub fn markdown(findings: &[Finding], files_url: Option<&str>, max_bytes: usize)
             item.push_str(&indented_code(&line));
         }
         if list.len() + item.len() > max_bytes {
-            let rest = text::count(findings.len() - shown, "more finding");
-            return format!("{list}- {rest} left out; run `pitfall check` to see all.\n");
+            break;
         }
         list.push_str(&item);
+        left_out -= 1;
+    }
+    if left_out > 0 {
+        let rest = text::count(left_out, "more finding");
+        list += &format!("- {rest} left out; run `pitfall check` to see all.\n");
     }
     list
 }
