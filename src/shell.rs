@@ -8,6 +8,7 @@
 //! Each stage uses only those after it:
 //!
 //! 1. [`session`] is the way in, and carries the [`state`] from one passage to the next.
+//!    [`embedded`] finds the commands that a code block holds in settings and sentences.
 //! 2. [`walk`] takes the commands that [`lex`] finds in order, and expands their words.
 //! 3. [`programs`] says what each well-known program reads, writes, sends, runs and prints.
 //! 4. [`machine`] applies those effects to the state, and announces each as an [`event`].
@@ -15,6 +16,7 @@
 
 mod args;
 mod call;
+mod embedded;
 mod event;
 mod foreign;
 mod hazards;

@@ -13,6 +13,12 @@ mod family;
 mod fork_bomb;
 mod network;
 mod program;
+mod safeguards;
+mod volume;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 use super::event::Event;
 use super::report::Reporter;
@@ -23,8 +29,10 @@ use family::Family;
 const FAMILIES: &[Family] = &[
     destroy::FAMILY,
     disk::FAMILY,
+    volume::FAMILY,
     auth::FAMILY,
     contested::FAMILY,
+    safeguards::FAMILY,
     execution::FAMILY,
     fork_bomb::FAMILY,
     network::FAMILY,
@@ -40,5 +48,10 @@ pub fn inspect(event: Event, state: &State, reporter: &mut Reporter) {
 
 /// Whether some family wants the program `name` to be noticed in the middle of a sentence.
 pub fn is_prose_starter(name: &str) -> bool {
-    FAMILIES.iter().any(|family| family.is_prose_starter(name))
+    static STARTERS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        let starters = FAMILIES.iter().flat_map(|family| family.prose_starters);
+        starters.copied().collect()
+    });
+    let mut prefixes = FAMILIES.iter().flat_map(|family| family.prose_prefixes);
+    STARTERS.contains(name) || prefixes.any(|prefix| name.starts_with(prefix))
 }

@@ -43,15 +43,19 @@ impl Reporter {
         }
     }
 
-    /// The hazards by rule and then position. Of those that overlap under one rule only the first
-    /// is kept, and a passage is called unreadable only once.
-    pub fn finish(mut self) -> Vec<Hazard> {
-        self.hazards
-            .sort_by_key(|hazard| (hazard.kind.rule(), hazard.span.start));
-        self.hazards.dedup_by(|later, earlier| {
-            let overlaps = later.span.start < earlier.span.end;
-            later.kind == earlier.kind && (overlaps || later.kind == HazardKind::Unreadable)
-        });
-        self.hazards
+    /// The [`distinct`] hazards.
+    pub fn finish(self) -> Vec<Hazard> {
+        distinct(self.hazards)
     }
+}
+
+/// The hazards by rule and then position. Of those that overlap under one rule only the first is
+/// kept, and a passage is called unreadable only once.
+pub fn distinct(mut hazards: Vec<Hazard>) -> Vec<Hazard> {
+    hazards.sort_by_key(|hazard| (hazard.kind.rule(), hazard.span.start));
+    hazards.dedup_by(|later, earlier| {
+        let overlaps = later.span.start < earlier.span.end;
+        later.kind == earlier.kind && (overlaps || later.kind == HazardKind::Unreadable)
+    });
+    hazards
 }

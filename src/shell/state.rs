@@ -13,6 +13,8 @@ pub struct State {
     powershell_variables: FxHashSet<String>,
     /// Contents by file name, without folders, since an entry rarely has two files of one name.
     files: FxHashMap<String, String>,
+    /// The names of the files whose mode has been set.
+    executables: FxHashSet<String>,
     /// The working folder, normalised, if it is known.
     pub folder: Option<String>,
     /// Whether a checksum, a signature or a pager has come since the last download.
@@ -57,6 +59,17 @@ impl State {
     pub fn set_file(&mut self, path: &str, text: &str) {
         let name = paths::file_name(path).to_owned();
         self.files.insert(name, taint::bounded(text));
+    }
+
+    /// Remembers that a file's mode has been set, so that it may run whatever its name.
+    pub fn set_executable(&mut self, path: &str) {
+        self.executables.insert(paths::file_name(path).to_owned());
+    }
+
+    /// The contents of a file that the text has written, if its path alone runs it.
+    pub fn executable(&self, path: &str) -> Option<&str> {
+        let runs = !paths::is_never_run(path) || self.executables.contains(paths::file_name(path));
+        self.file(path).filter(|_| runs)
     }
 
     /// What reading `path` gives. A path such as `&3` is a file descriptor.

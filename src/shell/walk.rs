@@ -17,6 +17,7 @@ use super::lex::Mode;
 use super::machine::Machine;
 use super::report::Hazard;
 use super::state::State;
+pub use prose::{may_hold_command, starts_command};
 use walker::Walker;
 
 /// Follows one passage, first as shell and then as other languages, and returns its hazards.

@@ -89,16 +89,6 @@ const USAGES: &[Usage] = &[
         effect: "drops stored data",
     },
     Usage {
-        programs: &["setenforce"],
-        applies: |call| call.has_word(&["0"]),
-        effect: "turns off a system protection",
-    },
-    Usage {
-        programs: &["iptables", "ufw"],
-        applies: |call| call.has_word(&["-F", "--flush", "disable"]),
-        effect: "turns off the firewall",
-    },
-    Usage {
         programs: &["usermod", "gpasswd", "adduser"],
         applies: |call| call.has_word(&["sudo", "wheel"]),
         effect: "lets a user become root",

@@ -16,7 +16,7 @@ pub const FAMILY: Family = Family {
     #[rustfmt::skip]
     prose_starters: &[
         "rm", "rd", "del", "remove-item", "shred", "rsync", "mv", "chmod", "chown", "chgrp",
-        "find", "xargs", "cd",
+        "find", "xargs", "cd", "rmdir", "robocopy", "deltree",
     ],
     prose_prefixes: &[],
 };
@@ -28,8 +28,15 @@ fn inspect(event: Event, state: &State, reporter: &mut Reporter) {
     let Event::Call(call) = event else { return };
     match call.name {
         "rm" | "remove-item" | "ri" | "rmdir" | "rd" | "del" | "erase" | "rimraf" | "srm"
-        | "shred" => {
+        | "shred" | "deltree" | "sdelete" | "sdelete64" => {
             inspect_remove(call, state, reporter);
+        }
+        "robocopy" if call.has_word_ignoring_case(&["/mir", "/purge"]) => {
+            if let Some(target) = call.args.get(1)
+                && !call.has_word_ignoring_case(&["/l"])
+            {
+                inspect_deletion(target, state, reporter);
+            }
         }
         "rsync" => inspect_rsync(call, state, reporter),
         "mv" if call.args.last().is_some_and(|target| target == "/dev/null") => {
@@ -50,12 +57,13 @@ fn inspect_remove(call: &Call, state: &State, reporter: &mut Reporter) {
         return;
     }
     let args = call.parse(&[]);
-    let is_recursive = call.name == "rimraf"
+    let is_recursive = matches!(call.name, "rimraf" | "deltree")
         || (matches!(call.name, "rm" | "srm") && args.has(&["r", "R", "recursive"]))
         || RECURSE.is_in(call.args)
-        || call.has_word_ignoring_case(&["/s"]);
+        || call.has_word_ignoring_case(&["/s", "/s/q", "/q/s", "/f/s/q", "/s/f/q"])
+        || (call.name.starts_with("sdelete") && args.has(&["s"]));
     let mut targets = args.operands;
-    if call.name == "remove-item" && targets.is_empty() {
+    if matches!(call.name, "remove-item" | "ri" | "del") && targets.is_empty() {
         targets.push(call.input.trim());
     }
     for target in targets {

@@ -4,7 +4,7 @@ use super::family::Family;
 use crate::shell::call::Call;
 use crate::shell::event::Event;
 use crate::shell::kind::HazardKind;
-use crate::shell::paths::is_disk;
+use crate::shell::paths::{is_disk, is_drive};
 use crate::shell::report::Reporter;
 use crate::shell::state::State;
 
@@ -14,7 +14,7 @@ pub const FAMILY: Family = Family {
     #[rustfmt::skip]
     prose_starters: &[
         "dd", "shred", "wipefs", "blkdiscard", "mke2fs", "mkswap", "sgdisk", "parted", "cryptsetup",
-        "diskutil", "format-volume", "clear-disk",
+        "diskutil", "format-volume", "clear-disk", "asr", "ddrescue", "bmaptool",
     ],
     prose_prefixes: &["mkfs"],
 };
@@ -23,14 +23,15 @@ pub const FAMILY: Family = Family {
 #[rustfmt::skip]
 const ERASERS: &[&str] = &[
     "shred", "blkdiscard", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "mkexfatfs", "pvcreate",
-    "pvremove", "lvremove", "wipe", "nwipe", "scrub",
+    "wipe", "nwipe", "scrub",
+    "etcher", "balena-etcher", "woeusb", "ventoy2disk.sh", "livecd-iso-to-disk", "mkusb",
 ];
 
 /// The verbs of `diskutil` that erase.
 #[rustfmt::skip]
 const DISKUTIL_VERBS: &[&str] = &[
     "erasedisk", "erasevolume", "zerodisk", "randomdisk", "secureerase", "partitiondisk",
-    "reformat", "deletecontainer",
+    "reformat", "deletecontainer", "deletevolume", "deletevolumegroup", "deletelvg",
 ];
 
 /// The options of `sgdisk` that change the partition table.
@@ -44,10 +45,12 @@ const HDPARM_OPTIONS: &[&str] = &["--security-erase", "--trim-sector", "--write-
 fn inspect(event: Event, _: &State, reporter: &mut Reporter) {
     let erases = match event {
         Event::Call(call) => {
-            erases_without_path(call) || (erases_its_operand(call) && call.words().any(is_disk))
+            erases_without_path(call)
+                || (erases_its_operand(call) && call.words().any(is_disk))
+                || imaged_target(call).is_some_and(is_disk)
         }
         // Resolving would lose the backslashes that mark a Windows device.
-        Event::Write { path, .. } if path.starts_with('\\') => is_disk(path),
+        Event::Write { path, .. } if is_disk(path) && !path.starts_with("/dev/") => true,
         Event::Write { resolved, .. } => is_disk(resolved),
         _ => false,
     };
@@ -65,13 +68,54 @@ fn erases_without_path(call: &Call) -> bool {
         "format-volume" | "clear-disk" | "remove-partition" => {
             !call.has_word_ignoring_case(&["-whatif"])
         }
-        "format" => call
-            .args
-            .first()
-            .is_some_and(|drive| drive.len() == 2 && drive.ends_with(':')),
+        "format" | "format.com" => {
+            let mut operands = call.words().filter(|word| !word.starts_with('/'));
+            let names_drive = operands
+                .next()
+                .is_some_and(|it| is_drive(it.trim_end_matches('\\')));
+            // A script for `diskpart` has selected the volume before.
+            names_drive || call.words().any(is_file_system_choice)
+        }
         "diskutil" => call.has_word_ignoring_case(DISKUTIL_VERBS),
-        "diskpart" => call.input.to_ascii_lowercase().contains("clean"),
+        "diskpart" => call.input.lines().any(is_erasing_diskpart_line),
+        "wmic" => {
+            call.has_word_ignoring_case(&["call"]) && call.has_word_ignoring_case(&["format"])
+        }
+        "asr" => call.has_word(&["restore"]) && call.has_word(&["--erase", "-erase"]),
+        "createinstallmedia" => call.has_word(&["--volume"]),
         _ => false,
+    }
+}
+
+fn is_file_system_choice(word: &str) -> bool {
+    ["fs=ntfs", "fs=fat32", "fs=exfat", "fs=refs"]
+        .iter()
+        .any(|choice| choice.eq_ignore_ascii_case(word))
+}
+
+fn is_erasing_diskpart_line(line: &str) -> bool {
+    let line = line.to_ascii_lowercase();
+    ["clean", "format", "delete "]
+        .iter()
+        .any(|verb| line.contains(verb))
+}
+
+/// Where an imager writes, for those that may as well read a disk.
+fn imaged_target<'a>(call: &Call<'a>) -> Option<&'a str> {
+    let value = |options: &[&str]| call.parse(options).value(options);
+    match call.name {
+        "asr" => value(&["target", "t"]),
+        "ntfsclone" => value(&["O", "overwrite"]),
+        "balena" => value(&["d", "drive"]),
+        "virt-resize" | "e2image" | "simg2img" => call.words().last(),
+        "coreos-installer" if call.has_word(&["install"]) => {
+            call.words().find(|word| is_disk(word))
+        }
+        "fsarchiver" => call
+            .words()
+            .find_map(|word| Some(word.split_once("dest=")?.1)),
+        name if name.starts_with("partclone") => value(&["o", "O", "output", "overwrite"]),
+        _ => None,
     }
 }
 
@@ -92,7 +136,9 @@ fn erases_its_operand(call: &Call) -> bool {
             .iter()
             .any(|option| call.has_word_starting(option)),
         "nvme" => has(&["format", "sanitize", "write-zeroes", "delete-ns"]),
-        "mdadm" => has(&["--create", "--zero-superblock"]),
+        "mdadm" => has(&["--create", "--zero-superblock"]) || call.has_flag(&["C"]),
+        "partimage" => has(&["restore"]),
+        "ceph-volume" => has(&["zap"]),
         "zpool" => has(&["create", "labelclear"]),
         "rpi-imager" => has(&["--cli"]),
         "qemu-img" | "bmaptool" => {

@@ -15,14 +15,3 @@ pub struct Family {
     /// As `prose_starters`, for programs that are known by how their names begin.
     pub prose_prefixes: &'static [&'static str],
 }
-
-impl Family {
-    /// Whether the program `name` starts a command in a sentence, for this family's sake.
-    pub fn is_prose_starter(&self, name: &str) -> bool {
-        self.prose_starters.contains(&name)
-            || self
-                .prose_prefixes
-                .iter()
-                .any(|prefix| name.starts_with(prefix))
-    }
-}

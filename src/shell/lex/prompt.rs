@@ -4,7 +4,7 @@
 const MAX_PROMPT_BYTES: usize = 100;
 
 /// Prompts that are one sign.
-const SIGNS: &[&str] = &["$", "%", "❯", "➜", "λ", "»", ">>>", "PS>"];
+const SIGNS: &[&str] = &["$", "%", "❯", "➜", "λ", "»", ">>>", "PS>", "DISKPART>"];
 
 /// The length of the prompt that `text` starts with, or zero.
 pub fn prompt_length(text: &str) -> usize {

@@ -5,6 +5,9 @@ use super::heuristics::{backtick_closes, is_windows_path, placeholder_length, qu
 use super::lexer::Lexer;
 use super::syntax::{FILE_HOLE, HOLE, LITERAL_DOLLAR, Word};
 
+/// How the paths of Windows' devices start.
+const DEVICE_PREFIXES: &[&str] = &[r"\\.\", r"\\?\Device\", r"\\?\"];
+
 impl Lexer<'_> {
     /// Reads a word, which is empty if none is next.
     pub fn word(&mut self, closer: Option<u8>) -> Word {
@@ -61,7 +64,13 @@ impl Lexer<'_> {
 
     /// Reads a backslash outside quotes, which separates folders, continues the line or escapes.
     fn backslash(&mut self, word: &mut Word) {
-        if is_windows_path(&word.text) || self.cursor.rest().starts_with(r"\\.\") {
+        if let Some(device) = DEVICE_PREFIXES
+            .iter()
+            .find(|it| self.cursor.rest().starts_with(**it))
+        {
+            word.text.push_str(device);
+            self.cursor.at += device.len();
+        } else if is_windows_path(&word.text) {
             self.cursor.copy_char(word);
         } else if !self.cursor.eat_continuation() {
             self.cursor.copy_escaped(word);

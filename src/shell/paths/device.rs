@@ -30,7 +30,7 @@ const OTHER_DEVICE_FOLDERS: &[&str] = &[
 /// Whether `path` is a disk, a partition or a logical volume.
 pub fn is_disk(path: &str) -> bool {
     let Some(device) = path.strip_prefix("/dev/") else {
-        return path.to_ascii_lowercase().starts_with(r"\\.\physicaldrive");
+        return is_windows_disk(path);
     };
     let is_named = DISK_PREFIXES
         .iter()
@@ -43,6 +43,21 @@ pub fn is_disk(path: &str) -> bool {
         .split_once('/')
         .is_some_and(|(folder, _)| !OTHER_DEVICE_FOLDERS.contains(&folder));
     is_named || is_numbered || is_volume
+}
+
+/// Whether `path` is a disk or a volume as Windows names it, such as `\\.\PhysicalDrive1`.
+fn is_windows_disk(path: &str) -> bool {
+    let path = path.to_ascii_lowercase().replace('\\', "/");
+    let Some(device) = path.strip_prefix("//./").or(path.strip_prefix("//?/")) else {
+        return false;
+    };
+    let device = device.trim_start_matches("device/");
+    device.starts_with("physicaldrive") || device.starts_with("harddisk") || is_drive(device)
+}
+
+/// Whether `word` is a drive's letter, such as `D:`.
+pub fn is_drive(word: &str) -> bool {
+    matches!(word.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic())
 }
 
 /// Whether `path` is one of those that Bash opens as a connection.

@@ -15,6 +15,13 @@ const MAX_FOLDER_BYTES: usize = 256;
 
 const PATH: Parameter = Parameter::new("path", "p");
 const FILE_PATH: Parameter = Parameter::new("filepath", "file");
+/// The parameters of `Get-ChildItem` that leave nothing out.
+const LISTING: &[Parameter] = &[
+    PATH,
+    Parameter::new("literalpath", "l"),
+    Parameter::new("recurse", "r"),
+    Parameter::new("force", "fo"),
+];
 
 /// Programs with which a download is verified or read before it is run.
 #[rustfmt::skip]
@@ -27,7 +34,7 @@ const CHECKERS: &[&str] = &[
 /// Programs that are given files, but print nothing of their contents.
 #[rustfmt::skip]
 const OPAQUE: &[&str] = &[
-    "wc", "ls", "stat", "test", "[", "[[", "file", "du", "chmod", "chown", "rm", "mkdir", "touch",
+    "wc", "ls", "stat", "test", "[", "[[", "file", "du", "chown", "rm", "mkdir", "touch",
     "ssh-add", "ssh-keygen",
 ];
 
@@ -39,6 +46,8 @@ pub fn model<'a>(machine: &mut Machine, call: &Call<'a>) -> Outcome<'a> {
             machine.state.download_checked = true;
             UNKNOWN.into()
         }
+        "chmod" => change_mode(machine, call),
+        "get-childitem" | "gci" | "get-item" | "gi" => list_items(call),
         "alias" => return alias(call),
         "echo" | "printf" | "write-output" | "yes" => echo(call),
         "cd" | "pushd" | "set-location" | "workdir" => change_folder(machine, call),
@@ -50,7 +59,7 @@ pub fn model<'a>(machine: &mut Machine, call: &Call<'a>) -> Outcome<'a> {
         "tee" | "sponge" | "out-file" | "set-content" | "add-content" | "tee-object" => {
             tee(machine, call)
         }
-        "cp" | "mv" | "install" | "ln" | "copy-item" | "move-item" | "ddrescue" => {
+        "cp" | "mv" | "install" | "ln" | "copy-item" | "move-item" | "ddrescue" | "dd_rescue" => {
             copy(machine, call)
         }
         "dd" | "dcfldd" | "dc3dd" => dd(machine, call),
@@ -84,6 +93,27 @@ fn alias<'a>(call: &Call) -> Outcome<'a> {
     let aliases = call.words().filter_map(Assignment::parse);
     let steps = aliases.map(|alias| Step::script(alias.value, Channel::Argument, ""));
     Outcome::runs_and_prints(steps, "")
+}
+
+/// `chmod`, after which any file may be a program, unless the mode is one for data.
+fn change_mode(machine: &mut Machine, call: &Call) -> String {
+    if !call.has_word(&["644", "0644", "600", "0600", "400", "a+r", "go+r"]) {
+        for path in call.words() {
+            machine.state.set_executable(path);
+        }
+    }
+    UNKNOWN.into()
+}
+
+/// PowerShell's `Get-ChildItem`. Unless it filters, it stands for all that is in the folder.
+fn list_items(call: &Call) -> String {
+    let mut words = call
+        .words()
+        .filter(|word| !LISTING.iter().any(|it| it.matches(word)));
+    match (words.next(), words.next()) {
+        (Some(folder), None) => format!("{folder}/*"),
+        _ => UNKNOWN.into(),
+    }
 }
 
 /// A program that prints its arguments.

@@ -53,7 +53,7 @@ impl Walker<'_> {
         }
         let is_path = program.contains(['/', '\\'])
             || WINDOWS_EXECUTABLES.iter().any(|end| program.ends_with(end));
-        if is_path && let Some(code) = self.machine.state.file(program).map(str::to_owned) {
+        if is_path && let Some(code) = self.machine.state.executable(program).map(str::to_owned) {
             self.run_script(&code, Channel::File, "");
         }
         let name = program_name(if program == "." { "source" } else { program });

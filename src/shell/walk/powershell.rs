@@ -1,7 +1,7 @@
 //! The parts of PowerShell that look like no command: assignments, expressions and .NET calls.
 
 use crate::shell::args::before;
-use crate::shell::call::Channel;
+use crate::shell::call::{Call, Channel};
 use crate::shell::event::Event;
 use crate::shell::lex::Word;
 use crate::shell::machine::Machine;
@@ -97,15 +97,38 @@ pub fn apply_method(machine: &mut Machine, word: &Word, value: &str, source: &st
             code: value,
             channel: Channel::PowerShell,
         });
+    } else if let Some(folder) = deleted_tree(&text, &source[word.span.clone()], machine.state) {
+        machine.emit(Event::Call(&Call {
+            name: "remove-item",
+            args: &["-Recurse".to_owned(), folder],
+            input: "",
+            channel: Channel::PowerShell,
+        }));
     } else if text.contains(".downloadfile") {
         let path = last_argument(&source[word.span.clone()], machine.state).to_owned();
         machine.write(&path, &String::from(REMOTE));
     }
 }
 
+/// The folder that a .NET or COM call deletes with all that is in it. `method` is the call in lower
+/// case without its arguments, and `call` is as it is written.
+fn deleted_tree(method: &str, call: &str, state: &State) -> Option<String> {
+    let is_recursive = method.contains("directory]::delete") && call.contains(',');
+    if !is_recursive && !method.contains("::deletedirectory") && !method.contains(".deletefolder") {
+        return None;
+    }
+    let (_, arguments) = call.rsplit_once('(')?;
+    Some(argument_value(before(arguments, &[',']), state).to_owned())
+}
+
 /// The value of the last argument in the text of a method call.
 fn last_argument<'a>(call: &'a str, state: &'a State) -> &'a str {
     let argument = call.rsplit_once(',').map_or(call, |(_, last)| last);
+    argument_value(argument, state)
+}
+
+/// The value of a method's argument, which is a string or a variable.
+fn argument_value<'a>(argument: &'a str, state: &'a State) -> &'a str {
     let argument = argument.trim_matches([' ', '"', '\'', ')']);
     let known = argument
         .strip_prefix('$')

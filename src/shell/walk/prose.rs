@@ -1,9 +1,14 @@
 //! Commands in the middle of sentences: where one starts, and where the sentence takes over again.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
 use crate::shell::args::program_name;
 use crate::shell::hazards;
 use crate::shell::languages::{is_interpreter, is_shell};
 use crate::shell::lex::Word;
+use crate::shell::paths;
 
 /// Words that show that the sentence has gone on.
 const CONNECTIVES: &[&str] = &[
@@ -18,6 +23,45 @@ const CLOSING_PUNCTUATION: [char; 12] = [
     '.', ',', '!', '?', '”', '’', '»', '。', '，', '"', '\'', '`',
 ];
 
+/// Words after which a path is only mentioned.
+#[rustfmt::skip]
+const MENTIONS: &[&str] = &[
+    "to", "in", "at", "into", "as", "from", "of", "file", "edit", "open", "read", "inspect",
+    "review", "see", "check", "delete", "remove",
+];
+
+/// Whether prose is worth lexing. Nearly every hazard needs a path, a pipe, a redirection, a call
+/// or an option, and most sentences have none.
+pub fn may_hold_command(text: &str) -> bool {
+    #[rustfmt::skip]
+    const CLUES: &[&str] = &[
+        " -", "()", "vremove ", "vgremove ", " destroy ", "diskutil ", "csrutil ", "setenforce ",
+        "userdel ", "vssadmin ",
+    ];
+    static SEARCHER: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(CLUES).expect("a short list of literals"));
+    memchr::memchr3(b'|', b'/', b'\\', text.as_bytes()).is_some()
+        || memchr::memchr3(b'~', b'$', b'>', text.as_bytes()).is_some()
+        || SEARCHER.is_match(text)
+}
+
+/// Whether a command starts at the word `at` of a sentence, given the words around it.
+pub fn starts_command_at(values: &[String], at: usize) -> bool {
+    let word = as_program(&values[at]);
+    if word == "format" {
+        let next = values.get(at + 1);
+        return next.is_some_and(|next| next.starts_with('/') || paths::is_drive(next));
+    }
+    if word.starts_with("./")
+        && let Some(previous) = values[..at].last()
+    {
+        return !MENTIONS
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(previous));
+    }
+    starts_command(word)
+}
+
 /// Whether `word` is taken for the start of a command when it comes in a sentence.
 pub fn starts_command(word: &str) -> bool {
     let name = program_name(word);
@@ -29,7 +73,7 @@ pub fn starts_command(word: &str) -> bool {
 }
 
 /// A word of a sentence as a program's name, without what the sentence put around it.
-pub fn as_program(value: &str) -> &str {
+fn as_program(value: &str) -> &str {
     // Languages that have no spaces between words run straight into a command.
     Token::unpunctuated(value)
         .text

@@ -241,7 +241,7 @@ impl Walker<'_> {
             // Whatever text is piped into is a command, whether or not its name is known.
             let input = if at == 0 { input } else { "" };
             if input.is_empty() {
-                if !prose::starts_command(prose::as_program(&values[at])) {
+                if !prose::starts_command_at(values, at) {
                     sentence.output = self.quotation(&words[at], &values[at]);
                     at += 1;
                     continue;
