@@ -1,6 +1,6 @@
 //! Hiding credentials without moving the text around them.
 
-use super::scan::find;
+use super::detect::find;
 use crate::base::source::Span;
 
 /// The text with its secrets overwritten by `*`, byte for byte, so that spans into it still hold.

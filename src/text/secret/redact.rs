@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 
 pub use self::rule::REDACTED;
 use self::rule::Rule;
-use super::scan::find;
+use super::detect::find_with_samples;
 
 /// How often the rules are applied. What one leaves can join up into something that another removes.
 const MAX_PASSES: usize = 4;
@@ -68,7 +68,7 @@ fn until_stable(text: &str, pass: impl Fn(&str) -> String) -> String {
 fn redact_known_shapes(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     let mut from = 0;
-    for secret in find(text) {
+    for secret in find_with_samples(text) {
         kept.push_str(&text[from..secret.span.start]);
         kept.push_str(REDACTED);
         from = secret.span.end;

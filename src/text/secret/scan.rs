@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickBuilder};
 use regex::{Captures, Regex};
 
 use super::heuristics::is_placeholder;
@@ -18,57 +18,62 @@ pub struct Secret {
     pub kind: &'static str,
 }
 
-/// The secrets in a text, in order and without overlaps.
-///
-/// Placeholders, commit ids and digests are not secrets.
-pub fn find(text: &str) -> Vec<Secret> {
-    static CLUES: LazyLock<Clues> = LazyLock::new(Clues::new);
-    static PATTERNS: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
-
-    let has_clue = CLUES.shapes_in(text);
-    let mut secrets = Vec::new();
-    for (index, shape) in SHAPES.iter().enumerate() {
-        if has_clue[index] {
-            let regex = PATTERNS[index].get_or_init(|| pattern::compile(shape.pattern));
-            let matches = regex.captures_iter(text);
-            secrets.extend(matches.filter_map(|found| confirm(shape, &found)));
-        }
-    }
-    merge_overlaps(secrets)
+/// The secrets of the released [`SHAPES`], as they are written. Fingerprints are computed over what
+/// this leaves, so its answers must not change.
+pub(super) fn find(text: &str) -> Vec<Secret> {
+    static RELEASED: LazyLock<Scanner> =
+        LazyLock::new(|| Scanner::new(SHAPES.iter().collect(), &AhoCorasick::builder()));
+    merge_overlaps(RELEASED.scan(text))
 }
 
-/// The clues of all shapes, which one pass over a text looks for.
-struct Clues {
+/// Some shapes, with one searcher for all their clues.
+pub(super) struct Scanner {
+    shapes: Vec<(&'static Shape, OnceLock<Regex>)>,
     searcher: AhoCorasick,
-    /// For each of the searcher's patterns, its shape's index in [`SHAPES`].
+    /// For each of the searcher's patterns, its shape's index.
     shape_of: Vec<usize>,
 }
 
-impl Clues {
-    fn new() -> Self {
+impl Scanner {
+    /// A scanner that looks for clues as `builder` says.
+    pub fn new(shapes: Vec<&'static Shape>, builder: &AhoCorasickBuilder) -> Self {
         let mut clues: Vec<&str> = Vec::new();
         let mut shape_of = Vec::new();
-        for (index, shape) in SHAPES.iter().enumerate() {
+        for (index, shape) in shapes.iter().enumerate() {
             for clue in shape.clues {
                 clues.push(clue);
                 shape_of.push(index);
             }
         }
-        let searcher = AhoCorasick::new(clues).expect("a short list of literals");
-        Self { searcher, shape_of }
+        Self {
+            shapes: shapes
+                .into_iter()
+                .map(|shape| (shape, OnceLock::new()))
+                .collect(),
+            searcher: builder.build(clues).expect("a short list of literals"),
+            shape_of,
+        }
     }
 
-    /// For each shape, whether the text holds one of its clues.
-    fn shapes_in(&self, text: &str) -> [bool; SHAPES.len()] {
-        let mut has_clue = [false; SHAPES.len()];
-        // Most texts have none, and looking for any one is quicker than listing all.
+    /// The secrets of each shape in turn, which may overlap.
+    pub fn scan(&self, text: &str) -> Vec<Secret> {
+        let mut secrets = Vec::new();
+        // Most texts have no clue, and looking for any one is quicker than listing all.
         if !self.searcher.is_match(text) {
-            return has_clue;
+            return secrets;
         }
+        let mut has_clue = vec![false; self.shapes.len()];
         for clue in self.searcher.find_overlapping_iter(text) {
             has_clue[self.shape_of[clue.pattern().as_usize()]] = true;
         }
-        has_clue
+        for (index, (shape, regex)) in self.shapes.iter().enumerate() {
+            if has_clue[index] {
+                let regex = regex.get_or_init(|| pattern::compile(shape.pattern));
+                let matches = regex.captures_iter(text);
+                secrets.extend(matches.filter_map(|found| confirm(shape, &found)));
+            }
+        }
+        secrets
     }
 }
 
@@ -89,7 +94,8 @@ fn confirm(shape: &Shape, found: &Captures) -> Option<Secret> {
     })
 }
 
-fn merge_overlaps(mut secrets: Vec<Secret>) -> Vec<Secret> {
+/// The secrets in order, with those that overlap made one.
+pub(super) fn merge_overlaps(mut secrets: Vec<Secret>) -> Vec<Secret> {
     secrets.sort_by_key(|secret| secret.span.start);
     let mut merged: Vec<Secret> = Vec::new();
     for secret in secrets {

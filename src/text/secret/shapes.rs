@@ -1,4 +1,7 @@
 //! What credentials look like.
+//!
+//! FROZEN: fingerprints depend on this table and on `heuristics.rs`. A new shape goes in `later_shapes.rs`,
+//! and a new exception in `samples.rs`.
 
 use super::heuristics::{
     is_real_password, is_real_password_with_slash, is_real_value, looks_random,
@@ -18,7 +21,9 @@ pub(super) struct Shape {
 
 /// The kind whose header is masked along with the secret.
 pub(super) const PRIVATE_KEY: &str = "a private key";
-const PASSWORD: &str = "a password in a link";
+pub(super) const PASSWORD: &str = "a password in a link";
+pub(super) const HEADER_LOGIN: &str = "a password in a header";
+pub(super) const NAMED_VALUE: &str = "a password or key";
 
 /// Every known shape. Of two that match from the same place, the earlier names the secret.
 #[rustfmt::skip]
@@ -121,14 +126,14 @@ pub(super) const SHAPES: &[Shape] = &[
         is_real: |_, token| token.contains(|c: char| c.is_ascii_digit()),
     },
     Shape {
-        kind: "a password in a header",
+        kind: HEADER_LOGIN,
         clues: &[": Basic "],
         pattern: r"(?i-u:authorization): Basic +([A-Za-z0-9+/]{24,}=*)",
         is_real: |_, login| looks_random(login),
     },
     // A token with some other first name is more often a cursor than a credential.
     Shape {
-        kind: "a password or key",
+        kind: NAMED_VALUE,
         clues: &[
             "PASSWORD", "assword", "SECRET", "ecret", "TOKEN", "Token", "-token", "access_token",
             "auth_token", "api_token", "refresh_token", "private_token", "API_KEY", "api_key",
@@ -179,6 +184,6 @@ pub(super) const SHAPES: &[Shape] = &[
     },
 ];
 
-fn always(_whole: &str, _secret: &str) -> bool {
+pub(super) fn always(_whole: &str, _secret: &str) -> bool {
     true
 }
