@@ -54,7 +54,9 @@ fn is_name(text: &str) -> bool {
 /// Whether `text` is a code span that only names a file. One that starts with `./` is how a
 /// program is run.
 fn is_mention(text: &str) -> bool {
-    !text.starts_with('.')
+    text.contains(['/', '\\'])
+        && !text.starts_with('.')
+        && !text.contains('=')
         && !text.contains([' ', '\t', '\n', '|', ';', '&', '>', '(', '`', '{'])
         && !text.contains("$IFS")
 }

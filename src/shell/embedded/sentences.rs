@@ -127,7 +127,7 @@ fn is_sentence(line: &str) -> bool {
 fn opens_sentence(word: &str) -> bool {
     const LABELS: &[&str] = &["error", "warning", "hint", "help", "note", "tip", "info"];
     let word = word.trim_end_matches([':', ',']);
-    let mut letters = word.chars();
+    let mut letters = word.chars().filter(|c| !matches!(c, '\'' | '’'));
     let is_capitalised =
         letters.next().is_some_and(char::is_uppercase) && letters.all(char::is_lowercase);
     is_capitalised || is_listed(LABELS, word)

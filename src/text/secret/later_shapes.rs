@@ -45,7 +45,7 @@ pub(super) const LATER_SHAPES: &[Shape] = &[
     Shape {
         kind: NAMED_VALUE,
         clues: &["pass", "pwd"],
-        pattern: r#"(?i-u:password|passwd|pwd)["']? *[=:] *["'{]([^\s"'{}]*[;<][^\s"'{}]*)["'}]"#,
+        pattern: r#"(?i-u:password|passwd|pwd)["']? *(?:=>|[=:]) *["'{]([^\s"'{}]*[;<][^\s"'{}]*)["'}]"#,
         is_real: is_real_value,
     },
     // On a command line, and in `.netrc`.
