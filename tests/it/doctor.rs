@@ -190,6 +190,15 @@ fn classic_protection_counts_and_so_does_a_token_of_the_bot_s_own() {
 }
 
 #[test]
+fn rebasing_needs_squashing_too() {
+    let github =
+        start_with(|sandbox| sandbox.write(".github/pitfall.yml", "bot: {merge_method: rebase}"));
+    assert_eq!(remarks(&github), "");
+    github.hub().settings = [(String::new(), json!({"allow_squash_merge": false}))].into();
+    assert_says(&remarks(&github), "squashing is off");
+}
+
+#[test]
 fn the_repository_is_that_of_the_clone() {
     let github = start();
     github.clone.run(&["doctor"]).exits(2).says("give --repo");

@@ -121,6 +121,12 @@ pub(super) fn general(checkup: &mut Checkup, client: &Client, general: &General,
         Some(false) => section.problem("`/pitfall merge` uses a way of merging that is off.", fix),
         None => section.unknown("The token may not see which ways of merging are on.", fix),
     }
+    if config.bot.merge_method == MergeMethod::Rebase && general.allow_squash_merge == Some(false) {
+        section.warning(
+            "A confirmation that the bot has brought up to date cannot be rebased, and squashing is off.",
+            "Settings > General > Pull Requests: switch on \"Allow squash merging\" too.",
+        );
+    }
     section.ok_if_silent("Issues are on, and so is the bot's way of merging.");
 }
 
