@@ -34,4 +34,4 @@ mod walk;
 
 pub use kind::HazardKind;
 pub use report::Hazard;
-pub use session::{Session, is_dangerous};
+pub use session::{Session, is_dangerous, is_only_words};

@@ -36,7 +36,7 @@ pub(super) fn of(entry: &Entry) -> Vec<Text<'_>> {
 /// Whether the text is one word with no sign that a shell or Markdown acts on, as ids, tags, dates
 /// and most addresses are.
 pub(super) fn is_name(text: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() | b"-_./:#?=@".contains(&byte);
+    let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/' | b':' | b'#' | b'?' | b'=' | b'@');
     text.bytes().all(is_plain)
 }
 

@@ -32,8 +32,11 @@ pub fn block(state: &mut State, text: &str) -> Vec<Hazard> {
     // Much of this text has just been followed, and its effects must not happen twice.
     let aside = &mut State::default();
     let mut embedded = in_sentences(aside, text);
-    for value in settings::values(text) {
-        embedded.extend(in_value(aside, &value.text, &value.span));
+    // A value follows one of these signs.
+    if text.contains([':', '=', '<', '"', '\'']) {
+        for value in settings::values(text) {
+            embedded.extend(in_value(aside, &value.text, &value.span));
+        }
     }
     // The first reading alone knows whether a download was checked.
     if hazards.iter().any(|hazard| !hazard.is_dangerous()) && state.download_checked {

@@ -45,6 +45,17 @@ pub fn is_dangerous(text: &str) -> bool {
     has_danger(Session::default().prose(text)) || has_danger(Session::default().code(text))
 }
 
+/// Whether `text` is several words and nothing else, as most titles are. No dangerous command is
+/// written so, which saves following such a text as code.
+pub fn is_only_words(text: &str) -> bool {
+    const MIN_WORDS: usize = 5;
+    let is_plain =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'_' | b'-' | b'.' | b',');
+    text.bytes().all(is_plain)
+        && text.split(' ').nth(MIN_WORDS - 1).is_some()
+        && !walk::may_hold_command(text)
+}
+
 /// Whether `text` is one identifier or file name, such as `max_tokens` or `setup.py`.
 fn is_name(text: &str) -> bool {
     let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
@@ -103,6 +114,19 @@ mod tests {
         let text = "format E:";
         assert_eq!(Session::default().prose(text), []);
         assert!(is_dangerous(text));
+    }
+
+    #[test]
+    fn no_dangerous_command_is_only_words_even_with_more_after_it() {
+        for line in include_str!("../../tests/fixtures/shell.txt").lines() {
+            let text = format!("{line} and some more words");
+            let mut hazards = Session::default().code(&text);
+            // Words that are not followed cannot be too tangled to follow.
+            hazards.retain(|hazard| hazard.kind != HazardKind::Unreadable);
+            let is_dangerous = hazards.iter().any(Hazard::is_dangerous);
+            assert!(!(is_dangerous && is_only_words(&text)), "{line}");
+        }
+        assert!(is_only_words("the request is refused without a reason"));
     }
 
     #[test]

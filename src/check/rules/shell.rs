@@ -5,7 +5,7 @@ use crate::check::subject::{Origin, Subject, Text};
 use crate::check::values;
 use crate::entry::{Entry, Field};
 use crate::finding::rule::Rule;
-use crate::shell::{Hazard, HazardKind, Session};
+use crate::shell::{self, Hazard, HazardKind, Session};
 use crate::text::markdown::{Aside, Passage, Place};
 
 /// Reports an entry's hazards, or that it sets `fix_unsafe` without having any.
@@ -109,7 +109,7 @@ fn scan_aside(session: &mut Session, aside: &Aside) -> Vec<Hazard> {
 
 /// Scans a text that nothing marks as prose or as code.
 fn scan_unmarked(session: &mut Session, text: &str) -> Vec<Hazard> {
-    if values::is_name(text) {
+    if values::is_name(text) || shell::is_only_words(text) {
         return Vec::new();
     }
     let mut hazards = session.prose(text);
