@@ -75,11 +75,17 @@ fn the_site_finds_the_same_for_every_shared_query() {
     let mut sandbox = Sandbox::new();
     // The corpus is newer than the other tests' day.
     sandbox.set("PITFALL_TODAY", "2026-12-31");
-    // One of its titles is too long, and one entry pipes a download into a shell. Either would stop the build.
-    let config = "rules: {schema: warning, shell-remote-pipe: warning}";
-    sandbox.write(".github/pitfall.yml", config);
+    // One of its titles is too long, which would stop the build.
+    sandbox.write(".github/pitfall.yml", "rules: {schema: warning}");
     for entry in json_lines(&shared.join("corpus/lookup/registry.jsonl")) {
         sandbox.write(text(&entry["path"]), text(&entry["text"]));
+    }
+    // A withheld entry is not in the site's index, and so would shift the rarity of words on one side only.
+    let checked = sandbox.run(&["check", "--format", "json"]).json();
+    for finding in checked["findings"].as_array().unwrap() {
+        if finding["severity"] == "error" {
+            sandbox.remove(text(&finding["path"]));
+        }
     }
     let mut queries = Vec::new();
     for file in [
