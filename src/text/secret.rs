@@ -11,6 +11,7 @@ mod redact;
 mod samples;
 mod scan;
 mod shapes;
+mod sieve;
 
 pub use detect::find;
 pub use mask::{mask, mask_span};

@@ -6,9 +6,9 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::escapes::Unescaped;
 use super::later_shapes::LATER_SHAPES;
-use super::samples;
 use super::scan::{Scanner, Secret, merge_overlaps};
 use super::shapes::SHAPES;
+use super::{samples, sieve};
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
@@ -28,13 +28,21 @@ pub fn find(text: &str) -> Vec<Secret> {
 
 /// As [`find`], with the passwords that look like samples. In a report, a weak one may be real.
 pub(super) fn find_with_samples(text: &str) -> Vec<Secret> {
-    let mut secrets = SCANNER.scan(text);
+    let mut secrets = scan(text);
     secrets.extend(behind_escapes(text));
     merge_overlaps(secrets)
 }
 
+fn scan(text: &str) -> Vec<Secret> {
+    if sieve::may_hold_secret(text) {
+        SCANNER.scan(text)
+    } else {
+        Vec::new()
+    }
+}
+
 fn without_samples(text: &str) -> Vec<Secret> {
-    let mut secrets = SCANNER.scan(text);
+    let mut secrets = scan(text);
     secrets.retain(|secret| !samples::is_sample(secret, text));
     secrets
 }
@@ -53,6 +61,9 @@ fn behind_escapes(text: &str) -> Vec<Secret> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::strategy::{Strategy, ValueTree};
+    use proptest::test_runner::TestRunner;
+
     use super::*;
     use crate::text::secret::{frozen, mask, redact};
 
@@ -79,6 +90,26 @@ mod tests {
             }
         }
         assert!(failures.is_empty(), "{}", failures.join("\n"));
+    }
+
+    #[test]
+    fn the_sieve_lets_through_whatever_the_scanner_would_find() {
+        let parts = [
+            "(|--|db_|x\\.|page|curl -u |login a |://u)",
+            "(pass|password|PASSWD|passphrase|pwd|Secret|secret_key|secret.key_base|secretkey|secret_access_key|Token|api-key|SigningKey|auth|)",
+            r#"(|\\"|"|'\]|\])"#,
+            " {0,2}(=|:|=>|:=|>|value=| ) {0,2}",
+            "[\"']?[A-Za-z0-9]{16,40}(@host)?",
+        ];
+        let assignments = proptest::string::string_regex(&parts.concat()).unwrap();
+        let mut runner = TestRunner::deterministic();
+        let made = (0..5000).map(|_| assignments.new_tree(&mut runner).unwrap().current());
+        let texts = made.chain(lines().map(|line| line.replace(MARKS, "")));
+        let with_secret: Vec<String> = texts.filter(|it| !SCANNER.scan(it).is_empty()).collect();
+        assert!(with_secret.len() > 1000, "only {}", with_secret.len());
+        for text in with_secret {
+            assert!(sieve::may_hold_secret(&text), "{text}");
+        }
     }
 
     #[test]

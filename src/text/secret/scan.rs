@@ -58,10 +58,6 @@ impl Scanner {
     /// The secrets of each shape in turn, which may overlap.
     pub fn scan(&self, text: &str) -> Vec<Secret> {
         let mut secrets = Vec::new();
-        // Most texts have no clue, and looking for any one is quicker than listing all.
-        if !self.searcher.is_match(text) {
-            return secrets;
-        }
         let mut has_clue = vec![false; self.shapes.len()];
         for clue in self.searcher.find_overlapping_iter(text) {
             has_clue[self.shape_of[clue.pattern().as_usize()]] = true;
