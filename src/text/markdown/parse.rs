@@ -1,6 +1,6 @@
 //! Reading a Markdown text into its outline, with the parser only where one is needed.
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::outline::Outline;
 use super::passage::Passage;
@@ -13,7 +13,7 @@ pub const DIALECT: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNO
 /// The outline of a Markdown text, as GitHub would render it.
 pub fn outline(text: &str) -> Outline {
     if !is_plain_sentence(text) {
-        return parse(text);
+        return with_code_spans(text).unwrap_or_else(|| parse(text));
     }
     let mut passage = Passage::default();
     passage.push(text, 0..text.len());
@@ -43,18 +43,49 @@ fn parse(text: &str) -> Outline {
     walk.finish()
 }
 
+/// The outline of one line whose only markup is code spans between single backticks, as most fixes
+/// are. Setting the parser up would take longer than reading it.
+fn with_code_spans(text: &str) -> Option<Outline> {
+    let starts_as_prose = text.starts_with(|c: char| c.is_ascii_alphabetic());
+    if !starts_as_prose || text.ends_with(' ') || text.contains("``") {
+        return None;
+    }
+    let mut walk = Walk::new(text);
+    walk.step(Event::Start(Tag::Paragraph), 0..text.len());
+    let mut start = 0;
+    for (index, part) in text.split('`').enumerate() {
+        let end = start + part.len();
+        let is_code = index % 2 == 1;
+        if is_code {
+            let is_as_written = part.trim() == part && part.bytes().all(|byte| byte >= b' ');
+            if end == text.len() || !is_as_written {
+                return None;
+            }
+            walk.step(Event::Code(part.into()), start - 1..end + 1);
+        } else if has_markup(part) {
+            return None;
+        } else if !part.is_empty() {
+            walk.step(Event::Text(part.into()), start..end);
+        }
+        start = end + 1;
+    }
+    walk.step(Event::End(TagEnd::Paragraph), 0..text.len());
+    Some(walk.finish())
+}
+
 /// Whether the text is one line with no markup, as many a field is.
 fn is_plain_sentence(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic()) && !text.ends_with(' ') && !has_markup(text)
+}
+
+fn has_markup(text: &str) -> bool {
     let bytes = text.as_bytes();
-    if !bytes.first().is_some_and(u8::is_ascii_alphabetic) || text.ends_with(' ') {
-        return false;
-    }
     // Without an early exit this is vectorised.
     if bytes.iter().fold(false, |any, &byte| any | is_markup(byte)) {
-        return false;
+        return true;
     }
     // An underscore that follows a letter or a digit cannot open emphasis.
-    memchr::memchr_iter(b'_', bytes).all(|at| bytes[at - 1].is_ascii_alphanumeric())
+    memchr::memchr_iter(b'_', bytes).any(|at| at == 0 || !bytes[at - 1].is_ascii_alphanumeric())
 }
 
 fn is_markup(byte: u8) -> bool {
@@ -84,6 +115,29 @@ mod tests {
             // The first word after a fence is the block's language.
             assert!(is_found || text.contains("```"), "{text:?} loses its word");
         }
+    }
+
+    #[test]
+    fn a_sentence_with_code_spans_is_what_the_parser_would_give() {
+        let summary = |outline: &Outline| {
+            let passages = outline.passages.iter().chain(&outline.rereadings);
+            let passages: Vec<_> = passages
+                .map(|it| (it.is_code, it.text.clone(), it.origin(0..it.text.len())))
+                .collect();
+            let others = outline.asides.len() + outline.tags.len() + outline.links.len();
+            (passages, others)
+        };
+        let mut runner = TestRunner::deterministic();
+        let strategy = "a([ -~é]|[a_ `]|`[ -~]{1,4}`){0,8}";
+        let mut compared = 0;
+        for _ in 0..5000 {
+            let text = strategy.new_tree(&mut runner).unwrap().current();
+            if let Some(outline) = with_code_spans(&text) {
+                assert_eq!(summary(&outline), summary(&parse(&text)), "{text:?}");
+                compared += usize::from(text.contains('`'));
+            }
+        }
+        assert!(compared > 500, "only {compared} have a code span");
     }
 
     #[test]
