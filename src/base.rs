@@ -1,6 +1,7 @@
 //! What any program needs: dates, digests, limits, files, text positions and HTTP.
 
 pub mod backoff;
+pub mod byte_set;
 pub mod cache;
 pub mod date;
 pub mod digest;

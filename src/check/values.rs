@@ -4,6 +4,7 @@
 //! registry's own schema is checked like any other.
 
 use super::subject::{Origin, Text};
+use crate::base::byte_set::ByteSet;
 use crate::base::source::{self, Span};
 use crate::entry::yaml::Node;
 use crate::entry::{Entry, Field, Holds};
@@ -11,11 +12,12 @@ use crate::text::markdown::{self, Outline};
 
 /// The texts that could say more than a search of the file finds.
 pub(super) fn of(entry: &Entry) -> Vec<Text<'_>> {
+    let yaml = &entry.source.text[entry.front.yaml.clone()];
     let mut values = Values {
         entry,
         texts: Vec::new(),
         end: entry.front.yaml.start,
-        has_comments: entry.source.text[entry.front.yaml.clone()].contains('#'),
+        has_comments: memchr::memchr(b'#', yaml.as_bytes()).is_some(),
     };
     for name in [entry.category(), entry.slug()] {
         values.add(name, Origin::somewhere(entry, 0..0), false);
@@ -36,8 +38,8 @@ pub(super) fn of(entry: &Entry) -> Vec<Text<'_>> {
 /// Whether the text is one word with no sign that a shell or Markdown acts on, as ids, tags, dates
 /// and most addresses are.
 pub(super) fn is_name(text: &str) -> bool {
-    let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/' | b':' | b'#' | b'?' | b'=' | b'@');
-    text.bytes().all(is_plain)
+    static PLAIN: ByteSet = ByteSet::alphanumeric_and(b"-_./:#?=@");
+    PLAIN.covers(text)
 }
 
 struct Values<'a> {
@@ -97,8 +99,7 @@ impl<'a> Values<'a> {
             return;
         }
         // We show these as typed, but an agent's client may render them.
-        let has_markup = text.contains(['&', '\\', '*', '<']) || text.contains("](");
-        let outline = if has_markup {
+        let outline = if has_markup(text) {
             markdown::outline(text)
         } else {
             Outline::default()
@@ -109,6 +110,11 @@ impl<'a> Values<'a> {
             origin,
         });
     }
+}
+
+fn has_markup(text: &str) -> bool {
+    static MARKUP: ByteSet = ByteSet::of(b"&\\*<");
+    MARKUP.occurs_in(text) || text.contains("](")
 }
 
 /// Whether the file has more in this span than the text and its quotes, such as an escape.

@@ -153,7 +153,8 @@ impl Entry {
     /// Visits each value in double quotes that holds a backslash, and so reads otherwise than it
     /// is written.
     pub fn escaped_values<'a>(&'a self, mut visit: impl FnMut(&'a Node, &'a str)) {
-        let has_backslash = |span: &Span| self.source.text[span.clone()].contains('\\');
+        let bytes = self.source.text.as_bytes();
+        let has_backslash = |span: &Span| memchr::memchr(b'\\', &bytes[span.clone()]).is_some();
         if !has_backslash(&self.front.yaml) {
             return;
         }

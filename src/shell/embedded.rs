@@ -31,9 +31,13 @@ pub fn block(state: &mut State, text: &str) -> Vec<Hazard> {
     }
     // Much of this text has just been followed, and its effects must not happen twice.
     let aside = &mut State::default();
-    let mut embedded = in_sentences(aside, text);
-    // A value follows one of these signs.
-    if text.contains([':', '=', '<', '"', '\'']) {
+    let may_hold_command = walk::may_hold_command(text);
+    let mut embedded = Vec::new();
+    if may_hold_command {
+        embedded = in_sentences(aside, text);
+    }
+    // An entity can spell a sign, and `format` needs none.
+    if may_hold_command || text.contains('&') || text.contains("format") {
         for value in settings::values(text) {
             embedded.extend(in_value(aside, &value.text, &value.span));
         }

@@ -54,7 +54,7 @@ pub(super) fn in_names(subject: &mut Subject) {
     };
     check(entry.path(), 0..0);
     let file = &entry.source.text;
-    if file[entry.front.yaml.clone()].contains('\\') {
+    if memchr::memchr(b'\\', file[entry.front.yaml.clone()].as_bytes()).is_some() {
         entry.front.root.all_pairs(&mut |pair| {
             if file[pair.key_span.clone()].contains('\\') {
                 check(&pair.key, pair.key_span.clone());

@@ -19,6 +19,9 @@ use crate::text::quote;
 /// How many symptoms are filed under one word. It bounds the work when many say the same.
 const MAX_FILED_UNDER_A_KEY: usize = 8;
 
+/// Room for this many words saves growing the list for most symptoms.
+const USUAL_KEYS: usize = 8;
+
 /// One symptom of a live entry.
 struct Listed<'r> {
     entry: EntryRef<'r>,
@@ -124,7 +127,8 @@ fn listed_symptoms(entry: EntryRef<'_>) -> impl Iterator<Item = Listed<'_>> {
         {
             return None;
         }
-        let keys: Vec<u64> = matcher::fixed_words(text).map(hash_without_case).collect();
+        let mut keys = Vec::with_capacity(USUAL_KEYS);
+        keys.extend(matcher::fixed_words(text).map(hash_without_case));
 
         Some(Listed {
             entry,
@@ -171,8 +175,9 @@ fn file_under_rarest_key<'a, 'r>(symptoms: &'a [Listed<'r>]) -> Filed<'a, 'r> {
     let mut filed = Filed::default();
     for symptom in symptoms {
         // A word that no other symptom has cannot lead to a twin.
-        let shared = symptom.keys.iter().filter(|key| counts[key] > 1);
-        if let Some(rarest) = shared.min_by_key(|key| counts[key]) {
+        let counted = symptom.keys.iter().map(|key| (key, counts[key]));
+        let shared = counted.filter(|&(_, count)| count > 1);
+        if let Some((rarest, _)) = shared.min_by_key(|&(_, count)| count) {
             let list = filed.entry(*rarest).or_default();
             if list.len() < MAX_FILED_UNDER_A_KEY {
                 list.push((symptom.mask, symptom));

@@ -53,16 +53,21 @@ pub fn other_reading(text: &str) -> Option<OtherReading> {
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
         return None;
     }
-    if is_number(unsigned) {
+    // An id has several dashes, where a number has at most one, in its exponent.
+    let dashes = unsigned.bytes().filter(|&byte| byte == b'-').count();
+    if dashes < 2 && is_number(unsigned) {
         return Some(OtherReading::Number);
     }
-    let is_date = text.len() >= "YYYY-MM-DD".len() && text.parse::<Date>().is_ok();
+    let is_date = text.len() >= "YYYY-MM-DD".len()
+        && unsigned.bytes().take(4).all(|byte| byte.is_ascii_digit())
+        && text.parse::<Date>().is_ok();
     is_date.then_some(OtherReading::Date)
 }
 
 fn is_number(unsigned: &str) -> bool {
     // YAML 1.1 also has `1_000`, and `12:30` in base 60.
-    let digits = unsigned.replace(['_', ':'], "");
+    let mut digits = unsigned.to_owned();
+    digits.retain(|c| c != '_' && c != ':');
     let is_special = |word: &&str| digits.eq_ignore_ascii_case(word);
     digits.parse::<f64>().is_ok() || has_radix(&digits) || SPECIAL_FLOATS.iter().any(is_special)
 }

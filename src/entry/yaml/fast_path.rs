@@ -46,7 +46,8 @@ pub(super) fn tree(file: &str, range: Span) -> Option<Node> {
     }
     Some(Node {
         span: range.start..pairs.last()?.value.span.end,
-        kind: Kind::Map(pairs.into()),
+        // A copy of the right size, since shrinking in place would keep the spare room.
+        kind: Kind::Map(pairs.drain(..).collect()),
     })
 }
 

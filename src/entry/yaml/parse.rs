@@ -91,6 +91,9 @@ fn has_no_content(file: &str, range: Span) -> bool {
 }
 
 fn report_duplicate_keys(source: &Arc<Source>, node: &Node, findings: &mut Vec<Finding>) {
+    if node.text().is_some() {
+        return;
+    }
     let mut first_places = FxHashMap::with_capacity_and_hasher(node.pairs().len(), FxBuildHasher);
     for pair in node.pairs() {
         let first = *first_places.entry(&pair.key).or_insert(pair.key_span.start);

@@ -2,6 +2,7 @@
 //! whole document: a value is known by what stands before it.
 
 use super::escapes::{unescape, without_entities};
+use crate::base::byte_set::ByteSet;
 use crate::base::source::{self, Span};
 
 /// Parts of the keys whose values are commands to refuse or to search for.
@@ -10,6 +11,9 @@ const REFUSING_KEYS: &[&str] = &[
     "deny", "denied", "blocked", "blocklist", "blacklist", "forbid", "disallow", "banned", "pattern",
     "regex",
 ];
+
+/// The bytes that start or end a string, a list, a key or a comment.
+static SIGNS: ByteSet = ByteSet::of(b"\\#:=[]\"'");
 
 /// How much of a key is read.
 const MAX_KEY_BYTES: usize = 64;
@@ -24,6 +28,10 @@ pub struct Value {
 
 /// The values in `text` that have several words.
 pub fn values(text: &str) -> Vec<Value> {
+    // A value follows one of these signs.
+    if !text.contains([':', '=', '<', '"', '\'']) {
+        return Vec::new();
+    }
     let mut values = Strings::new(text).read();
     values.extend(plain_values(text));
     // A substitution's output is the value, and is not run.
@@ -61,6 +69,10 @@ impl<'a> Strings<'a> {
         let bytes = self.text.as_bytes();
         let mut at = 0;
         while let Some(&byte) = bytes.get(at) {
+            if !SIGNS.has(byte) {
+                at += 1;
+                continue;
+            }
             let previous = at.checked_sub(1).map_or(b' ', |before| bytes[before]);
             match byte {
                 b'\\' => at += 1,
@@ -92,7 +104,9 @@ impl<'a> Strings<'a> {
             return start + 1;
         };
         let is_key = self.text[end..].starts_with(':');
-        if is_key || !self.is_value_after(&self.text[..start]) {
+        let is_one_word = !inside.contains([' ', '\t', '\\']);
+        let may_be_joined = self.list.is_some() || self.key == "command";
+        if is_key || (is_one_word && !may_be_joined) || !self.is_value_after(&self.text[..start]) {
             return end;
         }
         let text = if self.text[start..].starts_with('"') {
@@ -149,7 +163,8 @@ fn key_before(text: &str) -> &str {
 }
 
 fn is_key_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+    static KEY: ByteSet = ByteSet::alphanumeric_and(b"_-.");
+    KEY.has(byte)
 }
 
 fn is_refusing(key: &str) -> bool {

@@ -1,5 +1,7 @@
 //! The prompts that come along when a terminal's text is pasted.
 
+use crate::base::byte_set::ByteSet;
+
 /// How far into a line a prompt is looked for.
 const MAX_PROMPT_BYTES: usize = 100;
 
@@ -9,11 +11,23 @@ const SIGNS: &[&str] = &["$", "%", "❯", "➜", "λ", "»", ">>>", "PS>", "DISK
 /// The length of the prompt that `text` starts with, or zero.
 pub fn prompt_length(text: &str) -> usize {
     let head = &text[..text.floor_char_boundary(MAX_PROMPT_BYTES)];
+    if !may_hold_prompt(head) {
+        return 0;
+    }
     let line = head.split_once('\n').map_or(head, |(line, _)| line);
     match strip_prompt(strip_environment(line.trim_start())) {
         Some(command) => line.len() - command.len(),
         None => 0,
     }
+}
+
+/// Whether the first line has a sign that some prompt ends with. Few lines do.
+fn may_hold_prompt(text: &str) -> bool {
+    static ENDINGS: ByteSet = ByteSet::of(b"$%#>\n");
+    let first = text
+        .bytes()
+        .find(|&byte| ENDINGS.has(byte) || !byte.is_ascii());
+    first.is_some_and(|byte| byte != b'\n')
 }
 
 /// `line` without the name of a virtual environment, such as `(venv) `.

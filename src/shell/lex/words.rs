@@ -4,6 +4,7 @@ use super::cursor::{NO_BREAK_SPACE, NO_BREAK_SPACE_START};
 use super::heuristics::{backtick_closes, is_windows_path, placeholder_length, quoted_text};
 use super::lexer::Lexer;
 use super::syntax::{FILE_HOLE, HOLE, LITERAL_DOLLAR, Word};
+use crate::base::byte_set::ByteSet;
 
 /// How the paths of Windows' devices start.
 const DEVICE_PREFIXES: &[&str] = &[r"\\.\", r"\\?\Device\", r"\\?\"];
@@ -126,19 +127,9 @@ impl Lexer<'_> {
     }
 }
 
-/// Whether `byte` may mean something in a word. Runs of other bytes are copied whole, and a table
-/// is the fastest way to find their ends.
+/// Whether `byte` may mean something in a word. Runs of other bytes are copied whole. The last
+/// is [`NO_BREAK_SPACE_START`].
 fn is_special(byte: u8) -> bool {
-    static SPECIAL: [bool; 256] = {
-        let signs = b" \t\r\n;|&(){}<>$`'\"\\,]";
-        let mut table = [false; 256];
-        let mut index = 0;
-        while index < signs.len() {
-            table[signs[index] as usize] = true;
-            index += 1;
-        }
-        table[NO_BREAK_SPACE_START as usize] = true;
-        table
-    };
-    SPECIAL[usize::from(byte)]
+    static SPECIAL: ByteSet = ByteSet::of(b" \t\r\n;|&(){}<>$`'\"\\,]\xc2");
+    SPECIAL.has(byte)
 }

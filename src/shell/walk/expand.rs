@@ -125,7 +125,7 @@ pub fn split_fields(words: &[Word], values: Vec<String>) -> Vec<String> {
     let mut fields = Vec::with_capacity(values.len());
     for (word, value) in words.iter().zip(values) {
         let splits = !word.quoted
-            && value.contains([' ', '\n'])
+            && value.bytes().any(|byte| byte == b' ' || byte == b'\n')
             && !value.starts_with(FILE)
             && Assignment::parse(&word.text).is_none();
         if splits {

@@ -26,12 +26,12 @@ impl<'a> Subschema<'a> {
 
     /// The value of a keyword, such as `type`.
     pub fn keyword(self, name: &str) -> Option<&'a Value> {
-        self.find(|part| part.get(name))
+        self.find(|part| member(part, name))
     }
 
     /// The schema of one named key of a mapping.
     pub fn property(self, key: &str) -> Option<Self> {
-        let part = self.find(|part| part.get("properties")?.get(key))?;
+        let part = self.find(|part| member(member(part, "properties")?, key))?;
         Some(Self { part, ..self })
     }
 
@@ -82,7 +82,7 @@ impl<'a> Subschema<'a> {
         }
         let branches = COMBINATORS
             .iter()
-            .filter_map(|name| self.part.get(name)?.as_array())
+            .filter_map(|name| member(self.part, name)?.as_array())
             .flatten();
         let mut others = self.referenced().into_iter().chain(branches);
         others.find_map(|part| Self { part, ..self }.visit(visits_left, pick))
@@ -90,7 +90,15 @@ impl<'a> Subschema<'a> {
 
     /// The part of the document that `$ref` points to.
     fn referenced(self) -> Option<&'a Value> {
-        let reference = self.part.get("$ref")?.as_str()?;
+        let reference = member(self.part, "$ref")?.as_str()?;
         self.document.pointer(reference.strip_prefix('#')?)
     }
+}
+
+/// An object's member. A schema's objects are small, so going through one is quicker than hashing.
+fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+    let mut members = object.as_object()?.iter();
+    members
+        .find(|(key, _)| *key == name)
+        .map(|(_, value)| value)
 }
