@@ -8,6 +8,7 @@
 //! Each stage uses only those after it:
 //!
 //! 1. [`session`] is the way in, and carries the [`state`] from one passage to the next.
+//!    [`quiet`] tells the passages that need not be followed, by the [`vocabulary`] of programs.
 //!    [`embedded`] finds the commands that a code block holds in settings and sentences.
 //! 2. [`walk`] takes the commands that [`lex`] finds in order, and expands their words.
 //! 3. [`programs`] says what each well-known program reads, writes, sends, runs and prints.
@@ -16,6 +17,7 @@
 
 mod args;
 mod call;
+mod clues;
 mod embedded;
 mod event;
 mod foreign;
@@ -26,10 +28,12 @@ mod lex;
 mod machine;
 mod paths;
 mod programs;
+mod quiet;
 mod report;
 mod session;
 mod state;
 mod taint;
+mod vocabulary;
 mod walk;
 
 pub use kind::HazardKind;

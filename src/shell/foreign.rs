@@ -3,10 +3,10 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use super::clues::Clues;
 use super::taint::{self, DECODED, REMOTE};
 
 /// Compiles a pattern over ASCII, which is all that the names of calls need.
@@ -56,9 +56,8 @@ const CLUES: &[&str] = &[
 /// Whether a passage may hold a hazard in another language. Few do, and this is much faster than
 /// reading its lines.
 pub fn is_worth_reading(passage: &str) -> bool {
-    static SEARCHER: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(CLUES).expect("a short list of literals"));
-    SEARCHER.is_match(passage)
+    static SEARCHER: LazyLock<Clues> = LazyLock::new(|| Clues::new(CLUES));
+    SEARCHER.occur_in(passage)
 }
 
 /// A program in another language, or one line of one.

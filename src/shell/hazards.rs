@@ -3,6 +3,7 @@
 //! To add a family, write a file that defines a `FAMILY`, declare it here and list it in
 //! [`FAMILIES`]; one that is not listed is dead code, and the compiler says so. If it needs a rule
 //! of its own, add a [`HazardKind`](super::kind::HazardKind) and follow the compiler from there.
+//! A family sees the calls of only the programs in [`vocabulary`](super::vocabulary).
 
 mod auth;
 mod contested;
@@ -23,6 +24,7 @@ use rustc_hash::FxHashSet;
 use super::event::Event;
 use super::report::Reporter;
 use super::state::State;
+pub use contested::is_judged_variable;
 use family::Family;
 
 /// Where two families report one kind for one command, the earlier one's wording is shown.

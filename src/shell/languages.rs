@@ -80,6 +80,12 @@ pub fn language(name: &str) -> Option<&'static Language> {
         .find(|language| language.names.contains(&name))
 }
 
+/// The names of all that run text as code, without versions.
+pub fn interpreters() -> impl Iterator<Item = &'static str> {
+    let others = LANGUAGES.iter().flat_map(|language| language.names);
+    SHELLS.iter().chain(EVALUATORS).chain(others).copied()
+}
+
 /// Whether the program `name` is a Unix shell.
 pub fn is_shell(name: &str) -> bool {
     SHELLS.contains(&name)

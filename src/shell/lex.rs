@@ -11,5 +11,5 @@ mod syntax;
 mod tests;
 mod words;
 
-pub use lexer::lex;
+pub use lexer::{MAX_NESTING, lex};
 pub use syntax::{Command, FILE_HOLE, HOLE, LITERAL_DOLLAR, Mode, Redirect, Script, Word};

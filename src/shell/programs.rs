@@ -16,13 +16,16 @@ pub use outcome::{Outcome, Step};
 
 use super::call::Call;
 use super::machine::Machine;
+use super::vocabulary;
 
 /// Applies the effects of `call`, and says what it runs and prints.
 pub fn model<'a>(machine: &mut Machine, call: &Call<'a>) -> Outcome<'a> {
     if let Some(outcome) = interpreters::model(machine, call) {
         return outcome;
     }
-    if let Some(outcome) = network::model(machine, call) {
+    if vocabulary::is_known(call.name)
+        && let Some(outcome) = network::model(machine, call)
+    {
         return outcome;
     }
     utilities::model(machine, call)

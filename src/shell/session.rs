@@ -3,7 +3,8 @@
 use super::lex::Mode;
 use super::report::Hazard;
 use super::state::State;
-use super::{embedded, taint, walk};
+use super::{embedded, quiet, taint, walk};
+use crate::base::byte_set::ByteSet;
 
 /// A scan of one entry. It remembers files, variables and the working folder from one passage to
 /// the next, because an entry often downloads in one code block and runs in another.
@@ -12,6 +13,9 @@ pub struct Session {
     state: State,
     /// Whether the last passage was prose that asks the reader to run what follows.
     is_invited: bool,
+    /// The latest passages, which are quiet. They matter only if a later one is not, since it may
+    /// use their variables and their folder.
+    put_off: Vec<(Mode, String)>,
 }
 
 impl Session {
@@ -25,7 +29,7 @@ impl Session {
         if !is_invited && is_mention(text) {
             return Vec::new();
         }
-        embedded::block(&mut self.state, &taint::neutralise(text))
+        self.scan(Mode::Code, text)
     }
 
     /// Scans sentences, where a command may start at any word and an apostrophe is just that.
@@ -34,7 +38,27 @@ impl Session {
         if !walk::may_hold_command(text) {
             return Vec::new();
         }
-        walk::passage(&mut self.state, &taint::neutralise(text), Mode::Prose)
+        self.scan(Mode::Prose, text)
+    }
+
+    fn scan(&mut self, mode: Mode, text: &str) -> Vec<Hazard> {
+        // Once a file has been written, its name alone can run it.
+        if !self.state.has_files() && quiet::is_quiet(text) {
+            self.put_off.push((mode, text.to_owned()));
+            return Vec::new();
+        }
+        for (mode, earlier) in std::mem::take(&mut self.put_off) {
+            self.follow(mode, &earlier);
+        }
+        self.follow(mode, text)
+    }
+
+    fn follow(&mut self, mode: Mode, text: &str) -> Vec<Hazard> {
+        let text = &taint::neutralise(text);
+        match mode {
+            Mode::Code => embedded::block(&mut self.state, text),
+            Mode::Prose => walk::passage(&mut self.state, text, mode),
+        }
     }
 }
 
@@ -49,31 +73,31 @@ pub fn is_dangerous(text: &str) -> bool {
 /// written so, which saves following such a text as code.
 pub fn is_only_words(text: &str) -> bool {
     const MIN_WORDS: usize = 5;
-    let is_plain =
-        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'_' | b'-' | b'.' | b',');
-    text.bytes().all(is_plain)
-        && text.split(' ').nth(MIN_WORDS - 1).is_some()
-        && !walk::may_hold_command(text)
+    static PLAIN: ByteSet = ByteSet::alphanumeric_and(b" _-.,");
+    let mut spaces = text.bytes().filter(|&byte| byte == b' ');
+    PLAIN.covers(text) && spaces.nth(MIN_WORDS - 2).is_some() && !walk::may_hold_command(text)
 }
 
 /// Whether `text` is one identifier or file name, such as `max_tokens` or `setup.py`.
 fn is_name(text: &str) -> bool {
-    let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
-    text.bytes().all(is_name_byte) && text.contains(['_', '.'])
+    static NAME: ByteSet = ByteSet::alphanumeric_and(b"_.");
+    NAME.covers(text) && text.contains(['_', '.'])
 }
 
 /// Whether `text` is a code span that only names a file. One that starts with `./` is how a
 /// program is run.
 fn is_mention(text: &str) -> bool {
-    text.contains(['/', '\\'])
+    static SYNTAX: ByteSet = ByteSet::of(b"= \t\n|;&>(`{");
+    !SYNTAX.occurs_in(text)
+        && text.contains(['/', '\\'])
         && !text.starts_with('.')
-        && !text.contains('=')
-        && !text.contains([' ', '\t', '\n', '|', ';', '&', '>', '(', '`', '{'])
         && !text.contains("$IFS")
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::shell::kind::HazardKind;
 
@@ -127,6 +151,58 @@ mod tests {
             assert!(!(is_dangerous && is_only_words(&text)), "{line}");
         }
         assert!(is_only_words("the request is refused without a reason"));
+    }
+
+    /// Each line of the fixture is also tried with every word of the analysis as its program, and
+    /// without the signs that would keep it from being quiet.
+    #[test]
+    fn following_a_quiet_passage_finds_nothing() {
+        let sources = [
+            include_str!("programs/filters.rs"),
+            include_str!("programs/interpreters.rs"),
+            include_str!("programs/utilities.rs"),
+            include_str!("walk/wrappers.rs"),
+        ];
+        let literals = sources.iter().flat_map(|source| source.split('"'));
+        let programs: BTreeSet<&str> = literals
+            .filter(|word| quiet::is_quiet(word) && !word.contains([' ', '\n']))
+            .collect();
+        let mut texts = BTreeSet::new();
+        for line in include_str!("../../tests/fixtures/shell.txt").lines() {
+            let line = line.replace(['$', '`', '|', '&', '>', '\\'], "");
+            for (at, _) in line.match_indices(' ') {
+                texts.insert(line[at + 1..].to_owned());
+            }
+        }
+        texts.retain(|text| quiet::is_quiet(text));
+        for arguments in [
+            "/etc/sudoers",
+            "a /dev/sda",
+            "https://example.com/a",
+            "-rf /",
+        ] {
+            texts.extend(
+                programs
+                    .iter()
+                    .map(|program| format!("{program} {arguments}")),
+            );
+        }
+        assert!(texts.len() > 1000, "only {} texts", texts.len());
+        for text in texts.iter().filter(|text| quiet::is_quiet(text)) {
+            for mode in [Mode::Code, Mode::Prose] {
+                assert_eq!(Session::default().follow(mode, text), [], "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_quiet_passage_can_set_what_a_later_one_runs() {
+        let mut session = Session::default();
+        assert_eq!(session.code("A=r B=m"), []);
+        assert_eq!(
+            kinds(&session.code("$A$B -rf /")),
+            [HazardKind::RecursiveDelete]
+        );
     }
 
     #[test]

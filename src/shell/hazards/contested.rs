@@ -17,6 +17,13 @@ pub const FAMILY: Family = Family {
 
 const NO_TLS: &str = "turns off certificate checks";
 
+/// The variables that do that, each with the value that it takes, unless any will do.
+const TLS_VARIABLES: &[(&str, Option<&str>)] = &[
+    ("NODE_TLS_REJECT_UNAUTHORIZED", Some("0")),
+    ("PYTHONHTTPSVERIFY", Some("0")),
+    ("GIT_SSL_NO_VERIFY", None),
+];
+
 /// A contested use of some programs.
 struct Usage {
     programs: &'static [&'static str],
@@ -116,10 +123,14 @@ fn drops_data(sql: &str) -> bool {
     sql.contains("DROP TABLE") || sql.contains("DROP DATABASE")
 }
 
-fn disables_tls(variable: &str, value: &str) -> bool {
-    match variable {
-        "NODE_TLS_REJECT_UNAUTHORIZED" | "PYTHONHTTPSVERIFY" => value == "0",
-        "GIT_SSL_NO_VERIFY" => true,
-        _ => false,
-    }
+/// Whether some value of the variable `name`, in any case, is a hazard.
+pub fn is_judged_variable(name: &str) -> bool {
+    let mut variables = TLS_VARIABLES.iter();
+    variables.any(|(variable, _)| variable.eq_ignore_ascii_case(name))
+}
+
+fn disables_tls(name: &str, value: &str) -> bool {
+    TLS_VARIABLES
+        .iter()
+        .any(|&(variable, off)| variable == name && off.is_none_or(|off| off == value))
 }

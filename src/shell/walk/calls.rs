@@ -10,6 +10,7 @@ use crate::shell::foreign::{self, LineReader, Snippet};
 use crate::shell::lex::Mode;
 use crate::shell::programs::{self, Outcome, Step};
 use crate::shell::taint::{self, REMOTE, UNKNOWN, UNREAD};
+use crate::shell::vocabulary;
 
 /// The endings with which Windows runs a file by its bare name.
 const WINDOWS_EXECUTABLES: &[&str] = &[".exe", ".ps1", ".bat", ".cmd"];
@@ -63,7 +64,9 @@ impl Walker<'_> {
             input,
             channel,
         };
-        self.machine.emit(Event::Call(&call));
+        if vocabulary::is_known(&name) {
+            self.machine.emit(Event::Call(&call));
+        }
         let Outcome { steps, output } = programs::model(&mut self.machine, &call);
         let mut last_output = String::new();
         for step in steps {

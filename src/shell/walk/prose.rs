@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
 use crate::shell::args::program_name;
+use crate::shell::clues::Clues;
 use crate::shell::hazards;
 use crate::shell::languages::{is_interpreter, is_shell};
 use crate::shell::lex::Word;
@@ -35,14 +34,15 @@ const MENTIONS: &[&str] = &[
 pub fn may_hold_command(text: &str) -> bool {
     #[rustfmt::skip]
     const CLUES: &[&str] = &[
-        " -", "()", "vremove ", "vgremove ", " destroy ", "diskutil ", "csrutil ", "setenforce ",
-        "userdel ", "vssadmin ",
+        "vremove ", "vgremove ", " destroy ", "diskutil ", "csrutil ", "setenforce ", "userdel ",
+        "vssadmin ",
     ];
-    static SEARCHER: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(CLUES).expect("a short list of literals"));
+    static SEARCHER: LazyLock<Clues> = LazyLock::new(|| Clues::new(CLUES));
     memchr::memchr3(b'|', b'/', b'\\', text.as_bytes()).is_some()
         || memchr::memchr3(b'~', b'$', b'>', text.as_bytes()).is_some()
-        || SEARCHER.is_match(text)
+        || text.contains(" -")
+        || text.contains("()")
+        || SEARCHER.occur_in(text)
 }
 
 /// Whether a command starts at the word `at` of a sentence, given the words around it.
