@@ -3,6 +3,7 @@
 
 `check` also times Sourcemeta's `jsonschema` (pip install sourcemeta-jsonschema) when PEER is the path to its binary.
 Python's own jsonschema package installs a command of the same name, so PATH is not searched.
+With BASELINE set to another build of pitfall, `check` is also timed in turn with that one's.
 """
 
 import argparse
@@ -86,6 +87,8 @@ def check(binary: str, root: Path, scratch: Path) -> None:
     else:
         print("PEER is not set, so jsonschema is not timed")
     compare(commands, root, 11)
+    if baseline := os.environ.get("BASELINE"):
+        compare({"the baseline's check": [baseline, "check"], "pitfall check": [binary, "check"]}, root, 41)
 
 
 def base(binary: str, root: Path, scratch: Path) -> None:
