@@ -123,6 +123,13 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// Sets the fingerprint of a report in which nothing but its words says which problem it is.
+    pub(super) fn identify_by_words(&mut self) {
+        let identity = self.problem().identity();
+        self.fingerprint = Fingerprint::of(&format!("written\n{identity}"));
+        self.issue_key = format!("written:{:.12}", self.fingerprint.hex());
+    }
+
     /// What was seen, in the sender's words.
     pub fn account(&self) -> String {
         let told = if self.obstacles.is_empty() {

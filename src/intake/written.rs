@@ -1,7 +1,6 @@
 //! A report in a person's own words: the fields of a form, or an ordinary issue.
 
 use super::clean::{clean, clean_lines};
-use super::fingerprint::Fingerprint;
 use super::observation::{Item, Observation};
 use super::{headline, language, policy, symptoms, worth};
 use crate::matcher;
@@ -104,10 +103,7 @@ impl WrittenReport {
                 observation.notes.push((label.to_owned(), note));
             }
         }
-        // Nothing but its words says which problem this is.
-        let identity = observation.problem().identity();
-        observation.fingerprint = Fingerprint::of(&format!("written\n{identity}"));
-        observation.issue_key = format!("written:{:.12}", observation.fingerprint.hex());
+        observation.identify_by_words();
         observation
     }
 }

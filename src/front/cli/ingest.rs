@@ -28,11 +28,15 @@ It is safe to run again: one error makes one draft, and a known error is answere
 
 Examples:
   pitfall ingest report.json --dry-run
-  GITHUB_TOKEN=... pitfall ingest reports/ --repo OWNER/NAME")]
+  GITHUB_TOKEN=... pitfall ingest reports/ --repo OWNER/NAME
+  GITHUB_TOKEN=... pitfall ingest --log build.log --repo OWNER/NAME")]
 pub struct Args {
     /// Files or folders of JSON (an object, an array or JSON Lines), or - for standard input
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "logs", value_name = "FILE")]
     inputs: Vec<PathBuf>,
+    /// Take the error from a failed command's output; - is standard input
+    #[arg(long = "log", value_name = "FILE")]
+    logs: Vec<PathBuf>,
     /// Show the drafts, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -60,6 +64,9 @@ impl Args {
         let root = context.root_unless(self.repo.is_some())?;
         let config = git::load_policy(&root)?.config;
         let mut inputs = Inputs::read(&self.inputs, &config.intake, context.console)?;
+        for log in &self.logs {
+            inputs.read_log(log, &config.intake, context.console)?;
+        }
         for item in &mut inputs.items {
             item.dispute(&self.not_entries);
         }

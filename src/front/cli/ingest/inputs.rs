@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::front::cli::console::Console;
-use crate::front::cli::input::{is_stdin, read_document};
+use crate::front::cli::input::{is_stdin, read_document, read_output};
 use crate::intake::{self, Item};
 use crate::registry::policy::config::Intake;
 
@@ -43,12 +43,24 @@ impl Inputs {
         Ok(inputs)
     }
 
+    /// Reads a command's output as one more report.
+    pub(super) fn read_log(
+        &mut self,
+        path: &Path,
+        policy: &Intake,
+        console: Console,
+    ) -> Result<()> {
+        let log = read_output(path, console)?;
+        self.items.push(intake::read_log(&log, policy));
+        self.origins.push(Origin {
+            source: format!("{}:1", name_of(path)),
+            is_unread: false,
+        });
+        Ok(())
+    }
+
     fn read_file(&mut self, path: &Path, policy: &Intake, console: Console) {
-        let name = if is_stdin(path) {
-            "stdin".to_owned()
-        } else {
-            path.display().to_string()
-        };
+        let name = name_of(path);
         let document = read_document(path, console);
         let is_unread = document.is_err();
         let items = match document {
@@ -69,13 +81,21 @@ impl Inputs {
     }
 }
 
+fn name_of(path: &Path) -> String {
+    if is_stdin(path) {
+        "stdin".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
 /// The items of a file. One that was never meant as JSON is refused once, and not line by line.
 fn items_in(text: &str, policy: &Intake) -> Vec<(usize, Item)> {
     let items = intake::read_all(text, policy);
     let is_invalid = |(_, item): &(usize, Item)| matches!(item, Item::Invalid(_));
     if items.iter().all(is_invalid) && is_plain_text(text) {
         let reason = "this is plain text, and a report is JSON; \
-                      to start an entry from a command's output, run `pitfall new --from FILE`";
+                      for a command's output, give --log FILE, or run `pitfall new --from FILE`";
         return vec![(1, Item::Invalid(reason.to_owned()))];
     }
     items
