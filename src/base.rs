@@ -7,6 +7,7 @@ pub mod date;
 pub mod digest;
 pub mod encoding;
 pub mod files;
+pub mod home;
 pub mod http;
 pub mod json;
 pub mod json_documents;

@@ -6,12 +6,14 @@ mod branch;
 mod change;
 mod drafts;
 mod layouts;
+mod locate;
 mod patch;
 mod repository;
 mod snapshot;
 mod sparse;
 
 pub use change::{change_since, files_changed_since, files_in_progress};
+pub use locate::{find_registry, holds_registry};
 pub use patch::patch;
 pub use repository::Git;
 pub use sparse::{load_policy, load_registry, load_snapshot, refuse_left_out};

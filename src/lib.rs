@@ -19,6 +19,7 @@ mod registry;
 mod search;
 mod shell;
 mod snapshot;
+mod sources;
 mod text;
 mod view;
 

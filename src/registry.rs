@@ -3,6 +3,7 @@
 mod chains;
 mod entries;
 mod lookup;
+mod origin;
 pub mod policy;
 pub mod standing;
 mod strays;
@@ -10,3 +11,4 @@ pub mod version;
 
 pub use chains::End;
 pub use entries::{EntryIndex, EntryRef, Registry};
+pub use origin::{Caveat, Origin};

@@ -10,9 +10,10 @@ use etcetera::BaseStrategy;
 /// The cache's subfolder of this name, which is created if it is missing.
 pub fn folder(name: &str) -> Result<PathBuf> {
     let folder = root()?.join(name);
-    std::fs::create_dir_all(&folder).with_context(|| {
+    // It holds copies of private registries.
+    super::home::create_private(&folder).with_context(|| {
         format!(
-            "cannot make {}; set PITFALL_CACHE to a folder that can be written",
+            "cannot use {}; set PITFALL_CACHE to a folder that can be written",
             folder.display()
         )
     })?;

@@ -1,6 +1,7 @@
 //! The id that an entry keeps for life.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -63,6 +64,15 @@ impl EntryId {
     /// Whether the entry has no readable id at all.
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+}
+
+impl Hash for EntryId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.uuid {
+            Some(uuid) => uuid.hash(state),
+            None => self.text.hash(state),
+        }
     }
 }
 

@@ -27,6 +27,7 @@ mod replay;
 mod search;
 mod serve;
 mod show;
+mod source;
 mod spool;
 mod stale;
 mod terminal;
@@ -95,6 +96,7 @@ enum Command {
     RenameCategory(rename_category::Args),
     Stale(stale::Args),
     Search(search::Args),
+    Source(source::Args),
     Replay(replay::Args),
     Ingest(ingest::Args),
     Bot(bot::Args),
@@ -151,6 +153,7 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::RenameCategory(args) => args.run(context),
         Command::Stale(args) => args.run(context),
         Command::Search(args) => args.run(context),
+        Command::Source(args) => args.run(context),
         Command::Replay(args) => args.run(context),
         Command::Ingest(args) => args.run(context),
         Command::Bot(args) => args.run(context),

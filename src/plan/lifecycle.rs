@@ -1,5 +1,6 @@
 //! The steps in an entry's life after its merge, as checked plans.
 
+mod adoption;
 mod editor;
 mod rewrite;
 mod step;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+pub use self::adoption::with_copy;
 use self::editor::{Editor, TakenStep};
 pub use self::rewrite::Rewrite;
 pub use self::step::{PullReference, Step};

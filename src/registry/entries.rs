@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chains::{Chains, End, Link};
+use super::origin::Origin;
 use super::policy::Policy;
 use super::strays;
 use crate::entry::{Entry, EntryId};
@@ -25,6 +26,10 @@ pub struct Registry {
     /// The position of the first entry with each id.
     by_id: FxHashMap<uuid::Uuid, usize>,
     chains: OnceLock<Chains>,
+    /// The registries that were combined into this one, if any were.
+    origins: Vec<Origin>,
+    /// Each entry's position in `origins`.
+    ranks: Vec<usize>,
 }
 
 /// An entry's position in a registry, for indexes that are kept beside one.
@@ -53,6 +58,36 @@ impl Registry {
     pub fn new(snapshot: Snapshot, policy: Arc<Policy>) -> Self {
         let files = snapshot.files().iter();
         let entries: Vec<Arc<Entry>> = files.filter_map(|file| file.entry()).cloned().collect();
+        Self::of_entries(entries, snapshot, policy)
+    }
+
+    /// Reads several registries as one. Of entries with one id, that of the earliest is kept.
+    ///
+    /// Two entries may then have one path. The first registry's policy and snapshot stand for the
+    /// whole, which is for reading only. `None` if there is no registry.
+    pub fn combined(parts: Vec<(Origin, Snapshot)>) -> Option<Self> {
+        let mut taken = FxHashMap::<&EntryId, usize>::default();
+        let mut ranked = Vec::new();
+        for (rank, (_, snapshot)) in parts.iter().enumerate() {
+            for entry in snapshot.files().iter().filter_map(|file| file.entry()) {
+                let holder = *taken.entry(entry.id()).or_insert(rank);
+                if holder == rank || entry.id().is_empty() {
+                    ranked.push((entry.clone(), rank));
+                }
+            }
+        }
+        ranked.sort_by(|(a, _), (b, _)| a.path().as_str().cmp(b.path()));
+        let (entries, ranks) = ranked.into_iter().unzip();
+        let (first, snapshot) = parts.first()?;
+        let whole = Self::of_entries(entries, snapshot.clone(), first.policy.clone());
+        Some(Self {
+            origins: parts.into_iter().map(|(origin, _)| origin).collect(),
+            ranks,
+            ..whole
+        })
+    }
+
+    fn of_entries(entries: Vec<Arc<Entry>>, snapshot: Snapshot, policy: Arc<Policy>) -> Self {
         let mut by_id = FxHashMap::default();
         by_id.reserve(entries.len());
         for (position, entry) in entries.iter().enumerate() {
@@ -66,6 +101,8 @@ impl Registry {
             entries,
             by_id,
             chains: OnceLock::new(),
+            origins: Vec::new(),
+            ranks: Vec::new(),
         }
     }
 
@@ -153,6 +190,23 @@ impl<'r> EntryRef<'r> {
 
     pub fn index(self) -> EntryIndex {
         EntryIndex(self.position)
+    }
+
+    /// The registry that the entry came from, if several were combined.
+    pub fn origin(self) -> Option<&'r Origin> {
+        self.registry.origins.get(self.rank())
+    }
+
+    /// The position of that registry among them. Zero is the most trusted.
+    pub fn rank(self) -> usize {
+        let ranks = &self.registry.ranks;
+        ranks.get(self.position).copied().unwrap_or_default()
+    }
+
+    /// The schema and configuration that the entry is read by.
+    pub fn policy(self) -> &'r Policy {
+        self.origin()
+            .map_or(&self.registry.policy, |origin| &origin.policy)
     }
 
     /// The entry that `superseded_by` names, if the registry has it.

@@ -21,6 +21,19 @@ pub struct Category<'r> {
     pub entries: usize,
 }
 
+/// An entry's path and, since two sources may have the same one, its source and id.
+fn describe(entry: EntryRef) -> String {
+    match entry.origin() {
+        Some(origin) => format!(
+            "{} at {} in {}",
+            entry.id().short(),
+            entry.path(),
+            origin.name
+        ),
+        None => entry.path().to_string(),
+    }
+}
+
 impl Registry {
     /// Finds an entry by its id, slug, `category/slug` or path, or by a unique start of its id.
     pub fn find(&self, name: &str) -> Result<EntryRef<'_>> {
@@ -41,7 +54,7 @@ impl Registry {
             }
             _ => {
                 let listed = candidates.iter().take(MAX_CANDIDATES);
-                let paths: Vec<&str> = listed.map(|entry| entry.path().as_str()).collect();
+                let paths: Vec<String> = listed.copied().map(describe).collect();
                 refuse!(
                     "{} could be {} entries ({}); give more of it",
                     quote(name),

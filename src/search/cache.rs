@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rkyv::rancor::Error;
@@ -31,7 +31,8 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    pub(super) fn for_registry(root: &Path, today: Date) -> Self {
+    /// The slot for the entries that have this identity. Without one, nothing is cached.
+    pub(super) fn new(identity: Result<Vec<u8>>, today: Date) -> Self {
         let mut hasher = DefaultHasher::new();
         today.hash(&mut hasher);
         matcher::VERSION.hash(&mut hasher);
@@ -41,7 +42,7 @@ impl Slot {
             program.modified().ok().hash(&mut hasher);
         }
         Self {
-            path: path_for(root).ok(),
+            path: identity.and_then(path_for).ok(),
             maker: hasher.finish(),
         }
     }
@@ -77,7 +78,7 @@ impl Slot {
     }
 }
 
-fn path_for(root: &Path) -> Result<PathBuf> {
-    let name = digest::hex(root.canonicalize()?.as_os_str().as_encoded_bytes());
+fn path_for(identity: Vec<u8>) -> Result<PathBuf> {
+    let name = digest::hex(identity);
     Ok(cache::folder("indexes")?.join(format!("v1-{name:.32}.rkyv")))
 }

@@ -45,6 +45,8 @@ struct State {
     /// The percentage of its score that the live entry's state leaves it.
     standing: u8,
     is_withdrawn: bool,
+    /// The [`EntryRef::rank`] of its registry.
+    rank: u8,
 }
 
 impl Index {
@@ -91,6 +93,11 @@ impl Index {
         self.paths.get(entry.0)
     }
 
+    /// The position of an entry's registry among those that are read as one.
+    pub fn rank(&self, entry: EntryIndex) -> usize {
+        self.states[entry.0].rank.into()
+    }
+
     /// An entry, and those that lead from it to its live one.
     pub fn chain(&self, mut entry: EntryIndex) -> Vec<EntryIndex> {
         let live = self.live(entry);
@@ -120,7 +127,7 @@ fn categories(registry: &Registry) -> Vec<Category> {
 impl State {
     fn of(entry: EntryRef, today: Date) -> Self {
         let live = entry.live();
-        let settings = &entry.registry().policy.config.stale;
+        let settings = &live.policy().config.stale;
         let standing = match live.status() {
             Status::Retired | Status::Superseded => 30,
             Status::FixedUpstream | Status::Stale => 70,
@@ -132,6 +139,7 @@ impl State {
             live: live.index().0 as u32,
             standing,
             is_withdrawn: live.status().is_withdrawn(),
+            rank: entry.rank() as u8,
         }
     }
 }

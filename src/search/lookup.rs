@@ -1,9 +1,7 @@
-//! One search in a folder, as quickly as it can be done: with the index from the cache, and with
+//! One search, as quickly as it can be done: with the index from the cache, and with
 //! only the entries that were found read from the disk.
 
 use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -13,9 +11,8 @@ use super::index::Index;
 use super::query::Query;
 use super::scores::Scores;
 use crate::base::date::Date;
-use crate::registry::policy::Policy;
 use crate::registry::{EntryIndex, Registry};
-use crate::snapshot::{Snapshot, Stamp};
+use crate::snapshot::Stamp;
 
 /// The hits of a search, and a registry that holds at least their entries.
 pub struct Found {
@@ -23,18 +20,31 @@ pub struct Found {
     pub hits: Vec<Hit>,
 }
 
-/// Searches the registry at `root` by words. The hits are those that a `Ranker` would give.
-pub fn look_up(root: &Path, text: &str, today: Date, limit: usize) -> Result<Found> {
-    let slot = Slot::for_registry(root, today);
+/// An entry's file: the rank of its registry among those that are read as one, and its path there.
+pub type Place<'a> = (usize, &'a str);
+
+/// Entries on this machine, which can be told to be unchanged without being read.
+pub trait Store: Sync {
+    /// What sets these entries' place apart from any other.
+    fn identity(&self) -> Result<Vec<u8>>;
+    fn stamp(&self) -> Result<Stamp>;
+    fn load(&self) -> Result<Registry>;
+    /// A registry of only these entries.
+    fn load_only(&self, places: &BTreeSet<Place>) -> Result<Registry>;
+}
+
+/// Searches by words. The hits are those that a `Ranker` would give.
+pub fn look_up(store: &dyn Store, text: &str, today: Date, limit: usize) -> Result<Found> {
+    let slot = Slot::new(store.identity(), today);
     // Nearly every search finds the cache current, so it goes ahead while that is being confirmed.
     let (stamp, (query, cached)) = rayon::join(
-        || Stamp::of_folder(root),
+        || store.stamp(),
         || {
             let query = Query::read(text);
             let cached = query
                 .as_ref()
                 .ok()
-                .and_then(|query| search_cached(root, &slot, query, limit));
+                .and_then(|query| search_cached(store, &slot, query, limit));
             (query, cached)
         },
     );
@@ -46,29 +56,60 @@ pub fn look_up(root: &Path, text: &str, today: Date, limit: usize) -> Result<Fou
         return Ok(found);
     }
 
-    let registry = Registry::load(root)?;
-    let index = Index::new(&registry, today);
-    // An entry that was saved meanwhile may or may not be in the index.
-    if stamp.is_settled && Stamp::of_folder(root)?.digest == stamp.digest {
-        slot.store(stamp.digest, &index);
-    }
+    let (registry, index) = index_and_cache(store, &slot, stamp, today)?;
     let hits = Scores::new(&index, &query).hits(|_| true, limit);
     Ok(Found { registry, hits })
 }
 
+/// As [`look_up`], for only the entries that are the very error.
+pub fn look_up_matches(store: &dyn Store, text: &str, today: Date, limit: usize) -> Result<Found> {
+    let mut found = look_up(store, text, today, limit)?;
+    found.hits.retain(|hit| hit.is_strong);
+    Ok(found)
+}
+
+/// Indexes the entries now, so that the next search need not.
+pub fn prepare(store: &dyn Store, today: Date) -> Result<()> {
+    let slot = Slot::new(store.identity(), today);
+    index_and_cache(store, &slot, store.stamp()?, today).map(drop)
+}
+
+fn index_and_cache(
+    store: &dyn Store,
+    slot: &Slot,
+    stamp: Stamp,
+    today: Date,
+) -> Result<(Registry, Index)> {
+    let registry = store.load()?;
+    let index = Index::new(&registry, today);
+    // An entry that was saved meanwhile may or may not be in the index.
+    if stamp.is_settled && store.stamp()?.digest == stamp.digest {
+        slot.store(stamp.digest, &index);
+    }
+    Ok((registry, index))
+}
+
 /// What the cached index finds, with the stamp that it was made at. `None` if anything is amiss,
 /// which reading the whole registry will either get round or explain.
-fn search_cached(root: &Path, slot: &Slot, query: &Query, limit: usize) -> Option<(u64, Found)> {
+fn search_cached(
+    store: &dyn Store,
+    slot: &Slot,
+    query: &Query,
+    limit: usize,
+) -> Option<(u64, Found)> {
     let (stamp, index) = slot.load()?;
     let mut hits = Scores::new(&index, query).hits(|_| true, limit);
     let chains = hits
         .iter()
         .flat_map(|hit| index.chain(hit.via.unwrap_or(hit.entry)));
-    let paths: BTreeSet<&str> = chains.map(|entry| index.path(entry)).collect();
-    let policy = Arc::new(Policy::from_folder(root).ok()?);
-    let registry = Registry::new(Snapshot::of_files_in(root, paths).ok()?, policy);
+    let place = |entry| (index.rank(entry), index.path(entry));
+    let registry = store.load_only(&chains.map(place).collect()).ok()?;
 
-    let renumbered = |entry: EntryIndex| Some(registry.by_path(index.path(entry))?.index());
+    let renumbered = |wanted: EntryIndex| {
+        let mut entries = registry.entries();
+        let found = entries.find(|entry| (entry.rank(), entry.path().as_str()) == place(wanted));
+        found.map(|entry| entry.index())
+    };
     for hit in &mut hits {
         hit.entry = renumbered(hit.entry)?;
         if let Some(via) = &mut hit.via {

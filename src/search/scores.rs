@@ -72,7 +72,18 @@ impl<'a> Scores<'a> {
                 ));
             }
         }
-        ranked.sort_unstable_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
+        // Of entries that are the very error, a team's own comes before a public one.
+        let tier = |is_strong: bool, entry| {
+            if is_strong {
+                self.index.rank(self.index.live(entry))
+            } else {
+                usize::MAX
+            }
+        };
+        ranked.sort_unstable_by(|a, b| {
+            let by_tier = tier(a.0, a.2).cmp(&tier(b.0, b.2));
+            by_tier.then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2))
+        });
 
         let mut chains = FxHashSet::default();
         let distinct = ranked

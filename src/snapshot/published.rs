@@ -5,5 +5,5 @@
 mod copy;
 mod download;
 
-pub use copy::{Reading, read};
+pub use copy::{Reading, download, read};
 pub use download::SOURCES_MANIFEST;

@@ -27,7 +27,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    const EMPTY: Self = Self {
+    pub const EMPTY: Self = Self {
         digest: 0,
         is_settled: true,
     };
@@ -44,6 +44,16 @@ impl Stamp {
             }
         }
         Ok(stamp)
+    }
+
+    /// The stamp of something that is never changed in place, and has this version.
+    pub fn of_version(version: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        version.hash(&mut hasher);
+        Self {
+            digest: hasher.finish(),
+            is_settled: true,
+        }
     }
 
     fn of_file(name: impl Hash, metadata: &Metadata, now: SystemTime) -> Self {
@@ -69,7 +79,7 @@ impl Stamp {
     }
 
     /// The stamp of two sets of files. It is a sum, since a folder lists its files in any order.
-    fn and(self, other: Self) -> Self {
+    pub fn and(self, other: Self) -> Self {
         Self {
             digest: self.digest.wrapping_add(other.digest),
             is_settled: self.is_settled && other.is_settled,

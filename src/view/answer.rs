@@ -82,6 +82,8 @@ pub struct HitRecord<'a> {
     id: &'a EntryId,
     title: &'a str,
     path: &'a EntryPath,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a str>,
     score: f64,
     confidence: Confidence,
     category: &'a str,
@@ -189,6 +191,7 @@ impl HitView<'_> {
             id: entry.id(),
             title: entry.title(),
             path: entry.path(),
+            source: entry.source(),
             score: (self.score * 1000.0).round() / 1000.0,
             confidence: self.confidence,
             category: entry.category(),

@@ -14,8 +14,8 @@ use crate::registry::EntryRef;
 /// What stands in a list for the title of an entry that may not be shown.
 const WITHHELD_LABEL: &str = "(withheld)";
 
-/// An entry's fields as its registry's schema types them, then its `path` and, if it is
-/// superseded, its `live_successor`. The schema is the registry's own, so the keys are not fixed.
+/// An entry's fields as its registry's schema types them, then its `path`, any `source` and, if it
+/// is superseded, its `live_successor`. The schema is the registry's own, so the keys are not fixed.
 pub type Record = Map<String, Value>;
 
 /// An entry that has been found fit for readers. Code that prints an entry's words takes this type.
@@ -46,6 +46,11 @@ impl<'r> EntryView<'r> {
         notice::all(self.entry, self.today)
     }
 
+    /// The name of the source that it is in, if several are read as one.
+    pub fn source(&self) -> Option<&'r str> {
+        self.entry.origin().map(|origin| origin.name.as_str())
+    }
+
     /// The entry's fields as JSON.
     pub fn record(&self) -> Record {
         record(self.entry)
@@ -62,12 +67,15 @@ impl<'r> Deref for EntryView<'r> {
 
 /// Any entry's fields as JSON. The caller must know that it may be shown.
 pub(super) fn record(entry: EntryRef) -> Record {
-    let schema = &entry.registry().policy.schema;
+    let schema = &entry.policy().schema;
     let mut record = match schema.read(&entry.front.root, &mut |_, _| {}) {
         Value::Object(fields) => fields,
         _ => Map::new(),
     };
     record.insert("path".into(), entry.path().as_str().into());
+    if let Some(origin) = entry.origin() {
+        record.insert("source".into(), origin.name.as_str().into());
+    }
     let live = entry.live();
     if live != entry {
         record.insert("live_successor".into(), live.id().as_str().into());

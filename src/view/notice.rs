@@ -8,8 +8,8 @@ use super::withheld::Withheld;
 use crate::base::date::Date;
 use crate::entry::withdrawal::{MAX_REASON_CHARS, Note};
 use crate::entry::{Field, Reference, Status};
-use crate::registry::EntryRef;
 use crate::registry::standing::Staleness;
+use crate::registry::{Caveat, EntryRef};
 use crate::text;
 
 const MAX_VERSION_BYTES: usize = 40;
@@ -29,6 +29,8 @@ pub enum Notice {
     /// The problem is gone from newer versions, from this one on if the entry says which.
     FixedUpstream(Option<String>),
     Stale(Staleness),
+    /// What holds for all that came from its source.
+    Source(Caveat),
 }
 
 /// The notices of an entry, gravest first.
@@ -45,10 +47,12 @@ pub(super) fn all(entry: EntryRef, today: Date) -> Vec<Notice> {
             version => notices.push(Notice::FixedUpstream(Some(version.to_owned()))),
         },
         Status::Active | Status::Stale => {
-            let settings = &entry.registry().policy.config.stale;
+            let settings = &entry.policy().config.stale;
             notices.extend(Staleness::of(&entry, settings, today).map(Notice::Stale));
         }
     }
+    let caveat = entry.origin().and_then(|origin| origin.caveat);
+    notices.extend(caveat.map(Notice::Source));
     notices
 }
 
@@ -99,6 +103,12 @@ impl fmt::Display for Notice {
                 write!(f, "Fixed upstream. The entry gives the version as {}.", quoted(words))
             }
             Self::Stale(staleness) => write!(f, "May be out of date: {staleness}."),
+            Self::Source(Caveat::OldCopy(day)) => {
+                write!(f, "From an old copy of its source, made on {day}; `pitfall source sync` renews it.")
+            }
+            Self::Source(Caveat::Unreviewed) => {
+                f.write_str("Unreviewed: it was submitted from this machine, and no maintainer has merged it.")
+            }
         }
     }
 }

@@ -20,6 +20,8 @@ pub struct Withheld {
     pub id: Option<EntryId>,
     /// Where its author can read and repair it, without any name that is itself harmful.
     pub path: EntryPath,
+    /// The source that it is in, if several are read as one.
+    pub source: Option<String>,
     line: usize,
     rule: Rule,
 }
@@ -27,10 +29,11 @@ pub struct Withheld {
 impl Withheld {
     /// Why the entry may not be shown, if there is a reason.
     pub(super) fn of(entry: EntryRef, today: Date) -> Option<Self> {
-        let finding = check::reason_to_withhold(&entry, &entry.registry().policy, today)?;
+        let finding = check::reason_to_withhold(&entry, entry.policy(), today)?;
         Some(Self {
             id: entry.id().uuid().map(|_| entry.id().clone()),
             path: harmless_path(entry.path()),
+            source: entry.origin().map(|origin| origin.name.clone()),
             line: finding.position().line,
             rule: finding.rule,
         })
@@ -48,13 +51,16 @@ fn harmless_path(path: &EntryPath) -> EntryPath {
     EntryPath::new(category, slug).unwrap_or_else(|| path.clone())
 }
 
-/// Its JSON form, which is a contract, has `id`, `path` and `reason`.
+/// Its JSON form, which is a contract, has `id`, `path`, `reason` and perhaps `source`.
 impl Serialize for Withheld {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut record = serializer.serialize_struct("Withheld", 3)?;
+        let mut record = serializer.serialize_struct("Withheld", 4)?;
         record.serialize_field("id", &self.id)?;
         record.serialize_field("path", &self.path)?;
         record.serialize_field("reason", &self.to_string())?;
+        if let Some(source) = &self.source {
+            record.serialize_field("source", source)?;
+        }
         record.end()
     }
 }

@@ -46,13 +46,15 @@ struct Link<'r> {
     id: &'r EntryId,
     title: &'r str,
     path: &'r EntryPath,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'r str>,
     status: Status,
     superseded_by: Option<EntryId>,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let registry = context.registry()?;
+        let registry = context.library()?.registry()?;
         let today = date::today()?;
         let entry = registry.find(&self.id)?;
         let members = entry.lineage();
@@ -85,7 +87,11 @@ fn page(entry: EntryRef, members: &[EntryRef], today: Date) -> String {
             None if member.status() == Status::Retired => "retired".to_owned(),
             None => "live".to_owned(),
         };
-        page += &format!("{pointer} {}  [{state}]\n", label::of(member, today));
+        page += &format!("{pointer} {}  [{state}]", label::of(member, today));
+        if let Some(origin) = member.origin() {
+            page += &format!("  [from {}]", origin.name);
+        }
+        page.push('\n');
     }
     page
 }
@@ -113,6 +119,7 @@ impl<'r> Link<'r> {
             id: entry.id(),
             title: view::label(member, today),
             path: entry.path(),
+            source: member.origin().map(|origin| origin.name.as_str()),
             status: entry.status(),
             superseded_by: entry.successor_id(),
         }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::console::Console;
+use crate::base::date;
 use crate::base::lock::FolderLock;
-use crate::entry::path::FOLDER;
-use crate::git::{self, Git};
+use crate::git::{self, Git, holds_registry};
 use crate::registry::{Registry, policy};
 use crate::snapshot::layout::CONFIG_PATHS;
+use crate::sources::{Library, Reach};
 
 /// The global options, ready to use.
 pub(super) struct Context {
@@ -40,12 +41,25 @@ impl Context {
             ensure!(root.is_dir(), "--root {} is not a folder", root.display());
             return Ok(root.clone());
         }
-        let here =
-            std::env::current_dir().context("cannot tell the current folder; give --root")?;
-        if let Some(root) = here.ancestors().find(|folder| holds_registry(folder)) {
-            return Ok(root.to_owned());
+        let here = current_folder()?;
+        Ok(git::find_registry(&here).unwrap_or(here))
+    }
+
+    /// The registries to read: the one that `--root` names, or else all that apply here.
+    pub(super) fn reach(&self) -> Result<Reach> {
+        match self.root {
+            Some(_) => Ok(Reach::Only(self.root()?)),
+            None => Ok(Reach::Around(current_folder()?)),
         }
-        Ok(only_registry_beside(&here).unwrap_or(here))
+    }
+
+    /// Opens those registries, and warns of each source that is missing or old.
+    pub(super) fn library(&self) -> Result<Library> {
+        let library = Library::open(&self.reach()?, date::today()?)?;
+        for warning in &library.warnings {
+            self.console.note(&format!("warning: {warning}"));
+        }
+        Ok(library)
     }
 
     /// The registry's folder, which need not exist if the entries come from elsewhere.
@@ -80,17 +94,8 @@ impl Context {
     }
 }
 
-/// The registry in another folder of the same repository, if there is just one. It must have a
-/// configuration, so that a test's data is not taken for it.
-fn only_registry_beside(here: &Path) -> Option<PathBuf> {
-    let git = Git::open(here).ok()?;
-    let folders = git.configured_folders().ok()?;
-    let mut roots = folders
-        .iter()
-        .map(|prefix| git.top().join(prefix.folder()))
-        .filter(|root| holds_registry(root));
-    let first = roots.next()?;
-    roots.next().is_none().then_some(first)
+pub(super) fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot tell the current folder; give --root")
 }
 
 /// A warning if the repository has a configuration at its top, where no registry is to read it.
@@ -107,12 +112,4 @@ fn unread_configuration(root: &Path) -> Option<String> {
             git.prefix.join(path)
         )
     })
-}
-
-/// A link counts, so that the check can say what is wrong with it.
-fn holds_registry(folder: &Path) -> bool {
-    folder
-        .join(FOLDER)
-        .symlink_metadata()
-        .is_ok_and(|found| !found.is_file())
 }

@@ -29,6 +29,22 @@ pub(super) fn of_view(entry: &EntryView) -> String {
     )
 }
 
+/// As [`of_view`], with the entry's source if several are read.
+pub(super) fn with_source(entry: &EntryView) -> String {
+    match entry.source() {
+        Some(source) => format!("{}  [from {source}]", of_view(entry)),
+        None => of_view(entry),
+    }
+}
+
+/// The entry's path, and its source if several are read.
+pub(super) fn place(entry: &EntryView) -> String {
+    match entry.source() {
+        Some(source) => format!("{}, from {source}", entry.path()),
+        None => entry.path().to_string(),
+    }
+}
+
 /// The label of an entry that may not be shown, which names its file.
 pub(super) fn of_withheld(entry: &Withheld) -> String {
     let id = entry.id.as_ref().map_or("", |id| id.short());

@@ -11,13 +11,16 @@ use super::exit::Exit;
 use crate::base::date;
 use crate::git::Git;
 use crate::github::RepoName;
-use crate::plan::lifecycle::{Planned, PullReference, Request, Step};
+use crate::plan::lifecycle::{self, Planned, PullReference, Request, Step};
+use crate::registry::Registry;
+use crate::sources::{Library, Reach};
+use crate::view::EntryView;
 
 /// Send an entry's readers to a newer one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pitfall supersede 3f2b8c1e 7a1c9e2d")]
 pub struct Supersede {
-    /// The entry that is out of date
+    /// The entry that is out of date. One from a source is copied into this registry
     old: String,
     /// The entry that replaces it
     new: String,
@@ -142,10 +145,12 @@ impl Options {
             step,
             by: self.author(&root),
         };
-        if let Some(warning) = request.check_named_pull(&registry)? {
+        let with_copy = with_copy_from_source(context, &registry, &request)?;
+        let planned_from = with_copy.map_or_else(|| registry.clone(), Arc::new);
+        if let Some(warning) = request.check_named_pull(&planned_from)? {
             context.console.note(&format!("warning: {warning}"));
         }
-        let Planned { plan, remarks } = request.plan(&registry, date::today()?)?;
+        let Planned { plan, remarks } = request.plan(&planned_from, date::today()?)?;
         self.changes
             .make(context, &registry, &plan.files(), &remarks)
     }
@@ -163,6 +168,24 @@ impl Options {
             _ => "anonymous".to_owned(),
         }
     }
+}
+
+/// The registry with a copy of the entry to supersede, if only one of its sources has that entry.
+fn with_copy_from_source(
+    context: &Context,
+    registry: &Registry,
+    request: &Request,
+) -> Result<Option<Registry>> {
+    let (Step::Supersede { .. }, [old]) = (&request.step, &request.entries[..]) else {
+        return Ok(None);
+    };
+    if registry.find(old).is_ok() {
+        return Ok(None);
+    }
+    let today = date::today()?;
+    let all = Library::open(&Reach::Around(context.root()?.canonicalize()?), today)?.registry()?;
+    let foreign = EntryView::require(all.find(old)?, today)?;
+    lifecycle::with_copy(registry, &foreign).map(Some)
 }
 
 fn pull_request(text: &str) -> Result<PullReference, &'static str> {

@@ -43,7 +43,7 @@ struct Row<'r> {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let registry = context.registry()?;
+        let registry = context.library()?.registry()?;
         let today = date::today()?;
         let filter = Filter {
             category: self.category,
@@ -93,8 +93,13 @@ fn page(rows: &[Row]) -> String {
                 Ok(view) => label::of_view(view),
                 Err(withheld) => label::of_withheld(withheld),
             };
+            let source = row
+                .entry
+                .origin()
+                .map(|origin| format!("from {}", origin.name));
             let notes: String = notes(row)
-                .iter()
+                .into_iter()
+                .chain(source)
                 .map(|note| format!("  [{note}]"))
                 .collect();
             page += &format!("  {label}{notes}\n");

@@ -125,13 +125,14 @@ impl Args {
             model: self.model.clone(),
         };
         let limit = self.limit as usize;
+        let library = context.library()?.with_lessons();
         if self.ranker == Method::Bm25 && filter.is_empty() {
-            let found = search::look_up(&context.root()?, query, date::today()?, limit)?;
+            let found = search::look_up(&library, query, date::today()?, limit)?;
             return Ok((Arc::new(found.registry), found.hits));
         }
         let ranker = self
             .embedding
-            .ranker(context, Arc::new(context.registry()?), self.ranker)?;
+            .ranker(context, Arc::new(library.registry()?), self.ranker)?;
         let hits = ranker.search(query, &filter, limit)?;
         Ok((ranker.registry, hits))
     }
@@ -204,7 +205,7 @@ pub(super) fn matches(answer: &Answer) -> String {
 
 fn guesses(answer: &Answer) -> String {
     let best = answer.hits.iter().take(MAX_GUESSES);
-    best.map(|hit| item("guess", &label::of_view(&hit.entry), &doubts(hit)))
+    best.map(|hit| item("guess", &label::with_source(&hit.entry), &doubts(hit)))
         .collect()
 }
 
@@ -218,7 +219,7 @@ fn item(confidence: &str, title: &str, details: &[String]) -> String {
 
 /// What stands under a match.
 fn details(hit: &HitView) -> Vec<String> {
-    let mut details = vec![hit.entry.path().to_string()];
+    let mut details = vec![label::place(&hit.entry)];
     if let Some(line) = &hit.matched.line {
         details.push(format!(
             "line {}: {}",

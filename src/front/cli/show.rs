@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Exit;
+use super::label;
 use super::output::Output;
 use crate::base::date;
 use crate::base::refusal::refuse;
@@ -32,7 +33,7 @@ struct Shown<'a> {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let registry = context.registry()?;
+        let registry = context.library()?.with_lessons().registry()?;
         let entry = registry.find(&self.id)?;
         if let Some(problem) = entry.problems.first() {
             refuse!("the entry cannot be read: {}", problem.sentence());
@@ -52,7 +53,12 @@ impl Args {
 }
 
 fn page(entry: &EntryView) -> String {
-    let mut page = format!("{}\n{}  {}\n", entry.title(), entry.id(), entry.path());
+    let mut page = format!(
+        "{}\n{}  {}\n",
+        entry.title(),
+        entry.id(),
+        label::place(entry)
+    );
     for notice in entry.notices() {
         page += &format!("\n! {notice}\n");
     }

@@ -74,6 +74,11 @@ pub fn read(
     }
 }
 
+/// Reads the site at `url` now, with no cache.
+pub fn download(url: &Url) -> Result<Snapshot> {
+    Ok(SiteCopy::download(url, None)?.snapshot())
+}
+
 /// The cached copy with a warning, or else the error that the site gave.
 fn fall_back(url: &Url, cached: Option<SiteCopy>, error: anyhow::Error) -> Result<Reading> {
     // The rest of the address can hold a password.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use serde::Deserialize;
-use url::Url;
+use url::{Host, Url};
 
 use crate::base::limits::{self, Limit};
 use crate::base::{digest, files, http};
@@ -56,12 +56,19 @@ pub(super) struct Site<'a> {
     agent: ureq::Agent,
     /// The address of the site's root, without a final slash.
     root: &'a str,
+    token: Option<String>,
+    /// The variable that may hold the token.
+    token_variable: String,
 }
 
 impl<'a> Site<'a> {
     /// The site whose root, or whose `index.json`, is at `url`.
     pub fn new(url: &'a Url) -> Self {
+        let token_variable = token_variable(url);
+        let token = std::env::var(&token_variable).ok();
         Self {
+            token: token.filter(|token| !token.trim().is_empty() && is_private_channel(url)),
+            token_variable,
             agent: http::agent(TIMEOUT),
             root: url.as_str().trim_end_matches(INDEX).trim_end_matches('/'),
         }
@@ -118,9 +125,18 @@ impl<'a> Site<'a> {
     /// The text at `path`, or `None` if the site has nothing there.
     fn get(&self, path: &str, limit: Limit) -> Result<Option<String>> {
         ensure!(stays_on_site(path), "the site lists an unusable path");
-        let response = match self.agent.get(format!("{}/{path}", self.root)).call() {
+        let mut request = self.agent.get(format!("{}/{path}", self.root));
+        // The client drops this header at any redirect.
+        if let Some(token) = &self.token {
+            request = request.header("Authorization", format!("Bearer {}", token.trim()));
+        }
+        let response = match request.call() {
             Ok(response) => response,
             Err(ureq::Error::StatusCode(404)) => return Ok(None),
+            Err(ureq::Error::StatusCode(status @ (401 | 403))) => bail!(
+                "it answered {status}; a private site needs HTTPS, and a token that it accepts in {}",
+                self.token_variable
+            ),
             Err(ureq::Error::Timeout(_)) => {
                 bail!("it did not answer within {} s", TIMEOUT.as_secs())
             }
@@ -131,6 +147,27 @@ impl<'a> Site<'a> {
         let text = String::from_utf8(bytes).map_err(|_| anyhow!("{path} is not UTF-8"))?;
         Ok(Some(text))
     }
+}
+
+/// The variable for a site's token, such as `PITFALL_TOKEN_KB_EXAMPLE_COM`.
+///
+/// It is named after the host, so that no project's file can send a token anywhere else. A dash
+/// becomes two underscores, which keeps `a-b.com` from getting the token of `a.b.com`.
+fn token_variable(url: &Url) -> String {
+    let host = url.host_str().unwrap_or_default().to_ascii_uppercase();
+    let name = host.replace('_', "___").replace('-', "__");
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    format!("PITFALL_TOKEN_{name}")
+}
+
+/// Whether nobody on the way can read what is sent to this address.
+fn is_private_channel(url: &Url) -> bool {
+    let is_loopback = match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    };
+    url.scheme() == "https" || is_loopback
 }
 
 /// Whether a listed path can only name a file under the site's root, and is safe to print.

@@ -1,0 +1,202 @@
+//! All that can be read from one folder, as one registry.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::copy::Copy;
+use super::declaration::{LOCAL, Source, UNREVIEWED};
+use super::{file, lessons};
+use crate::base::date::Date;
+use crate::git;
+use crate::registry::policy::Policy;
+use crate::registry::{Caveat, Origin, Registry};
+use crate::search::{Place, Store};
+use crate::snapshot::{Snapshot, Stamp};
+
+/// Which registries a reader asks for.
+#[derive(Clone, Debug)]
+pub enum Reach {
+    /// The one at this root.
+    Only(PathBuf),
+    /// The one that this folder belongs to, if any, and the sources that apply there.
+    Around(PathBuf),
+}
+
+/// The registries that are on this machine for one reader, most trusted first.
+pub struct Library {
+    shelves: Vec<Shelf>,
+    /// A sentence for each source that is missing or old.
+    pub warnings: Vec<String>,
+    today: Date,
+}
+
+/// One registry of a library.
+enum Shelf {
+    /// The reader's own registry, as it is on the disk.
+    Checkout(PathBuf),
+    Source(Source, Copy),
+    Lessons(PathBuf),
+}
+
+impl Library {
+    /// Finds the registries, and reads none of their entries. It fails if there is none.
+    pub fn open(reach: &Reach, today: Date) -> Result<Self> {
+        let mut library = Self {
+            shelves: Vec::new(),
+            warnings: Vec::new(),
+            today,
+        };
+        match reach {
+            Reach::Only(root) => library.shelves.push(Shelf::Checkout(root.clone())),
+            Reach::Around(here) => library.gather(here)?,
+        }
+        Ok(library)
+    }
+
+    /// Adds what was submitted from this machine and not merged, for lookups of an error.
+    pub fn with_lessons(mut self) -> Self {
+        self.shelves
+            .extend(lessons::current_root().map(Shelf::Lessons));
+        self
+    }
+
+    fn gather(&mut self, here: &Path) -> Result<()> {
+        self.shelves
+            .extend(git::find_registry(here).map(Shelf::Checkout));
+        for declared in file::declared(here)? {
+            let name = &declared.source.name;
+            let Some(copy) = Copy::of(&declared.source.location) else {
+                self.warnings.push(format!(
+                    "the source `{name}` has not been fetched on this machine; run `pitfall source sync`"
+                ));
+                continue;
+            };
+            if copy.is_old(self.today) {
+                self.warnings.push(format!(
+                    "the source `{name}` is an old copy, from {}; run `pitfall source sync`",
+                    copy.made
+                ));
+            }
+            self.shelves.push(Shelf::Source(declared.source, copy));
+        }
+        match (self.shelves.is_empty(), self.warnings.first()) {
+            (true, Some(warning)) => bail!("{warning}"),
+            (true, None) => bail!(
+                "there is no pitfalls/ folder here or above, and no source; \
+                 add one with `pitfall source add NAME LOCATION`, give a registry with --root, or start one with `pitfall init`"
+            ),
+            (false, _) => Ok(()),
+        }
+    }
+
+    /// Every entry, also those that a sparse checkout leaves out.
+    pub fn registry(&self) -> Result<Registry> {
+        if let [Shelf::Checkout(root)] = &self.shelves[..] {
+            return git::load_registry(root);
+        }
+        self.combine(|_, shelf| match shelf {
+            Shelf::Checkout(root) => git::load_snapshot(root),
+            _ => shelf.snapshot(),
+        })
+    }
+
+    /// One registry of what `read` gives for each shelf and its rank.
+    fn combine(&self, read: impl Fn(usize, &Shelf) -> Result<Snapshot>) -> Result<Registry> {
+        let mut parts = Vec::new();
+        for (rank, shelf) in self.shelves.iter().enumerate() {
+            let snapshot = read(rank, shelf)?;
+            let policy = Arc::new(match shelf {
+                Shelf::Checkout(_) => Policy::of(&snapshot)?,
+                _ => Policy::usable_part_of(&snapshot),
+            });
+            if let [Shelf::Checkout(_)] = self.shelves[..] {
+                return Ok(Registry::new(snapshot, policy));
+            }
+            parts.push((shelf.origin(policy, self.today), snapshot));
+        }
+        Registry::combined(parts).context("there is no registry to read")
+    }
+}
+
+impl Store for Library {
+    fn identity(&self) -> Result<Vec<u8>> {
+        let mut places = Vec::new();
+        for shelf in &self.shelves {
+            places.push(match shelf {
+                Shelf::Checkout(root) | Shelf::Lessons(root) => {
+                    root.canonicalize()?.into_os_string().into_encoded_bytes()
+                }
+                Shelf::Source(source, _) => format!("source {}", source.location).into_bytes(),
+            });
+        }
+        Ok(places.join(&b'\0'))
+    }
+
+    fn stamp(&self) -> Result<Stamp> {
+        let mut stamp = Stamp::EMPTY;
+        for (rank, shelf) in self.shelves.iter().enumerate() {
+            stamp = stamp.and(match shelf {
+                Shelf::Checkout(root) | Shelf::Lessons(root) => Stamp::of_folder(root)?,
+                // It is looked at afresh, since a sync may have replaced it.
+                Shelf::Source(source, _) => {
+                    Stamp::of_version((rank, Copy::of(&source.location).map(|copy| copy.version)))
+                }
+            });
+        }
+        Ok(stamp)
+    }
+
+    fn load(&self) -> Result<Registry> {
+        self.combine(|_, shelf| shelf.snapshot())
+    }
+
+    fn load_only(&self, places: &BTreeSet<Place>) -> Result<Registry> {
+        self.combine(|rank, shelf| {
+            let own = places.iter().filter(|place| place.0 == rank);
+            let paths: Vec<&str> = own.map(|&(_, path)| path).collect();
+            shelf.snapshot_with(&paths)
+        })
+    }
+}
+
+impl Shelf {
+    fn snapshot(&self) -> Result<Snapshot> {
+        match self {
+            Self::Checkout(root) | Self::Lessons(root) => Snapshot::from_folder(root),
+            Self::Source(source, copy) => copy.snapshot().with_context(|| {
+                let name = &source.name;
+                format!("the copy of `{name}` is damaged; run `pitfall source sync`")
+            }),
+        }
+    }
+
+    /// The policy files, and the entries at these paths.
+    fn snapshot_with(&self, paths: &[&str]) -> Result<Snapshot> {
+        match self {
+            Self::Checkout(root) | Self::Lessons(root) => {
+                let entries = Snapshot::of_files_in(root, paths.iter().copied())?;
+                Ok(Snapshot::of_policy_in(root)?.with(entries.files().to_vec(), &[]))
+            }
+            Self::Source(_, copy) => copy.snapshot_with(paths),
+        }
+    }
+
+    fn origin(&self, policy: Arc<Policy>, today: Date) -> Origin {
+        let (name, caveat) = match self {
+            Self::Checkout(_) => (LOCAL, None),
+            Self::Lessons(_) => (UNREVIEWED, Some(Caveat::Unreviewed)),
+            Self::Source(source, copy) => {
+                let caveat = copy.is_old(today).then_some(Caveat::OldCopy(copy.made));
+                (source.name.as_str(), caveat)
+            }
+        };
+        Origin {
+            name: name.to_owned(),
+            policy,
+            caveat,
+        }
+    }
+}
