@@ -5,7 +5,9 @@
 
 mod bot;
 pub mod cli;
+mod hook;
 mod mcp;
+mod run;
 mod scaffold;
 mod serve;
 mod site;

@@ -3,6 +3,7 @@
 //! The supported interface is the command line and its JSON. This library only holds the binary's
 //! code. `docs/architecture.md` says what each module is for, and which may import which.
 
+mod advice;
 mod base;
 mod check;
 mod entry;

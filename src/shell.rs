@@ -18,6 +18,7 @@
 mod args;
 mod call;
 mod clues;
+mod commands;
 mod embedded;
 mod event;
 mod foreign;
@@ -36,6 +37,7 @@ mod taint;
 mod vocabulary;
 mod walk;
 
+pub use commands::{Invocation, pipelines};
 pub use kind::HazardKind;
 pub use report::Hazard;
 pub use session::{Session, is_dangerous, is_only_words};

@@ -96,6 +96,17 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     Staged::new(path, bytes)?.commit()
 }
 
+/// As [`replace`], without waiting for the disk, for a file that a power cut may take.
+pub fn replace_quickly(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| cannot_write(path))
+}
+
 /// Writes a new file, and fails if its name has been taken.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     let Staged { temporary, .. } = Staged::new(path, bytes)?;

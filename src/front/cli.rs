@@ -11,6 +11,7 @@ mod doctor;
 mod edit;
 mod exit;
 mod explain;
+mod hook;
 mod ingest;
 mod init;
 mod input;
@@ -24,12 +25,14 @@ mod output;
 mod receipt;
 mod rename_category;
 mod replay;
+mod run;
 mod search;
 mod serve;
 mod show;
 mod source;
 mod spool;
 mod stale;
+mod stats;
 mod terminal;
 
 use std::path::PathBuf;
@@ -97,6 +100,9 @@ enum Command {
     Stale(stale::Args),
     Search(search::Args),
     Source(source::Args),
+    Run(run::Args),
+    Hook(hook::Args),
+    Stats(stats::Args),
     Replay(replay::Args),
     Ingest(ingest::Args),
     Bot(bot::Args),
@@ -126,7 +132,10 @@ pub fn run() -> ExitCode {
         root: cli.root,
         console: Console::new(cli.color),
     };
-    context.warn_of_policy_files();
+    // These two speak only of a known error.
+    if !matches!(cli.command, Command::Run(_) | Command::Hook(_)) {
+        context.warn_of_policy_files();
+    }
     match run_command(cli.command, &context) {
         Ok(exit) => exit.into(),
         Err(error) => {
@@ -154,6 +163,9 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::Stale(args) => args.run(context),
         Command::Search(args) => args.run(context),
         Command::Source(args) => args.run(context),
+        Command::Run(args) => args.run(context),
+        Command::Hook(args) => Ok(args.run(context)),
+        Command::Stats(args) => args.run(context),
         Command::Replay(args) => args.run(context),
         Command::Ingest(args) => args.run(context),
         Command::Bot(args) => args.run(context),

@@ -19,6 +19,7 @@ use super::report::Hazard;
 use super::state::State;
 pub use prose::{may_hold_command, starts_command};
 use walker::Walker;
+pub use wrappers::unwrapped;
 
 /// Follows one passage, first as shell and then as other languages, and returns its hazards.
 pub fn passage(state: &mut State, text: &str, mode: Mode) -> Vec<Hazard> {

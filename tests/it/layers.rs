@@ -11,7 +11,8 @@ use crate::support::PROJECT;
 /// Each may import only from those before it.
 const LAYERS: &[&str] = &[
     "base", "text", "finding", "shell", "matcher", "entry", "snapshot", "registry", "search",
-    "check", "view", "intake", "plan", "receipt", "git", "github", "publish", "front",
+    "check", "view", "intake", "plan", "receipt", "git", "sources", "advice", "github", "publish",
+    "front",
 ];
 
 /// Modules outside the layers, which nothing may import.

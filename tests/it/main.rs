@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
 
 mod actions;
+#[cfg(unix)]
+mod application;
 mod as_github;
 mod bot;
 mod bot_commands;

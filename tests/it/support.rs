@@ -3,6 +3,8 @@
 mod app;
 pub mod fake_github;
 pub mod hub;
+#[cfg(target_os = "linux")]
+pub mod pty;
 pub mod reporter;
 mod routes;
 mod server;

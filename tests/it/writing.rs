@@ -7,6 +7,4 @@ mod fixing;
 mod from_output;
 mod outputs;
 #[cfg(target_os = "linux")]
-mod pty;
-#[cfg(target_os = "linux")]
 mod terminal;

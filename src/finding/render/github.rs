@@ -4,6 +4,6 @@ mod annotations;
 mod markdown;
 mod wording;
 
-pub use annotations::annotations;
+pub use annotations::{annotations, notice};
 pub use markdown::{file_url, markdown, summary};
 pub use wording::{inert, sentence};

@@ -14,7 +14,7 @@ use crate::text::invisible;
 pub struct Console {
     pub colour: bool,
     /// Whether a runner of GitHub Actions reads the output, and would act on commands in it.
-    in_workflow: bool,
+    pub in_workflow: bool,
 }
 
 impl Console {
@@ -78,6 +78,11 @@ impl Console {
         escaped += &json[copied..];
         escaped.push('\n');
         self.verbatim(&escaped)
+    }
+
+    /// Prints a workflow command on standard error, which a runner reads as it does the output.
+    pub fn command_to_runner(self, line: &str) {
+        let _ = std::io::stderr().write_all(line.as_bytes());
     }
 
     /// Prints a line of progress, a log line or an error, on standard error.

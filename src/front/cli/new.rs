@@ -27,20 +27,24 @@ use crate::entry::{EntryId, EntryPath};
 use crate::finding::render;
 use crate::plan::{self, NewEntry, NewFile, Suggestion};
 use crate::registry::Registry;
-use crate::{intake, text};
+use crate::{advice, intake, text};
 
 /// Start an entry, from a command's output, from flags or by answering questions
 #[derive(clap::Args)]
 #[command(after_help = "\
-It asks unless you give --from, or --title and --category. What you leave out becomes a placeholder.
+It asks unless you give --from, --last, or --title and --category. What you leave out becomes a placeholder.
 
 Examples:
   make 2>&1 | pitfall new --from -
+  pitfall new --last
   pitfall new --title 'Shallow clone hides the merge base' --category git --symptom 'fatal: no merge base'")]
 pub struct Args {
     /// Take the error, and propose a title, category and tags, from a command's output; - is standard input
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// The same, from the last unknown error that `pitfall run` or the hook kept
+    #[arg(long, conflicts_with = "from")]
+    last: bool,
     #[command(flatten)]
     answers: Answers,
     #[command(flatten)]
@@ -61,7 +65,7 @@ struct Record<'a> {
 #[derive(Clone, Copy)]
 enum Way<'a> {
     Flags,
-    Output(&'a Path),
+    Output(&'a str),
     Interview(&'a Terminal),
 }
 
@@ -69,6 +73,7 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let Self {
             from,
+            last,
             mut answers,
             output,
         } = self;
@@ -76,9 +81,13 @@ impl Args {
         let root = context.root()?;
         let registry = Arc::new(context.registry()?);
         let from = from.or(take_standard_input(&mut answers.symptoms));
+        let printed = match from {
+            Some(file) => Some(read_output(&file, console)?),
+            None => last.then(advice::last_unknown).transpose()?,
+        };
         let terminal = Terminal::open(console);
-        let way = match (&from, &terminal) {
-            (Some(file), _) => Way::Output(file),
+        let way = match (&printed, &terminal) {
+            (Some(printed), _) => Way::Output(printed),
             _ if answers.has_name() => Way::Flags,
             (None, Some(terminal)) if std::io::stdin().is_terminal() => Way::Interview(terminal),
             _ => refuse!(
@@ -90,7 +99,7 @@ impl Args {
         let is_scripted = matches!(way, Way::Flags) || output.is_json();
         let person = terminal.as_ref().filter(|_| !is_scripted);
 
-        let error = way.error(&answers, console)?;
+        let error = way.error(&answers)?;
         let suggested = way.suggestion(&error, &answers, &registry)?;
         let known = known::tell(&error, &registry, console)?;
         if let Some(person) = person
@@ -146,9 +155,9 @@ impl Args {
 
 impl Way<'_> {
     /// The error, as its author has it.
-    fn error(self, answers: &Answers, console: Console) -> Result<String> {
+    fn error(self, answers: &Answers) -> Result<String> {
         match self {
-            Self::Output(file) => read_output(file, console),
+            Self::Output(printed) => Ok(printed.to_owned()),
             Self::Interview(terminal) if answers.symptoms.is_empty() => {
                 terminal.lines("Paste the error, or all that the command printed.")
             }

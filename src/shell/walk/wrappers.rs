@@ -116,6 +116,17 @@ pub fn prefix(words: &[String]) -> Option<Prefix<'_>> {
     }
 }
 
+/// A command's words without the assignments and the wrappers before its program.
+pub fn unwrapped(mut words: &[String]) -> &[String] {
+    loop {
+        match prefix(words) {
+            Some(Prefix::Assignment(_)) => words = &words[1..],
+            Some(Prefix::Command(command)) => words = command,
+            _ => return words,
+        }
+    }
+}
+
 /// The prefix that the program `name` is, given its arguments.
 fn wrapper<'a>(name: &str, args: &'a [String]) -> Option<Prefix<'a>> {
     let verb = args.first().map(String::as_str);

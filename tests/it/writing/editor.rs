@@ -1,6 +1,6 @@
 //! `pitfall edit` with no flag, which opens the person's editor.
 
-use super::pty::Session;
+use crate::support::pty::Session;
 use crate::support::{Sandbox, assert_says, entry};
 
 const FILE: &str = "pitfalls/git/trap-1.md";

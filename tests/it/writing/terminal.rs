@@ -5,7 +5,7 @@ use std::time::Duration;
 use insta::assert_snapshot;
 
 use super::outputs::{NODE, NODE_ERROR, known_node_error};
-use super::pty::Session;
+use crate::support::pty::Session;
 use crate::support::{Sandbox, assert_says, eventually};
 
 const FILE: &str = "pitfalls/node/typeerror-reduce-of-empty-array-with-no-initial-value.md";

@@ -32,6 +32,15 @@ pub fn annotations(findings: &[Finding], folder: &str) -> String {
     lines.concat()
 }
 
+/// The command for a notice that belongs to no file.
+pub fn notice(title: &str, message: &str) -> String {
+    format!(
+        "::notice title={}::{}\n",
+        escape_property(title),
+        escape_data(message)
+    )
+}
+
 /// A finding as one line of a workflow's log.
 struct Annotation<'a> {
     finding: &'a Finding,

@@ -12,7 +12,7 @@ use crate::support::{Sandbox, eventually};
 const FINISHED: &str = "the command ended with";
 const LEFT_OVER: &str = "left-over.txt";
 
-pub(super) struct Session<'a> {
+pub struct Session<'a> {
     sandbox: &'a Sandbox,
     shell: Child,
     keyboard: File,
@@ -24,7 +24,7 @@ pub(super) struct Session<'a> {
 impl<'a> Session<'a> {
     /// Runs a line of shell, in which `$0` is the binary. Whatever it leaves unread is then kept in
     /// a file, where a person's shell would run it.
-    pub(super) fn start(sandbox: &'a Sandbox, line: &str) -> Self {
+    pub fn start(sandbox: &'a Sandbox, line: &str) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let controller = pty::openpt(flags).unwrap();
         pty::unlockpt(&controller).unwrap();
@@ -60,7 +60,7 @@ impl<'a> Session<'a> {
     }
 
     /// Whether these words have appeared since the last that were looked for.
-    pub(super) fn shows(&mut self, words: &str) -> bool {
+    pub fn shows(&mut self, words: &str) -> bool {
         let screen = self.screen.lock().unwrap();
         let mut stretches = screen[self.seen..].windows(words.len());
         let found = stretches.position(|stretch| stretch == words.as_bytes());
@@ -69,12 +69,12 @@ impl<'a> Session<'a> {
     }
 
     #[track_caller]
-    pub(super) fn expect(&mut self, words: &str) {
+    pub fn expect(&mut self, words: &str) {
         eventually(|| self.shows(words));
     }
 
     /// Sends text all at once, with a terminal's line breaks.
-    pub(super) fn send(&mut self, keys: &str) {
+    pub fn send(&mut self, keys: &str) {
         self.keyboard
             .write_all(keys.replace('\n', "\r").as_bytes())
             .unwrap();
@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
 
     /// Waits for a question, and for the terminal to pass on keys one by one, and then sends these.
     #[track_caller]
-    pub(super) fn answer(&mut self, question: &str, keys: &str) {
+    pub fn answer(&mut self, question: &str, keys: &str) {
         self.expect(question);
         eventually(|| {
             let modes = rustix::termios::tcgetattr(&self.keyboard)
@@ -95,7 +95,7 @@ impl<'a> Session<'a> {
 
     /// Holds that the command ended with this code, and left nothing for the shell.
     #[track_caller]
-    pub(super) fn ends_with(mut self, code: i32) {
+    pub fn ends_with(mut self, code: i32) {
         self.expect(&format!("{FINISHED} {code}."));
         self.send("\x04\x04");
         eventually(|| self.shell.try_wait().unwrap().is_some());

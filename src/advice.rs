@@ -1,0 +1,15 @@
+//! Bringing the fix to a command that failed, unasked, and remembering on this machine how that went.
+//!
+//! Nobody asked a question here, so there are no guesses: either an entry is the very error, or
+//! nothing is said.
+
+mod brief;
+mod failure;
+pub mod history;
+mod marks;
+mod stats;
+
+pub use brief::{Brief, Diagnosis};
+pub use failure::{keep_unknown, last_unknown};
+pub use marks::{Attempt, is_first_mention};
+pub use stats::Stats;
