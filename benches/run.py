@@ -55,22 +55,27 @@ def mebibytes(maxrss: int) -> float:
     return maxrss / (1 << (20 if sys.platform == "darwin" else 10))
 
 
-def once(command: Command, folder: Path) -> tuple[float, float]:
+def once(command: Command, folder: Path, given: bytes) -> tuple[float, float]:
     start = time.perf_counter()
-    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    child = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    assert child.stdin
+    child.stdin.write(given)
+    child.stdin.close()
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{command} failed")
     return time.perf_counter() - start, mebibytes(usage.ru_maxrss)
 
 
-def compare(commands: dict[str, Command], folder: Path, runs: int, before: Callable[[], None] = lambda: None) -> None:
+def compare(
+    commands: dict[str, Command], folder: Path, runs: int, before: Callable[[], None] = lambda: None, inputs: dict[str, bytes] | None = None
+) -> None:
     """Interleaved, after one warm-up. Peak memory cannot read lower than this script's own."""
     samples: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
     for _ in range(runs + 1):
         for name, command in commands.items():
             before()
-            samples[name].append(once(command, folder))
+            samples[name].append(once(command, folder, (inputs or {}).get(name, b"")))
     medians = {name: statistics.median(seconds for seconds, _ in runs[1:]) for name, runs in samples.items()}
     for name, median in medians.items():
         memory = max(peak for _, peak in samples[name])
@@ -143,6 +148,29 @@ def search(binary: str, root: Path, scratch: Path) -> None:
         print('{"jsonrpc": "2.0", "method": "notifications/initialized"}', file=server.stdin, flush=True)
         times = [ask("tools/call", {"name": "search_pitfalls", "arguments": {"query": frames + symptom}}) for symptom in symptoms]
     print(f"warm query, whole MCP round trip: median {statistics.median(times) * 1000:.2f} ms")
+
+
+def advice(binary: str, root: Path, scratch: Path) -> None:
+    """The hook and the wrapper, in an application whose one source is the registry."""
+    app = scratch / "app"
+    subprocess.run(["git", "init", "-q", str(app)], check=True)
+    for variable in ("PITFALL_CACHE", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+        os.environ[variable] = str(scratch / variable)
+    subprocess.run([binary, "source", "add", "bench", str(root)], cwd=app, check=True, capture_output=True)
+    first = min(root.glob("pitfalls/*/*.md")).read_text(encoding="utf-8")
+    symptom = json.loads(re.findall(r"symptoms:\n  - (.*)", first)[0])
+    frames = 'Traceback (most recent call last):\n  File "/srv/app/main.py", line 12, in run\n    client.send(request)\n'
+    commands = {"grep -rF": ["grep", "-rF", symptom, str(root / "pitfalls")]}
+    inputs = {}
+    for name, error in (("hook, a known error", symptom), ("hook, an unknown error", "the ledger is sealed for this quarter")):
+        # With no conversation, the hook gives its advice every time.
+        event = {"hook_event_name": "PostToolUseFailure", "tool_name": "Bash", "tool_input": {"command": "python3 main.py"}}
+        inputs[name] = json.dumps(event | {"error": f"Exit code 1\n{frames}RuntimeError: {error}"}).encode()
+        commands[name] = [binary, "hook"]
+        reply = subprocess.run(commands[name], cwd=app, input=inputs[name], capture_output=True, check=True).stdout
+        assert bool(reply) == (error == symptom), name
+    compare(commands, app, 41, inputs=inputs)
+    compare({"true": ["true"], "pitfall run -- true": [binary, "run", "--", "true"]}, app, 101)
 
 
 def report(number: int) -> bytes:
@@ -276,7 +304,7 @@ def idle(binary: str, _: Path, scratch: Path) -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, build, serve, idle)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, advice, build, serve, idle)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; all by default")
     parser.add_argument("--bin", type=Path, default=PROJECT / "target/dist/pitfall")
