@@ -6,6 +6,7 @@
 mod bot;
 pub mod cli;
 mod hook;
+mod install;
 mod mcp;
 mod run;
 mod scaffold;

@@ -15,6 +15,7 @@ mod hook;
 mod ingest;
 mod init;
 mod input;
+mod install;
 mod label;
 mod lifecycle;
 mod list;
@@ -107,6 +108,7 @@ enum Command {
     Ingest(ingest::Args),
     Bot(bot::Args),
     Init(init::Args),
+    Install(install::Args),
     Doctor(doctor::Args),
     Serve(serve::Args),
     Spool(spool::Args),
@@ -170,6 +172,7 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::Ingest(args) => args.run(context),
         Command::Bot(args) => args.run(context),
         Command::Init(args) => args.run(context),
+        Command::Install(args) => args.run(context),
         Command::Doctor(args) => args.run(context),
         Command::Serve(args) => args.run(context),
         Command::Spool(args) => args.run(context),

@@ -64,8 +64,13 @@ impl Git {
     /// As `folder_of`, for translating paths. It opens no repository, so it holds for any layout.
     pub fn prefix_of(root: &Path) -> Prefix {
         let root = root.canonicalize().unwrap_or_default();
-        let top = root.ancestors().find(|folder| folder.join(".git").exists());
+        let top = Self::top_of(&root);
         top.map(|top| way_from(top, &root)).unwrap_or_default()
+    }
+
+    /// The top of the work tree that holds this absolute path, found without opening it.
+    pub fn top_of(path: &Path) -> Option<&Path> {
+        path.ancestors().find(|folder| folder.join(".git").exists())
     }
 
     /// The top of the work tree.

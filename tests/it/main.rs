@@ -18,6 +18,7 @@ mod formats;
 mod git_layouts;
 mod history;
 mod ingest;
+mod install;
 mod intake_policy;
 mod layers;
 mod life;
