@@ -17,6 +17,7 @@ mod folder;
 mod formats;
 mod git_layouts;
 mod history;
+mod hosts;
 mod ingest;
 mod install;
 mod intake_policy;
