@@ -14,11 +14,16 @@ use super::proposal::Plan;
 use crate::base::date::Date;
 use crate::check::Options;
 use crate::entry::{EntryId, Field};
+use crate::matcher::Output;
 use crate::registry::Registry;
 use crate::text::{self, secret};
 
 const DESCRIPTION: &str =
     "An agent submitted this entry. It passes the check, but nobody else has reproduced it yet.";
+
+/// A symptom of more lines is a whole output.
+const MAX_SYMPTOM_LINES: usize = 3;
+const MAX_ERRORS_OF_AN_OUTPUT: usize = 3;
 
 /// The fields of an entry that an agent submits. Their doc comments describe them to the agent.
 #[derive(Deserialize, JsonSchema)]
@@ -118,6 +123,12 @@ impl Submission {
         )
     }
 
+    /// What to keep of symptoms that were pasted from somebody's terminal.
+    pub fn symptoms_in(pasted: &[String]) -> Vec<String> {
+        let errors = pasted.iter().flat_map(|symptom| errors_in(symptom));
+        errors.map(|error| secret::anonymise(&error)).collect()
+    }
+
     fn new_entry(&self) -> NewEntry {
         let id = self.id();
         let mut entry = NewEntry {
@@ -126,12 +137,7 @@ impl Submission {
             title: self.title.clone(),
             category: self.category.clone(),
             tags: self.tags.clone(),
-            // Symptoms are pasted from somebody's terminal.
-            symptoms: self
-                .symptoms
-                .iter()
-                .map(|symptom| secret::anonymise(symptom))
-                .collect(),
+            symptoms: Self::symptoms_in(&self.symptoms),
             root_cause: self.root_cause.clone(),
             fix: self.fix.clone(),
             body: self.body.clone().unwrap_or_default(),
@@ -146,4 +152,21 @@ impl Submission {
         }
         entry
     }
+}
+
+/// A symptom as it is or, of a whole output, the errors. Its frames and paths are one machine's,
+/// and would keep the entry from matching on another.
+fn errors_in(symptom: &str) -> Vec<String> {
+    let mut errors = Vec::new();
+    if symptom.trim().lines().count() > MAX_SYMPTOM_LINES {
+        for error in Output::read(symptom).errors() {
+            if !errors.contains(&error.text) && errors.len() < MAX_ERRORS_OF_AN_OUTPUT {
+                errors.push(error.text.clone());
+            }
+        }
+    }
+    if errors.is_empty() {
+        errors.push(symptom.to_owned());
+    }
+    errors
 }
