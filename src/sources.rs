@@ -14,6 +14,7 @@ mod library;
 mod manage;
 
 pub use copy::Copy;
+pub use declaration::{LOCAL, Location, UNREVIEWED};
 pub use file::{Declared, Scope, declared};
 pub use library::{Library, Reach};
 pub use manage::{Addition, add, remove, sync};

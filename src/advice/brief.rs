@@ -101,7 +101,7 @@ impl Brief {
 }
 
 /// Where the last whole sentence of some Markdown ends, outside code.
-fn last_sentence_end(markdown: &str) -> Option<usize> {
+pub fn last_sentence_end(markdown: &str) -> Option<usize> {
     let mut open_ticks = 0;
     let mut end = None;
     let mut at = 0;

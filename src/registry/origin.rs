@@ -6,6 +6,7 @@ use super::policy::Policy;
 use crate::base::date::Date;
 
 /// One of the registries that are read as one.
+#[derive(Clone)]
 pub struct Origin {
     /// What its readers call it.
     pub name: String,

@@ -16,15 +16,27 @@ use crate::entry::EntryPath;
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// Keeps a submitted entry for this user's own lookups.
-#[expect(dead_code, reason = "nothing submits a lesson yet")]
 pub fn keep(path: &EntryPath, markdown: &str) -> Result<()> {
     let root = root()?;
     home::create_private(&root)?;
     files::replace(&root.join(path.as_str()), markdown.as_bytes())
 }
 
+/// Whether the entry at this path is kept.
+pub fn has(path: &EntryPath) -> bool {
+    root().is_ok_and(|root| root.join(path.as_str()).exists())
+}
+
+/// Drops an entry that a maintainer has turned down.
+pub fn forget(path: &EntryPath) -> Result<()> {
+    if has(path) {
+        std::fs::remove_file(root()?.join(path.as_str()))?;
+    }
+    Ok(())
+}
+
 /// The folder of the lessons, if there are any once the expired ones are deleted.
-pub(super) fn current_root() -> Option<PathBuf> {
+pub fn current_root() -> Option<PathBuf> {
     let root = root().ok()?;
     let mut has_lesson = false;
     for found in WalkDir::new(&root).min_depth(3).into_iter().flatten() {

@@ -103,8 +103,25 @@ impl Library {
         })
     }
 
+    /// Each registry by itself, for a reader who also plans changes to one.
+    pub fn parts(&self) -> Result<Vec<(Origin, Snapshot)>> {
+        self.read_parts(|_, shelf| shelf.snapshot())
+    }
+
     /// One registry of what `read` gives for each shelf and its rank.
     fn combine(&self, read: impl Fn(usize, &Shelf) -> Result<Snapshot>) -> Result<Registry> {
+        let mut parts = self.read_parts(read)?;
+        if let [Shelf::Checkout(_)] = self.shelves[..] {
+            let (origin, snapshot) = parts.remove(0);
+            return Ok(Registry::new(snapshot, origin.policy));
+        }
+        Registry::combined(parts).context("there is no registry to read")
+    }
+
+    fn read_parts(
+        &self,
+        read: impl Fn(usize, &Shelf) -> Result<Snapshot>,
+    ) -> Result<Vec<(Origin, Snapshot)>> {
         let mut parts = Vec::new();
         for (rank, shelf) in self.shelves.iter().enumerate() {
             let snapshot = read(rank, shelf)?;
@@ -112,12 +129,9 @@ impl Library {
                 Shelf::Checkout(_) => Policy::of(&snapshot)?,
                 _ => Policy::usable_part_of(&snapshot),
             });
-            if let [Shelf::Checkout(_)] = self.shelves[..] {
-                return Ok(Registry::new(snapshot, policy));
-            }
             parts.push((shelf.origin(policy, self.today), snapshot));
         }
-        Registry::combined(parts).context("there is no registry to read")
+        Ok(parts)
     }
 }
 

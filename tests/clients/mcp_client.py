@@ -13,6 +13,8 @@ async def main(binary, root):
     entry = "stale-index-lock"
     calls = {
         "search_pitfalls": ({"query": "Another git process seems to be running"}, "hits"),
+        "explain_error": ({"output": "error: nobody has met this one"}, "verdict"),
+        "propose_edit": ({"id": entry, "add_tags": ["locks"]}, "preview"),
         "get_pitfall": ({"id": entry}, "record"),
         "get_pitfalls": ({"ids": [entry]}, "entries"),
         "list_categories": ({}, "categories"),

@@ -1,7 +1,9 @@
 //! The MCP server, spoken to in JSON-RPC.
 
+mod giving;
 mod messages;
 mod reports;
+mod sources;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout};
@@ -17,6 +19,7 @@ use crate::support::{PROJECT, Sandbox, TOKEN, assert_says, entry, id, provided, 
 pub struct Client {
     child: Child,
     output: BufReader<ChildStdout>,
+    instructions: String,
 }
 
 impl Client {
@@ -28,12 +31,15 @@ impl Client {
     pub fn spawn(mut command: std::process::Command) -> Self {
         let mut child = command.spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
-        let mut client = Self { child, output };
+        let mut client = Self {
+            child,
+            output,
+            instructions: String::new(),
+        };
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
-        assert_eq!(
-            client.ask("initialize", hello)["serverInfo"]["name"],
-            "pitfall"
-        );
+        let greeting = client.ask("initialize", hello);
+        assert_eq!(greeting["serverInfo"]["name"], "pitfall");
+        client.instructions = text(&greeting["instructions"]).to_owned();
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }
@@ -247,6 +253,8 @@ fn valid_arguments(tool: &str) -> Value {
     match tool {
         "search_pitfalls" => json!({"query": "fatal"}),
         "get_pitfall" | "confirm_pitfall" => json!({"id": "trap-1"}),
+        "explain_error" => json!({"output": "fatal"}),
+        "propose_edit" => json!({"id": "trap-1", "fix": "Fetch it all."}),
         "get_pitfalls" => json!({"ids": ["trap-1"]}),
         "check_pitfall" => json!({"markdown": entry(9, "")}),
         "submit_pitfall" => submission(),
@@ -288,6 +296,7 @@ const WRITING_TOOLS: &[&str] = &[
     "submit_pitfall",
     "confirm_pitfall",
     "refute_pitfall",
+    "propose_edit",
     "report_friction",
 ];
 
@@ -299,6 +308,7 @@ fn writes_only_preview_unless_allowed() {
         for tool in WRITING_TOOLS {
             let result = client.call(tool, valid_arguments(tool)).unwrap();
             assert_eq!(result["preview"], true, "{tool} with {token}");
+            assert_eq!(result["outcome"], "previewed", "{tool}");
         }
         assert_eq!(github.calls(), [""; 0], "with {token}");
     }
@@ -315,8 +325,8 @@ fn assert_each_write_drafts_once(token: &str, repo: &str) {
         }
     }
     let hub = github.hub();
-    assert_eq!(hub.pulls(), 4);
-    for number in 1..=4 {
+    assert_eq!(hub.pulls(), 5);
+    for number in 1..=5 {
         assert!(hub.pull(number).draft, "#{number} is not a draft");
         assert_eq!(hub.pull(number).repo, repo, "#{number}");
     }

@@ -2,22 +2,24 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::context::Context;
+use super::context::{Context, current_folder};
 use super::exit::Exit;
 use super::input::web_address;
 use crate::front::mcp::{self, Settings};
 use crate::github::RegistryName;
+use crate::sources::Reach;
 
-/// Serve the registry to an agent over MCP, on standard input and output
+/// Serve the registry and the sources to an agent over MCP, on standard input and output
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  pitfall mcp
   pitfall --root path/to/registry mcp
   pitfall mcp --url https://OWNER.github.io/NAME --repo OWNER/NAME --allow-writes")]
 pub struct Args {
-    /// Read this published site instead of a checkout
+    /// Read this published site instead of the sources, after any --root
     #[arg(long, value_parser = web_address)]
     url: Option<url::Url>,
     /// How long a site's copy is used before it is fetched again
@@ -33,12 +35,16 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        ensure!(
-            !self.allow_writes || self.url.is_none() || self.repo.is_some(),
-            "with --url, --allow-writes needs --repo OWNER/NAME"
-        );
+        let has_site = self.url.is_some();
+        let root = context.root_unless(has_site || context.root.is_none())?;
+        let reach = match (&context.root, has_site) {
+            (Some(_), _) => context.root().ok().map(Reach::Only),
+            (None, true) => None,
+            (None, false) => Some(Reach::Around(current_folder()?)),
+        };
         mcp::run(Settings {
-            root: context.root_unless(self.url.is_some())?,
+            root,
+            reach,
             url: self.url,
             cache_time: Duration::from_secs(self.cache_seconds.into()),
             repo: self.repo,

@@ -1,5 +1,7 @@
 //! What an MCP tool is: a type for its arguments, from which its schema comes, and a function.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, anyhow};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
@@ -12,6 +14,8 @@ use serde_json::Value;
 use super::catalog::Catalog;
 use super::settings::Settings;
 use super::writer::Writer;
+use crate::base::json;
+use crate::entry::EntryId;
 use crate::registry::policy::schema::Schema;
 
 /// Ends the description of every tool that proposes a change.
@@ -23,6 +27,9 @@ pub(super) trait Tool: DeserializeOwned + JsonSchema {
     /// What the tool does and when to use it, as agents read it.
     const DESCRIPTION: &str;
     const ACCESS: Access;
+
+    /// Adds to the served schema what the tool holds its arguments to by itself.
+    fn describe_further(_schema: &mut JsonObject) {}
 
     /// Carries the call out. The result must serialise as an object.
     fn call(self, context: &mut Context) -> Result<impl Serialize>;
@@ -39,6 +46,8 @@ pub(super) struct Context<'a> {
     pub settings: &'a Settings,
     pub catalog: &'a Catalog,
     pub writer: &'a mut Writer,
+    /// The entries that this server has counted as helpful, so that a retry does not count again.
+    pub confirmed: &'a mut HashSet<EntryId>,
 }
 
 /// A tool as clients see it, joined to the function that answers it.
@@ -50,8 +59,9 @@ pub(super) struct Route {
 
 impl Route {
     pub(super) fn of<T: Tool>() -> Self {
-        let input_schema = input_schema::<T>();
+        let mut input_schema = input_schema::<T>();
         let schema = Schema::embedded(&Value::Object(input_schema.clone()).to_string());
+        T::describe_further(&mut input_schema);
         let definition = match T::ACCESS {
             Access::Reads => model::Tool::new(T::NAME, T::DESCRIPTION, input_schema)
                 .annotate(ToolAnnotations::new().read_only(true)),
@@ -76,6 +86,9 @@ impl Route {
     pub(super) fn validate(&self, mut arguments: JsonObject) -> Result<Value> {
         // Many clients send null for an argument that they leave out.
         arguments.retain(|_, value| !value.is_null());
+        for (name, value) in &mut arguments {
+            unquote(value, &self.schema.document["properties"][name]);
+        }
         let arguments = Value::Object(arguments);
         self.schema
             .require(&arguments)
@@ -86,6 +99,17 @@ impl Route {
     /// Runs the tool on arguments that `validate` gave.
     pub(super) fn call(&self, arguments: Value, context: &mut Context) -> Result<Value> {
         (self.call)(arguments, context)
+    }
+}
+
+/// Some clients send every argument as a text, such as `"3"` for a number.
+fn unquote(value: &mut Value, schema: &Value) {
+    if schema["type"] != "string"
+        && let Some(text) = value.as_str()
+        && let Ok(meant) = json::parse::<Value>(text)
+        && !meant.is_null()
+    {
+        *value = meant;
     }
 }
 

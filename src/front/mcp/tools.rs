@@ -2,10 +2,14 @@
 
 mod check;
 mod describe;
+mod edit;
+mod explain;
 mod get;
 mod lifecycle;
 mod report;
+mod report_schema;
 mod search;
+mod step;
 mod submit;
 
 use std::sync::LazyLock;
@@ -18,6 +22,7 @@ use crate::text::quote;
 
 static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
     vec![
+        Route::of::<explain::ExplainError>(),
         Route::of::<search::SearchPitfalls>(),
         Route::of::<get::GetPitfall>(),
         Route::of::<get::GetPitfalls>(),
@@ -27,6 +32,7 @@ static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
         Route::of::<submit::SubmitPitfall>(),
         Route::of::<lifecycle::ConfirmPitfall>(),
         Route::of::<lifecycle::RefutePitfall>(),
+        Route::of::<edit::ProposeEdit>(),
         Route::of::<report::ReportFriction>(),
     ]
 });

@@ -1,5 +1,7 @@
 //! Publishing what the tools propose. It is only previewed unless writing was allowed.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -8,12 +10,14 @@ use serde::Serialize;
 use super::bounded::Bounded;
 use super::catalog::Catalog;
 use super::settings::Settings;
+use crate::base::refusal::refuse;
 use crate::git;
 use crate::github::{Client, Login};
 use crate::publish::{
     ConfigSource, Delivery, Destination, Loader, Outcome, Publisher, PublisherOptions, Remote,
 };
 use crate::receipt::journal::Journal;
+use crate::registry::Registry;
 
 /// An agent in a loop may open `intake.max_new_drafts` pull requests in this time.
 const QUOTA_PERIOD: Duration = Duration::from_secs(3600);
@@ -25,6 +29,8 @@ pub(super) struct Writer {
     journal: Journal,
     /// Made at the first real write, with the start of its quota's period.
     publisher: Option<(Publisher, Instant)>,
+    /// The folder that the publisher was made for. Adding a source can change it.
+    folder: Option<PathBuf>,
 }
 
 /// The result of a tool that proposes a change.
@@ -32,11 +38,31 @@ pub(super) struct Writer {
 pub(super) struct Proposal {
     #[serde(flatten)]
     delivery: Bounded,
-    preview: bool,
+    pub preview: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<&'static str>,
     #[serde(skip)]
     pub outcome: Outcome,
+}
+
+impl Proposal {
+    pub(super) fn new(delivery: Delivery, preview: bool, settings: &Settings) -> Result<Self> {
+        let outcome = delivery.outcome;
+        let mut record = serde_json::to_value(delivery)?;
+        let mut note = None;
+        if !settings.allow_writes {
+            note = Some("Nothing was written: this server was started without --allow-writes.");
+            if outcome == Outcome::Drafted {
+                record["outcome"] = "previewed".into();
+            }
+        }
+        Ok(Self {
+            delivery: Bounded::new(record, MAX_RESULT_BYTES)?,
+            preview,
+            note,
+            outcome,
+        })
+    }
 }
 
 impl Writer {
@@ -58,6 +84,7 @@ impl Writer {
             client,
             journal,
             publisher: None,
+            folder: None,
         })
     }
 
@@ -66,11 +93,13 @@ impl Writer {
         Ok(self.client.as_ref().map(Client::login).transpose()?)
     }
 
-    /// Runs `submit` with the publisher that this call should have.
+    /// Runs `submit` with the publisher that this call should have. A preview plans against
+    /// `tried_against`, and a real write against its destination.
     pub(super) fn propose(
         &mut self,
         settings: &Settings,
         catalog: &Catalog,
+        tried_against: &Arc<Registry>,
         is_dry_run: bool,
         submit: impl FnOnce(&mut Publisher) -> Result<Delivery>,
     ) -> Result<Proposal> {
@@ -78,7 +107,7 @@ impl Writer {
         // No receipt is written here, so the journal is only kept from growing.
         self.journal.take();
         let delivery = if preview {
-            let nowhere = Destination::Nowhere(catalog.registry().clone());
+            let nowhere = Destination::Nowhere(tried_against.clone());
             submit(&mut Publisher::new(nowhere, self.options(catalog, true))?)?
         } else {
             submit(self.publisher(settings, catalog)?)?
@@ -86,16 +115,14 @@ impl Writer {
         if delivery.outcome == Outcome::Invalid || delivery.is_pending() {
             bail!("{}", delivery.reason);
         }
-        let note = "Nothing was written: this server was started without --allow-writes.";
-        Ok(Proposal {
-            outcome: delivery.outcome,
-            delivery: Bounded::new(delivery, MAX_RESULT_BYTES)?,
-            preview,
-            note: (!settings.allow_writes).then_some(note),
-        })
+        Proposal::new(delivery, preview, settings)
     }
 
     fn publisher(&mut self, settings: &Settings, catalog: &Catalog) -> Result<&mut Publisher> {
+        if self.client.is_none() && self.folder != catalog.survey.folder {
+            self.folder.clone_from(&catalog.survey.folder);
+            self.publisher = None;
+        }
         let current = match self.publisher.take() {
             Some((publisher, since)) if since.elapsed() < QUOTA_PERIOD => (publisher, since),
             _ => {
@@ -114,11 +141,19 @@ impl Writer {
 
     fn destination(&self, settings: &Settings, catalog: &Catalog) -> Result<Destination> {
         let Some(client) = &self.client else {
-            return Destination::open(&settings.root, None, false);
+            let Some(folder) = &self.folder else {
+                refuse!(
+                    "nothing was written, since this server has no registry's folder to write to; \
+                     ask the user to start it with --repo OWNER/NAME"
+                );
+            };
+            return Destination::open(folder, None, false);
         };
-        // A site's copy holds every entry's text, which saves downloading each from GitHub.
+        // A copy holds every entry's text, which saves downloading each from GitHub.
         let mut loader = Loader::new(client.clone(), settings.root.clone());
-        loader.copies = catalog.registry().snapshot().clone();
+        for (_, member) in catalog.entries.members.iter().rev() {
+            loader.copies = loader.copies.with(member.snapshot().files().to_vec(), &[]);
+        }
         let mut remote = Remote::open(loader, None, ConfigSource::Operator)?;
         remote.fork_unless_writable()?;
         Ok(remote.into())

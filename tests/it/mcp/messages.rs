@@ -42,7 +42,7 @@ fn an_unknown_tool_is_a_protocol_error() {
     assert_refused(
         &call("nothing", "1"),
         -32602,
-        "the tools are search_pitfalls",
+        "the tools are explain_error, search_pitfalls",
     );
 }
 

@@ -212,6 +212,12 @@ fn play_previews(release: &Release, script: &[Exchange]) -> Vec<Value> {
         if let Some(Value::String(location)) = answer.pointer_mut("/structuredContent/location") {
             *location = "ROOT".into();
         }
+        // Release b5d0f0e wrongly said `drafted` where it could write nothing. That is corrected.
+        if let Some(outcome) = answer.pointer_mut("/structuredContent/outcome")
+            && *outcome == "previewed"
+        {
+            *outcome = "drafted".into();
+        }
         answers.push(answer);
     }
     answers
@@ -231,7 +237,22 @@ fn every_tool_still_takes_its_arguments() {
     for release in Release::all() {
         let current = Client::start(&release.sandbox(), &[]).tools();
         let mut breaks = Vec::new();
-        for (name, schema) in release.load::<Value>(TOOLS).as_object().unwrap() {
+        let mut recorded = release.load::<Value>(TOOLS);
+        // Release b5d0f0e refused a report without these, though its schema did not say so.
+        recorded["report_friction"]["properties"]["report"]["required"] = json!([
+            "schema_version",
+            "event_type",
+            "target",
+            "task",
+            "outcome",
+            "dimensions",
+            "friction",
+            "metrics",
+            "agent",
+            "privacy",
+            "attribution"
+        ]);
+        for (name, schema) in recorded.as_object().unwrap() {
             breaks.extend(narrowings(name, schema, &current[name]));
         }
         assert_none(format!("tool calls of {release} would be refused"), &breaks);

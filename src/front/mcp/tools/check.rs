@@ -42,14 +42,16 @@ impl Tool for CheckPitfall {
     const ACCESS: Access = Access::Reads;
 
     fn call(self, context: &mut Context) -> Result<impl Serialize> {
-        let registry = context.catalog.registry();
         if self.markdown.len() > limits::ENTRY.bytes {
             refuse!("the text is larger than {}", limits::ENTRY);
         }
+        let unplaced = Entry::parse(unnamed_path(), &self.markdown);
+        let entries = &context.catalog.entries;
+        let registry = entries.home_of(entries.reviewed.by_id(unplaced.id()));
         let path = match self.path.as_deref().map(EntryPath::parse) {
             Some(Some(path)) => path,
             Some(None) => refuse!("`path` must have the form pitfalls/<category>/<slug>.md"),
-            None => likely_path(&self.markdown, registry),
+            None => likely_path(&unplaced, registry),
         };
         let options = Options {
             today: context.catalog.today,
@@ -71,9 +73,8 @@ impl Tool for CheckPitfall {
 }
 
 /// The file that the text is an edit of, or else the one that it would be as a new entry.
-fn likely_path(markdown: &str, registry: &Registry) -> EntryPath {
-    let unnamed = EntryPath::new("new", "new").expect("both names are slugs");
-    let entry = Entry::parse(unnamed.clone(), markdown);
+fn likely_path(entry: &Entry, registry: &Registry) -> EntryPath {
+    let unnamed = unnamed_path();
     if let Some(old) = registry.by_id(entry.id())
         && old.title() == entry.title()
     {
@@ -87,6 +88,10 @@ fn likely_path(markdown: &str, registry: &Registry) -> EntryPath {
     // A missing title must not make the category look misplaced as well.
     let untitled = EntryPath::new(&new.category_slug(), unnamed.slug());
     new.path().ok().or(untitled).unwrap_or(unnamed)
+}
+
+fn unnamed_path() -> EntryPath {
+    EntryPath::new("new", "new").expect("both names are slugs")
 }
 
 fn as_records<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::entry::path::is_slug;
+use crate::front::mcp::survey::Source;
 use crate::front::mcp::tool::{Access, Context, Tool};
 
 const MAX_CATEGORIES: usize = 500;
@@ -30,22 +31,27 @@ struct Category {
 }
 
 #[derive(Serialize)]
-struct Source {
-    kind: SourceKind,
-    location: String,
+struct Description<'a> {
+    /// This, `location` and `fetched_at` are the first source's.
+    kind: &'static str,
+    location: &'a str,
     entries: usize,
     fetched_at: Option<Timestamp>,
     is_old_copy: bool,
     writes_allowed: bool,
     repository: Option<String>,
+    /// Where local branches go, if there is no repository.
+    folder: Option<String>,
     version: &'static str,
+    sources: Vec<Listed<'a>>,
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum SourceKind {
-    Site,
-    Checkout,
+struct Listed<'a> {
+    #[serde(flatten)]
+    source: &'a Source,
+    /// `None` if it has not been fetched.
+    entries: Option<usize>,
 }
 
 impl Tool for ListCategories {
@@ -54,7 +60,7 @@ impl Tool for ListCategories {
     const ACCESS: Access = Access::Reads;
 
     fn call(self, context: &mut Context) -> Result<impl Serialize> {
-        let all = context.catalog.registry().categories();
+        let all = context.catalog.entries.reviewed.categories();
         let mut categories = Vec::new();
         for category in &all {
             // A folder's name is somebody's text too.
@@ -83,23 +89,25 @@ impl Tool for DescribeSource {
         let Context {
             settings, catalog, ..
         } = context;
-        let (kind, location) = match &settings.url {
-            // The rest of the address may hold a credential.
-            Some(url) => (
-                SourceKind::Site,
-                url.origin().ascii_serialization() + url.path(),
-            ),
-            None => (SourceKind::Checkout, settings.root.display().to_string()),
-        };
-        Ok(Source {
-            kind,
-            location,
-            entries: catalog.registry().len(),
-            fetched_at: catalog.fetched,
-            is_old_copy: catalog.warning.is_some(),
+        let sources = &catalog.survey.sources;
+        let first = sources.first();
+        let listed = sources.iter().map(|source| Listed {
+            source,
+            entries: catalog.entries.member(&source.name).map(|own| own.len()),
+        });
+        let folder = catalog.survey.folder.as_ref();
+        let folder = folder.filter(|_| settings.repo.is_none());
+        Ok(Description {
+            kind: first.map_or("none", |source| source.kind),
+            location: first.map_or("", |source| &source.location),
+            entries: catalog.entries.reviewed.len(),
+            fetched_at: first.and_then(|source| source.fetched),
+            is_old_copy: sources.iter().any(|source| source.is_old_copy),
             writes_allowed: settings.allow_writes,
             repository: settings.repo.as_ref().map(ToString::to_string),
+            folder: folder.map(|folder| folder.display().to_string()),
             version: env!("CARGO_PKG_VERSION"),
+            sources: listed.collect(),
         })
     }
 }

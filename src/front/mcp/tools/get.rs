@@ -35,6 +35,8 @@ pub(super) struct GetPitfalls {
 struct WholeEntry<'a> {
     id: &'a EntryId,
     path: &'a EntryPath,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a str>,
     /// The entry that was asked for, if this one has replaced it.
     supersedes: Option<Replaced<'a>>,
     fix_unsafe: bool,
@@ -102,12 +104,13 @@ fn live_entry(catalog: &Catalog, name: &str, budget: usize) -> Result<Bounded> {
     let entry = EntryView::require(asked.live(), catalog.today)?;
     let mut record = entry.record();
     // Fields that the schema does not know were written for nobody, and could be any number.
-    record.retain(|key, _| registry.policy.schema.has(key));
+    record.retain(|key, _| asked.live().policy().schema.has(key));
     // The entry that was asked for may be withheld, and then any id but a UUID could be the harm.
     let asked_id = asked.id().uuid().map(|_| asked.id());
     let whole = WholeEntry {
         id: entry.id(),
         path: entry.path(),
+        source: entry.source(),
         supersedes: (*entry != asked).then_some(Replaced { id: asked_id }),
         fix_unsafe: entry.is_unsafe(),
         notices: entry.notices(),

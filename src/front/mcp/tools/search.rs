@@ -67,6 +67,7 @@ impl Tool for SearchPitfalls {
             model: unless_empty(self.model_version),
         };
         let hits = catalog
+            .entries
             .ranker
             .search(&self.query, &filter, self.top_k as usize)?;
         let answer = Answer::new(catalog.registry(), hits, catalog.today);
