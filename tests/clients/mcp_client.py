@@ -3,13 +3,14 @@
 import asyncio
 import json
 import sys
+import tempfile
 from pathlib import Path
 
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 
-async def main(binary, root):
+async def main(binary, root, home):
     entry = "stale-index-lock"
     calls = {
         "search_pitfalls": ({"query": "Another git process seems to be running"}, "hits"),
@@ -28,7 +29,7 @@ async def main(binary, root):
         "refute_pitfall": ({"id": entry, "model_version": "git 3"}, "preview"),
         "report_friction": ({"report": json.loads(Path(root, "examples/breadcrumb.json").read_text())}, "preview"),
     }
-    server = StdioServerParameters(command=binary, args=["--root", root, "mcp"])
+    server = StdioServerParameters(command=binary, args=["--root", root, "mcp"], env={"HOME": home})
     async with stdio_client(server) as (read, write), ClientSession(read, write) as session:
         await session.initialize()
         assert {tool.name for tool in (await session.list_tools()).tools} == set(calls)
@@ -38,4 +39,6 @@ async def main(binary, root):
         assert (await session.call_tool("get_pitfall", {"id": "nothing"})).is_error
 
 
-asyncio.run(main(*sys.argv[1:]))
+# The server keeps a history in its home folder.
+with tempfile.TemporaryDirectory() as scratch:
+    asyncio.run(main(sys.argv[1], sys.argv[2], scratch))
