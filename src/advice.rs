@@ -9,7 +9,7 @@ pub mod history;
 mod marks;
 mod stats;
 
-pub use brief::{Brief, Diagnosis, last_sentence_end};
+pub use brief::{Adviser, Brief, Diagnosis, last_sentence_end};
 pub use failure::{keep_unknown, last_unknown};
 pub use marks::{Attempt, is_first_mention};
 pub use stats::Stats;

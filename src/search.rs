@@ -22,7 +22,7 @@ mod vectors;
 
 pub use filter::Filter;
 pub use hit::Hit;
-pub use lookup::{Place, Store, look_up, look_up_matches, prepare};
+pub use lookup::{MatchFinder, Place, Store, look_up, prepare};
 pub use method::{DEFAULT_MODEL, Method};
 pub use query::{SCORING, Scoring};
 pub use ranker::Ranker;

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use crate::base::date::Date;
 use crate::entry::EntryId;
-use crate::search::{self, Store};
+use crate::search::MatchFinder;
+use crate::sources::{Library, Reach};
 use crate::text;
 use crate::view::{Answer, Conclusion, Confidence, HitView, Notice};
 
@@ -34,11 +35,23 @@ pub struct Brief {
     fix: String,
 }
 
-impl Diagnosis {
-    /// Looks an output up.
-    pub fn of(output: &str, store: &dyn Store, today: Date) -> Result<Self> {
-        let found = search::look_up_matches(store, output, today, MAX_ENTRIES)?;
-        Ok(Self::from(&Answer::new(&found.registry, found.hits, today)))
+/// The entries that can be read from one place, ready for an output.
+pub struct Adviser {
+    finder: MatchFinder<Library>,
+    today: Date,
+}
+
+impl Adviser {
+    pub fn open(reach: &Reach, today: Date) -> Result<Self> {
+        let library = Library::open(reach, today)?.with_lessons();
+        let finder = MatchFinder::new(library, today)?;
+        Ok(Self { finder, today })
+    }
+
+    pub fn diagnose(&self, output: &str) -> Result<Diagnosis> {
+        let found = self.finder.find(output, MAX_ENTRIES)?;
+        let answer = Answer::new(&found.registry, found.hits, self.today);
+        Ok(Diagnosis::from(&answer))
     }
 }
 

@@ -35,8 +35,11 @@ use crate::finding::rule::Rule;
 use crate::registry::policy::Policy;
 use crate::registry::{EntryRef, Registry};
 
-/// The rules that look at one entry. A rule sees the findings of those before it.
-const ENTRY_RULES: &[fn(&mut Subject)] = &[
+/// A rule that looks at one entry. It sees the findings of those before it.
+type EntryRule = fn(&mut Subject);
+
+/// The rules about whether an entry is well made. None of them withholds it from readers.
+const FORM_RULES: &[EntryRule] = &[
     location::file_name,
     location::reserved_name,
     location::category_folder,
@@ -57,6 +60,10 @@ const ENTRY_RULES: &[fn(&mut Subject)] = &[
     lifecycle::repeated_verifications,
     lifecycle::status,
     lifecycle::contradicting_models,
+];
+
+/// The rules about whether an entry could harm its reader. Every reader's view runs them.
+const SAFETY_RULES: &[EntryRule] = &[
     hidden_characters::literal,
     hidden_characters::escaped,
     hidden_characters::in_names,
@@ -125,7 +132,7 @@ pub fn entry(entry: &Entry, policy: &Policy, options: Options) -> Vec<Finding> {
 
 /// The first error that makes an entry unfit for any reader. No configuration can waive it.
 pub fn reason_to_withhold(entry: &Entry, policy: &Policy, today: Date) -> Option<Finding> {
-    let mut findings = run_entry_rules(entry, policy, today).into_iter();
+    let mut findings = run_rules(SAFETY_RULES, entry, policy, today).into_iter();
     findings.find(|finding| finding.is_error() && finding.rule.withholds_entry())
 }
 
@@ -157,6 +164,15 @@ pub(super) fn run_history_rules(
 
 /// The findings of the rules about one entry, at their default levels.
 pub(super) fn run_entry_rules(entry: &Entry, policy: &Policy, today: Date) -> Vec<Finding> {
+    run_rules(FORM_RULES.iter().chain(SAFETY_RULES), entry, policy, today)
+}
+
+fn run_rules<'a>(
+    rules: impl IntoIterator<Item = &'a EntryRule>,
+    entry: &Entry,
+    policy: &Policy,
+    today: Date,
+) -> Vec<Finding> {
     // The text of a file in an unknown encoding is a guess, and not worth checking or fixing.
     let is_garbled = |problem: &Finding| problem.rule == Rule::Encoding && problem.fix.is_none();
     if entry.problems.iter().any(is_garbled) {
@@ -181,7 +197,7 @@ pub(super) fn run_entry_rules(entry: &Entry, policy: &Policy, today: Date) -> Ve
         values: &values,
         findings,
     };
-    for rule in ENTRY_RULES {
+    for rule in rules {
         rule(&mut subject);
     }
     subject.findings

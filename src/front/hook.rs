@@ -15,10 +15,10 @@ use anyhow::Result;
 use serde_json::Value;
 
 use self::command::Suspicion;
-use crate::advice::{self, Attempt, Diagnosis};
+use crate::advice::{self, Adviser, Attempt, Diagnosis};
 use crate::base::date;
 use crate::matcher::Output;
-use crate::sources::{Library, Reach};
+use crate::sources::Reach;
 
 /// The reply to a host's event, if there is anything to say. `root` is the one registry to read,
 /// in place of those that apply in the command's folder.
@@ -33,16 +33,20 @@ pub fn reply(payload: &str, root: Option<&Path>) -> Result<Option<Value>> {
         attempt.has_succeeded(today);
         return Ok(None);
     }
+    let reach = root.map_or(Reach::Around(folder), |root| Reach::Only(root.to_owned()));
+    // The agent is waiting, and these two take about as long as each other.
+    let opening = std::thread::spawn(move || Adviser::open(&reach, today));
     let suspicion = Suspicion::of(&event);
     let mut failures = Output::read(&event.output).lines;
     failures.retain(|line| suspicion.is_own_failure(line));
     if failures.is_empty() {
         return Ok(None);
     }
+    let Ok(adviser) = opening.join() else {
+        return Ok(None);
+    };
 
-    let reach = root.map_or(Reach::Around(folder), |root| Reach::Only(root.to_owned()));
-    let library = Library::open(&reach, today)?.with_lessons();
-    let briefs = match Diagnosis::of(&event.output, &library, today)? {
+    let briefs = match adviser?.diagnose(&event.output)? {
         Diagnosis::Known(briefs) => briefs,
         Diagnosis::Withheld => return Ok(None),
         Diagnosis::Unknown => {

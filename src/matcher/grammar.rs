@@ -3,7 +3,8 @@
 //! They describe conventions that many tools share, and plain English. The site hands them to the
 //! browser, so each pattern must mean the same to JavaScript: ASCII classes, and no flags inside.
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
 use serde::Serialize;
 
 /// Everything that the matcher knows about how errors are written.
@@ -187,16 +188,24 @@ const fn any_case(source: &'static str) -> Pattern {
 impl Pattern {
     /// The pattern over bytes, where classes are ASCII as they are in JavaScript.
     pub(super) fn compile(self) -> Regex {
-        let mut builder = RegexBuilder::new(self.source);
-        builder.unicode(false).case_insensitive(self.ignores_case);
-        builder.build().expect("the grammar's patterns are valid")
+        let dialect = syntax::Config::new()
+            .unicode(false)
+            .utf8(false)
+            .case_insensitive(self.ignores_case);
+        // Lines are short, so a search for literals would cost more to build than it could save.
+        let engines = Regex::config().auto_prefilter(false).onepass(false);
+        let built = Regex::builder()
+            .syntax(dialect)
+            .configure(engines)
+            .build(self.source);
+        built.expect("the grammar's patterns are valid")
     }
 }
 
 /// The compiled form of one of the grammar's patterns, made at its first use.
 macro_rules! pattern {
     ($name:ident) => {{
-        static COMPILED: std::sync::LazyLock<regex::bytes::Regex> =
+        static COMPILED: std::sync::LazyLock<regex_automata::meta::Regex> =
             std::sync::LazyLock::new(|| $crate::matcher::grammar::GRAMMAR.$name.compile());
         &*COMPILED
     }};

@@ -96,11 +96,14 @@ fn short_pieces(mut line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn clean(line: &str) -> String {
-    let plain = pattern!(escape).replace_all(line.as_bytes(), &b""[..]);
+    let plain: String = pattern!(escape)
+        .split(line)
+        .map(|part| &line[part.range()])
+        .collect();
     let start = pattern!(prefix)
         .find(&plain)
         .map_or(0, |prefix| prefix.end());
-    String::from_utf8_lossy(&plain[start..]).into_owned()
+    String::from_utf8_lossy(&plain.as_bytes()[start..]).into_owned()
 }
 
 fn classify(line: &str) -> Class {

@@ -36,6 +36,16 @@ impl Policy {
         }
     }
 
+    /// The policy of files that [`Policy::of`] has accepted before, which is quicker to have.
+    pub fn of_accepted(snapshot: &Snapshot) -> Result<Self> {
+        let json = text_at(snapshot, SCHEMA_PATH)?;
+        Ok(Self {
+            schema: Schema::accepted(json.as_deref().unwrap_or(schema::ENTRY))?,
+            // A later release may refuse what an earlier one took.
+            config: Self::config_of(snapshot).unwrap_or_default(),
+        })
+    }
+
     /// The policy that the files under `root` state. No entry is read.
     pub fn from_folder(root: &Path) -> Result<Self> {
         Self::of(&Snapshot::of_policy_in(root)?)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::cache::Slot;
+use super::cache::{Extent, Slot};
 use super::hit::Hit;
 use super::index::Index;
 use super::query::Query;
@@ -61,11 +61,44 @@ pub fn look_up(store: &dyn Store, text: &str, today: Date, limit: usize) -> Resu
     Ok(Found { registry, hits })
 }
 
-/// As [`look_up`], for only the entries that are the very error.
-pub fn look_up_matches(store: &dyn Store, text: &str, today: Date, limit: usize) -> Result<Found> {
-    let mut found = look_up(store, text, today, limit)?;
-    found.hits.retain(|hit| hit.is_strong);
-    Ok(found)
+/// A search for only the entries that are the very error. It starts before the text is known, so
+/// that the caller can read that meanwhile.
+pub struct MatchFinder<S> {
+    store: S,
+    today: Date,
+    /// The symptoms from the cache, if that is current.
+    index: Option<Index>,
+}
+
+impl<S: Store> MatchFinder<S> {
+    pub fn new(store: S, today: Date) -> Result<Self> {
+        let stamp = store.stamp()?;
+        let cached = Slot::new(store.identity(), today).load(Extent::Symptoms);
+        let current = cached.filter(|(digest, _)| *digest == stamp.digest);
+        Ok(Self {
+            store,
+            today,
+            index: current.map(|(_, index)| index),
+        })
+    }
+
+    /// The strong hits of [`look_up`], in its order.
+    pub fn find(&self, text: &str, limit: usize) -> Result<Found> {
+        if let Some(index) = &self.index {
+            let query = Query::read(text)?;
+            let mut hits = Scores::new(index, &query).hits(|_| true, limit);
+            hits.retain(|hit| hit.is_strong);
+            // It takes the words to put several in order.
+            if hits.len() < 2
+                && let Some(found) = with_entries(&self.store, index, hits)
+            {
+                return Ok(found);
+            }
+        }
+        let mut found = look_up(&self.store, text, self.today, limit)?;
+        found.hits.retain(|hit| hit.is_strong);
+        Ok(found)
+    }
 }
 
 /// Indexes the entries now, so that the next search need not.
@@ -97,8 +130,13 @@ fn search_cached(
     query: &Query,
     limit: usize,
 ) -> Option<(u64, Found)> {
-    let (stamp, index) = slot.load()?;
-    let mut hits = Scores::new(&index, query).hits(|_| true, limit);
+    let (stamp, index) = slot.load(Extent::Whole)?;
+    let hits = Scores::new(&index, query).hits(|_| true, limit);
+    Some((stamp, with_entries(store, &index, hits)?))
+}
+
+/// The hits in a cached index, with a registry of only their entries.
+fn with_entries(store: &dyn Store, index: &Index, mut hits: Vec<Hit>) -> Option<Found> {
     let chains = hits
         .iter()
         .flat_map(|hit| index.chain(hit.via.unwrap_or(hit.entry)));
@@ -116,5 +154,5 @@ fn search_cached(
             *via = renumbered(*via)?;
         }
     }
-    Some((stamp, Found { registry, hits }))
+    Some(Found { registry, hits })
 }

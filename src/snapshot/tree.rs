@@ -10,6 +10,9 @@ use super::file::{File, TreeItem};
 use crate::base::files::Content;
 use crate::base::limits::Limit;
 
+/// Fewer files are parsed sooner than threads are started.
+const MIN_FILES_FOR_THREADS: usize = 32;
+
 /// One version of a repository's files, with their modes.
 ///
 /// Only entries and policy files are ever read. Snapshots share the files that they have in
@@ -33,6 +36,9 @@ impl Snapshot {
     /// Ordinary files with these paths and texts, as a published site gives them.
     pub fn from_texts(texts: Vec<(&str, &str)>) -> Self {
         let parse = |(path, text)| Arc::new(File::from_text(path, text));
+        if texts.len() < MIN_FILES_FOR_THREADS {
+            return Self::from_files(texts.into_iter().map(parse).collect());
+        }
         Self::from_files(texts.into_par_iter().map(parse).collect())
     }
 

@@ -127,7 +127,7 @@ impl Library {
             let snapshot = read(rank, shelf)?;
             let policy = Arc::new(match shelf {
                 Shelf::Checkout(_) => Policy::of(&snapshot)?,
-                _ => Policy::usable_part_of(&snapshot),
+                _ => Policy::of_accepted(&snapshot)?,
             });
             parts.push((shelf.origin(policy, self.today), snapshot));
         }

@@ -10,10 +10,9 @@ use anyhow::Result;
 use super::check::step_summary;
 use super::context::{Context, current_folder};
 use super::exit::Exit;
-use crate::advice::{self, Attempt, Diagnosis};
+use crate::advice::{self, Adviser, Attempt, Diagnosis};
 use crate::base::date;
 use crate::front::run::{self, Finished, report};
-use crate::sources::Library;
 use crate::text;
 
 /// The exit codes with which a shell says that a command is missing, or cannot be run.
@@ -87,11 +86,10 @@ impl Args {
         if output.trim().is_empty() {
             return Ok(());
         }
-        let library = context
+        let adviser = context
             .reach()
-            .and_then(|reach| Library::open(&reach, today));
-        let diagnosis =
-            library.and_then(|library| Diagnosis::of(&output, &library.with_lessons(), today));
+            .and_then(|reach| Adviser::open(&reach, today));
+        let diagnosis = adviser.and_then(|adviser| adviser.diagnose(&output));
         if let Ok(Diagnosis::Known(briefs)) = &diagnosis
             && let Some(brief) = briefs.first()
         {

@@ -6,7 +6,7 @@ mod typing;
 mod violation;
 mod wording;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use anyhow::{Result, anyhow};
 pub use base::ENTRY;
@@ -29,7 +29,8 @@ const MAX_VALUES_EXPLAINED: usize = 5000;
 pub struct Schema {
     /// The schema as it was written.
     pub document: Value,
-    validator: jsonschema::Validator,
+    /// Compiled at its first use, which most lookups never come to.
+    validator: OnceLock<jsonschema::Validator>,
 }
 
 /// A schema that ships in the binary, compiled on first use.
@@ -39,14 +40,24 @@ impl Schema {
     /// Compiles the text of a schema.
     pub fn compile(json: &str) -> Result<Self> {
         let document: Value = json::parse(json)?;
-        let validator = jsonschema::options()
-            .should_validate_formats(true)
-            .offline()
-            .build(&document)
-            .map_err(|error| explain_invalid_schema(&error))?;
         Ok(Self {
+            validator: validator_for(&document)?.into(),
             document,
-            validator,
+        })
+    }
+
+    /// A schema that has been compiled before. If it no longer can be, it rejects nothing.
+    pub fn accepted(json: &str) -> Result<Self> {
+        Ok(Self {
+            document: json::parse(json)?,
+            validator: OnceLock::new(),
+        })
+    }
+
+    fn validator(&self) -> &jsonschema::Validator {
+        self.validator.get_or_init(|| {
+            let validator = validator_for(&self.document).or_else(|_| validator_for(&true.into()));
+            validator.expect("`true` is a schema")
         })
     }
 
@@ -58,10 +69,10 @@ impl Schema {
     /// Each way in which the value breaks the schema.
     pub fn violations(&self, value: &Value) -> Vec<Violation> {
         // This is much faster than collecting errors, and most values are valid.
-        if self.validator.is_valid(value) {
+        if self.validator().is_valid(value) {
             return Vec::new();
         }
-        let errors = self.validator.iter_errors(value);
+        let errors = self.validator().iter_errors(value);
         let violations = errors.flat_map(|error| wording::describe(self.root(), &error));
         violation::one_for_each_mistake(violations.collect())
     }
@@ -69,7 +80,7 @@ impl Schema {
     /// Fails with the first few violations as one sentence, for a document that is accepted or
     /// refused whole.
     pub fn require(&self, value: &Value) -> Result<(), String> {
-        let violations = match self.validator.validate(value) {
+        let violations = match self.validator().validate(value) {
             Ok(()) => return Ok(()),
             Err(first) if json::is_larger_than(value, MAX_VALUES_EXPLAINED) => {
                 wording::describe(self.root(), &first)
@@ -122,6 +133,14 @@ impl Schema {
     fn root(&self) -> Subschema<'_> {
         Subschema::root(&self.document)
     }
+}
+
+fn validator_for(document: &Value) -> Result<jsonschema::Validator> {
+    jsonschema::options()
+        .should_validate_formats(true)
+        .offline()
+        .build(document)
+        .map_err(|error| explain_invalid_schema(&error))
 }
 
 fn explain_invalid_schema(error: &ValidationError) -> anyhow::Error {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
 
 use super::later_shapes::LATER_SHAPES;
 use super::shapes::SHAPES;
@@ -28,7 +29,17 @@ static CLUES: LazyLock<Regex> = LazyLock::new(|| {
     patterns.insert(format!("(?:{}){ASSIGNMENT}", NAMES.join("|")));
     patterns.insert(LOGIN_IN_LINK.to_owned());
     let any = Vec::from_iter(patterns).join("|");
-    Regex::new(&format!("(?i-u){any}")).expect("escaped clues, and patterns in the source")
+    // In any case, the clues are far too many for a search for literals to help.
+    let engines = Regex::config().auto_prefilter(false).onepass(false);
+    let dialect = syntax::Config::new()
+        .unicode(false)
+        .utf8(false)
+        .case_insensitive(true);
+    let built = Regex::builder()
+        .syntax(dialect)
+        .configure(engines)
+        .build(&any);
+    built.expect("escaped clues, and patterns in the source")
 });
 
 /// Whether the text has a clue to some shape, in a place where it could lead to one.

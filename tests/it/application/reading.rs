@@ -135,6 +135,19 @@ fn the_cached_index_follows_a_sync_and_the_order_of_the_sources() {
 }
 
 #[test]
+fn with_a_cached_index_run_gives_the_entry_that_search_puts_first() {
+    let (app, team) = with_team(&[""; 120]);
+    assert_says(&fail_with(&app, ERROR).err, "pitfall show 00000001");
+    team.put(
+        2,
+        &format!("title: {ERROR}\nsymptoms: ['{ERROR}']\nfix: Upgrade."),
+    );
+    app.run(&["source", "sync"]).exits(0);
+    assert_eq!(fixes(&app, ERROR)[0], "team: Upgrade.");
+    assert_says(&fail_with(&app, ERROR).err, "Fix: Upgrade.");
+}
+
+#[test]
 fn an_old_copy_says_so() {
     let (mut app, _team) = with_team(&[""]);
     app.set("PITFALL_TODAY", "2026-06-16");
