@@ -8,6 +8,7 @@ mod filter;
 mod hit;
 pub mod index;
 mod lookup;
+mod matches;
 mod method;
 #[cfg(feature = "semantic")]
 mod model;
@@ -16,13 +17,15 @@ mod ranker;
 pub mod replay;
 mod scores;
 mod similar;
+mod symptom_file;
 pub mod tokens;
 #[cfg(feature = "semantic")]
 mod vectors;
 
 pub use filter::Filter;
 pub use hit::Hit;
-pub use lookup::{MatchFinder, Place, Store, look_up, prepare};
+pub use lookup::{Place, Store, look_up};
+pub use matches::MatchFinder;
 pub use method::{DEFAULT_MODEL, Method};
 pub use query::{SCORING, Scoring};
 pub use ranker::Ranker;

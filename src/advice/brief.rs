@@ -48,8 +48,15 @@ impl Adviser {
         Ok(Self { finder, today })
     }
 
+    /// Indexes the entries now, which spares the first lookup the wait.
+    pub fn prepare(&self) -> Result<()> {
+        self.finder.prepare().map(drop)
+    }
+
     pub fn diagnose(&self, output: &str) -> Result<Diagnosis> {
-        let found = self.finder.find(output, MAX_ENTRIES)?;
+        let Some(found) = self.finder.find(output, MAX_ENTRIES)? else {
+            return Ok(Diagnosis::Unknown);
+        };
         let answer = Answer::new(&found.registry, found.hits, self.today);
         Ok(Diagnosis::from(&answer))
     }

@@ -33,20 +33,15 @@ pub fn reply(payload: &str, root: Option<&Path>) -> Result<Option<Value>> {
         attempt.has_succeeded(today);
         return Ok(None);
     }
-    let reach = root.map_or(Reach::Around(folder), |root| Reach::Only(root.to_owned()));
-    // The agent is waiting, and these two take about as long as each other.
-    let opening = std::thread::spawn(move || Adviser::open(&reach, today));
     let suspicion = Suspicion::of(&event);
     let mut failures = Output::read(&event.output).lines;
     failures.retain(|line| suspicion.is_own_failure(line));
     if failures.is_empty() {
         return Ok(None);
     }
-    let Ok(adviser) = opening.join() else {
-        return Ok(None);
-    };
 
-    let briefs = match adviser?.diagnose(&event.output)? {
+    let reach = root.map_or(Reach::Around(folder), |root| Reach::Only(root.to_owned()));
+    let briefs = match Adviser::open(&reach, today)?.diagnose(&event.output)? {
         Diagnosis::Known(briefs) => briefs,
         Diagnosis::Withheld => return Ok(None),
         Diagnosis::Unknown => {

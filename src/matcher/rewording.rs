@@ -7,7 +7,7 @@ use super::symptom::{Symptom, Term};
 use super::token::{Kind, Token};
 
 /// The share of a retold symptom that a line must have, in any order.
-const MIN_SHARE: f64 = 0.75;
+pub(super) const MIN_SHARE: f64 = 0.75;
 /// How many of those must be words or names of its own.
 const MIN_DISTINCTIVE: usize = 3;
 /// Two words that start with so many letters in common are forms of one.

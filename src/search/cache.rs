@@ -12,27 +12,18 @@ use anyhow::Result;
 use rkyv::rancor::Error;
 use rkyv::util::AlignedVec;
 
-use super::index::{Index, Table};
+use super::index::Index;
 use crate::base::date::Date;
 use crate::base::{cache, digest, files};
 use crate::matcher;
 
 /// A smaller registry is indexed about as fast as its index would be read.
-const MIN_ENTRIES: usize = 100;
-
-/// How much of a stored index is read.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
-    Whole,
-    /// Enough to tell which entries are the very error, and not to guess or to rank.
-    Symptoms,
-}
+pub(super) const MIN_ENTRIES: usize = 100;
 
 /// The place in the cache for one registry's index.
 ///
-/// Its file starts with the `maker` and the registry's stamp. Two sections follow: the index without
-/// its words, and the words. Each has its length, its CRC-32, and what `rkyv` archives. Numbers are
-/// little-endian and of 64 bits.
+/// Its file holds three little-endian 64-bit numbers and then the index as `rkyv` archives it. The
+/// numbers are the `maker`, the registry's stamp, and the CRC-32 of the archive.
 pub(super) struct Slot {
     path: Option<PathBuf>,
     /// A hash of all that an index depends on beside the registry.
@@ -42,70 +33,58 @@ pub(super) struct Slot {
 impl Slot {
     /// The slot for the entries that have this identity. Without one, nothing is cached.
     pub(super) fn new(identity: Result<Vec<u8>>, today: Date) -> Self {
-        let mut hasher = DefaultHasher::new();
-        today.hash(&mut hasher);
-        matcher::VERSION.hash(&mut hasher);
-        // Two builds of one version may index differently.
-        if let Ok(program) = std::env::current_exe().and_then(fs::metadata) {
-            program.len().hash(&mut hasher);
-            program.modified().ok().hash(&mut hasher);
-        }
         Self {
-            path: identity.and_then(path_for).ok(),
-            maker: hasher.finish(),
+            path: identity
+                .and_then(|it| path_for(&it, "indexes", "rkyv"))
+                .ok(),
+            maker: maker_of(today),
         }
     }
 
     /// The stored index, with the stamp of the registry that it was made from.
-    pub(super) fn load(&self, extent: Extent) -> Option<(u64, Index)> {
+    pub(super) fn load(&self) -> Option<(u64, Index)> {
         let mut file = File::open(self.path.as_ref()?).ok()?;
-        let [maker, stamp] = read_pair(&mut file)?;
+        let mut header = [[0; 8]; 3];
+        file.read_exact(header.as_flattened_mut()).ok()?;
+        let [maker, stamp, checksum] = header.map(u64::from_le_bytes);
         if maker != self.maker {
             return None;
         }
-        let mut index = rkyv::from_bytes::<Index, Error>(&read_section(&mut file)?).ok()?;
-        if extent == Extent::Whole {
-            index.words = rkyv::from_bytes::<Table, Error>(&read_section(&mut file)?).ok()?;
+        let length = usize::try_from(file.metadata().ok()?.len()).ok()?;
+        let mut archive = AlignedVec::<16>::with_capacity(length);
+        archive.extend_from_reader(&mut file).ok()?;
+        if u64::from(crc32fast::hash(&archive)) != checksum {
+            return None;
         }
-        Some((stamp, index))
+        Some((stamp, rkyv::from_bytes::<Index, Error>(&archive).ok()?))
     }
 
     /// Stores the index of the registry that had this stamp.
     pub(super) fn store(&self, stamp: u64, index: &Index) {
         if index.len() >= MIN_ENTRIES
             && let Some(path) = &self.path
-            && let Ok(rest) = rkyv::to_bytes::<Error>(index)
-            && let Ok(words) = rkyv::to_bytes::<Error>(&index.words)
+            && let Ok(archive) = rkyv::to_bytes::<Error>(index)
         {
-            let mut bytes = [self.maker, stamp].map(u64::to_le_bytes).concat();
-            for section in [rest, words] {
-                let header = [section.len() as u64, crc32fast::hash(&section).into()];
-                bytes.extend(header.map(u64::to_le_bytes).as_flattened());
-                bytes.extend_from_slice(&section);
-            }
-            let _ = files::replace(path, &bytes);
+            let header =
+                [self.maker, stamp, crc32fast::hash(&archive).into()].map(u64::to_le_bytes);
+            let _ = files::replace(path, &[header.as_flattened(), &archive].concat());
         }
     }
 }
 
-fn read_pair(file: &mut File) -> Option<[u64; 2]> {
-    let mut pair = [[0; 8]; 2];
-    file.read_exact(pair.as_flattened_mut()).ok()?;
-    Some(pair.map(u64::from_le_bytes))
+/// A hash of this program and of `inputs`, which together decide what a cached file holds.
+pub(super) fn maker_of(inputs: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (inputs, matcher::VERSION).hash(&mut hasher);
+    // Two builds of one version may index differently.
+    if let Ok(program) = std::env::current_exe().and_then(fs::metadata) {
+        (program.len(), program.modified().ok()).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
-fn read_section(file: &mut File) -> Option<AlignedVec<16>> {
-    let [length, checksum] = read_pair(file)?;
-    // A damaged length must not claim more memory than the file could fill.
-    let length = length.min(file.metadata().ok()?.len());
-    let length = usize::try_from(length).ok()?;
-    let mut section = AlignedVec::with_capacity(length);
-    section.resize(length, 0);
-    file.read_exact(&mut section).ok()?;
-    (u64::from(crc32fast::hash(&section)) == checksum).then_some(section)
-}
-
-fn path_for(identity: Vec<u8>) -> Result<PathBuf> {
+/// The file in one of the cache's folders for the entries that have this identity.
+pub(super) fn path_for(identity: &[u8], folder: &str, extension: &str) -> Result<PathBuf> {
     let name = digest::hex(identity);
-    Ok(cache::folder("indexes")?.join(format!("v1-{name:.32}.rkyv")))
+    Ok(cache::folder(folder)?.join(format!("v1-{name:.32}.{extension}")))
 }

@@ -20,8 +20,7 @@ use crate::registry::{EntryIndex, EntryRef, Registry};
 /// The index of one registry on one day.
 #[derive(Archive, Deserialize, Serialize)]
 pub struct Index {
-    /// For each term, its [`Posting`]s. It is most of the index, and is stored apart.
-    #[rkyv(with = rkyv::with::Skip)]
+    /// For each term, its [`Posting`]s.
     pub words: Table,
     pub symptoms: SymptomIndex,
     pub categories: Vec<Category>,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::cache::{Extent, Slot};
+use super::cache::Slot;
 use super::hit::Hit;
 use super::index::Index;
 use super::query::Query;
@@ -61,53 +61,8 @@ pub fn look_up(store: &dyn Store, text: &str, today: Date, limit: usize) -> Resu
     Ok(Found { registry, hits })
 }
 
-/// A search for only the entries that are the very error. It starts before the text is known, so
-/// that the caller can read that meanwhile.
-pub struct MatchFinder<S> {
-    store: S,
-    today: Date,
-    /// The symptoms from the cache, if that is current.
-    index: Option<Index>,
-}
-
-impl<S: Store> MatchFinder<S> {
-    pub fn new(store: S, today: Date) -> Result<Self> {
-        let stamp = store.stamp()?;
-        let cached = Slot::new(store.identity(), today).load(Extent::Symptoms);
-        let current = cached.filter(|(digest, _)| *digest == stamp.digest);
-        Ok(Self {
-            store,
-            today,
-            index: current.map(|(_, index)| index),
-        })
-    }
-
-    /// The strong hits of [`look_up`], in its order.
-    pub fn find(&self, text: &str, limit: usize) -> Result<Found> {
-        if let Some(index) = &self.index {
-            let query = Query::read(text)?;
-            let mut hits = Scores::new(index, &query).hits(|_| true, limit);
-            hits.retain(|hit| hit.is_strong);
-            // It takes the words to put several in order.
-            if hits.len() < 2
-                && let Some(found) = with_entries(&self.store, index, hits)
-            {
-                return Ok(found);
-            }
-        }
-        let mut found = look_up(&self.store, text, self.today, limit)?;
-        found.hits.retain(|hit| hit.is_strong);
-        Ok(found)
-    }
-}
-
-/// Indexes the entries now, so that the next search need not.
-pub fn prepare(store: &dyn Store, today: Date) -> Result<()> {
-    let slot = Slot::new(store.identity(), today);
-    index_and_cache(store, &slot, store.stamp()?, today).map(drop)
-}
-
-fn index_and_cache(
+/// Reads every entry and indexes it, and keeps the index for the next search.
+pub(super) fn index_and_cache(
     store: &dyn Store,
     slot: &Slot,
     stamp: Stamp,
@@ -122,6 +77,12 @@ fn index_and_cache(
     Ok((registry, index))
 }
 
+pub(super) fn find_place(registry: &Registry, place: Place) -> Option<EntryIndex> {
+    let mut entries = registry.entries();
+    let found = entries.find(|entry| (entry.rank(), entry.path().as_str()) == place);
+    found.map(|entry| entry.index())
+}
+
 /// What the cached index finds, with the stamp that it was made at. `None` if anything is amiss,
 /// which reading the whole registry will either get round or explain.
 fn search_cached(
@@ -130,29 +91,20 @@ fn search_cached(
     query: &Query,
     limit: usize,
 ) -> Option<(u64, Found)> {
-    let (stamp, index) = slot.load(Extent::Whole)?;
-    let hits = Scores::new(&index, query).hits(|_| true, limit);
-    Some((stamp, with_entries(store, &index, hits)?))
-}
-
-/// The hits in a cached index, with a registry of only their entries.
-fn with_entries(store: &dyn Store, index: &Index, mut hits: Vec<Hit>) -> Option<Found> {
+    let (stamp, index) = slot.load()?;
+    let mut hits = Scores::new(&index, query).hits(|_| true, limit);
     let chains = hits
         .iter()
         .flat_map(|hit| index.chain(hit.via.unwrap_or(hit.entry)));
     let place = |entry| (index.rank(entry), index.path(entry));
     let registry = store.load_only(&chains.map(place).collect()).ok()?;
 
-    let renumbered = |wanted: EntryIndex| {
-        let mut entries = registry.entries();
-        let found = entries.find(|entry| (entry.rank(), entry.path().as_str()) == place(wanted));
-        found.map(|entry| entry.index())
-    };
+    let renumbered = |entry| find_place(&registry, place(entry));
     for hit in &mut hits {
         hit.entry = renumbered(hit.entry)?;
         if let Some(via) = &mut hit.via {
             *via = renumbered(*via)?;
         }
     }
-    Some(Found { registry, hits })
+    Some((stamp, Found { registry, hits }))
 }

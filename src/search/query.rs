@@ -1,13 +1,13 @@
 //! A text that is searched for: its error lines for the matcher, and its terms for ranking.
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::tokens;
 use crate::base::limits;
 use crate::base::refusal::refuse;
-use crate::matcher::{self, Output};
+use crate::matcher::{self, Line, Output, Role};
 
 /// The numbers that ranking depends on. The site hands them to the browser.
 #[derive(Serialize)]
@@ -75,6 +75,18 @@ impl Query {
         Ok(Self {
             output,
             terms: terms.list,
+        })
+    }
+
+    /// The lines that could be a known error, each once.
+    pub fn lines_to_compare(&self) -> impl Iterator<Item = &Line> {
+        let lines = &self.output.lines;
+        let has_error = lines.iter().any(|line| line.role == Role::Error);
+        let mut compared = FxHashSet::default();
+        lines.iter().filter(move |&line| {
+            // That the run failed is no answer, where a line says why.
+            let is_beside_the_point = line.role == Role::Failure && has_error;
+            !is_beside_the_point && compared.insert(line.signature.keys().collect::<Vec<_>>())
         })
     }
 

@@ -25,7 +25,7 @@ pub(super) struct Scores<'a> {
 }
 
 /// One symptom beside one line.
-struct Match<'a> {
+pub(super) struct Match<'a> {
     symptom: usize,
     line: &'a Line,
     verdict: Verdict,
@@ -113,17 +113,8 @@ impl<'a> Scores<'a> {
     }
 
     fn compare_symptoms(&mut self) {
-        let lines = &self.query.output.lines;
-        let has_error = lines.iter().any(|line| line.role == Role::Error);
         let mut symptoms = FxHashMap::<usize, Symptom>::default();
-        let mut compared = FxHashSet::default();
-        for line in lines {
-            // That the run failed is no answer, where a line says why.
-            if (line.role == Role::Failure && has_error)
-                || !compared.insert(line.signature.keys().collect::<Vec<_>>())
-            {
-                continue;
-            }
+        for line in self.query.lines_to_compare() {
             for number in self.index.symptoms.candidates(&line.signature) {
                 let symptom = symptoms
                     .entry(number)
@@ -182,12 +173,7 @@ impl<'a> Scores<'a> {
             via: (entry != matched).then_some(matched),
             score,
             is_strong: self.is_strong(matched),
-            closest: close.map(|found| Closest {
-                symptom: self.index.symptoms.text(found.symptom).to_owned(),
-                line_number: found.line.number,
-                line: found.line.text.clone(),
-                verdict: found.verdict.clone(),
-            }),
+            closest: close.map(|found| found.closest(self.index.symptoms.text(found.symptom))),
             terms: self.top_terms(matched),
         }
     }
@@ -218,7 +204,7 @@ impl<'a> Scores<'a> {
 }
 
 impl<'a> Match<'a> {
-    fn new(number: usize, symptom: &Symptom, line: &'a Line) -> Self {
+    pub(super) fn new(number: usize, symptom: &Symptom, line: &'a Line) -> Self {
         let comparison = matcher::compare(symptom, &line.signature);
         let mut credit = SCORING.fit * comparison.fit;
         if line.role != Role::Error {
@@ -233,11 +219,21 @@ impl<'a> Match<'a> {
         }
     }
 
-    fn is_same(&self) -> bool {
+    /// The comparison, as a hit tells of it. `symptom` is the symptom's text.
+    pub(super) fn closest(&self, symptom: &str) -> Closest {
+        Closest {
+            symptom: symptom.to_owned(),
+            line_number: self.line.number,
+            line: self.line.text.clone(),
+            verdict: self.verdict.clone(),
+        }
+    }
+
+    pub(super) fn is_same(&self) -> bool {
         self.verdict == Verdict::Same
     }
 
-    fn order(&self, other: &Self) -> Ordering {
+    pub(super) fn order(&self, other: &Self) -> Ordering {
         self.is_same()
             .cmp(&other.is_same())
             .then(self.credit.total_cmp(&other.credit))

@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::context::{Context, current_folder};
 use super::exit::Exit;
 use super::output::Output;
+use crate::advice::Adviser;
 use crate::base::date::{self, Date};
 use crate::base::refusal::refuse;
-use crate::sources::{self, Addition, Copy, Declared, Library, Reach, Scope};
-use crate::{search, text};
+use crate::sources::{self, Addition, Copy, Declared, Reach, Scope};
+use crate::text;
 
 /// Choose the registries that this project reads, and fetch them
 #[derive(clap::Args)]
@@ -257,7 +258,6 @@ fn print(context: &Context, output: &Output, sources: Vec<Row>) -> Result<()> {
 
 /// Spares the first lookup the wait. If this fails, that lookup will say why.
 fn prepare_index(here: &Path, today: Date) {
-    if let Ok(library) = Library::open(&Reach::Around(here.to_owned()), today) {
-        let _ = search::prepare(&library.with_lessons(), today);
-    }
+    let adviser = Adviser::open(&Reach::Around(here.to_owned()), today);
+    let _ = adviser.and_then(|adviser| adviser.prepare());
 }

@@ -138,13 +138,31 @@ fn the_cached_index_follows_a_sync_and_the_order_of_the_sources() {
 fn with_a_cached_index_run_gives_the_entry_that_search_puts_first() {
     let (app, team) = with_team(&[""; 120]);
     assert_says(&fail_with(&app, ERROR).err, "pitfall show 00000001");
-    team.put(
-        2,
-        &format!("title: {ERROR}\nsymptoms: ['{ERROR}']\nfix: Upgrade."),
-    );
+    team.put(3, &format!("superseded_by: {}", id(4)));
+    team.put(5, "status: retired");
+    team.put(1, "status: unverified-stale");
+    team.put(2, &format!("symptoms: ['{ERROR}']\nfix: Upgrade."));
     app.run(&["source", "sync"]).exits(0);
-    assert_eq!(fixes(&app, ERROR)[0], "team: Upgrade.");
+    assert_eq!(
+        fixes(&app, ERROR),
+        ["team: Upgrade.".to_owned(), format!("team: {FIX}")]
+    );
     assert_says(&fail_with(&app, ERROR).err, "Fix: Upgrade.");
+    assert_says(
+        &fail_with(&app, "fatal: E0003 happened").err,
+        "pitfall show 00000004",
+    );
+    assert_eq!(
+        fail_with(&app, "fatal: E0005 happened").err,
+        "fatal: E0005 happened\n"
+    );
+    for file in std::fs::read_dir(app.outside(".cache/pitfall/symptoms")).unwrap() {
+        std::fs::write(file.unwrap().path(), "damaged").unwrap();
+    }
+    assert_says(
+        &fail_with(&app, "fatal: E0007 happened").err,
+        "pitfall show 00000007",
+    );
 }
 
 #[test]
