@@ -49,8 +49,6 @@ fn assert_install_reaches_the_model(mut sandbox: Sandbox, host: &str, args: &[&s
         assert!(!control.contains(words), "{words} came from elsewhere");
     }
 
-    // The server needs a registry to start in. This one is empty, so the fix is still the source's.
-    sandbox.write("pitfalls/README.md", "Entries.\n");
     sandbox.run(&["install", host]).exits(0);
     let [before, after] = converse(&sandbox, host, args);
     assert_says(&before, tool);

@@ -133,6 +133,11 @@ fn reads() -> Vec<Exchange> {
         ),
         call("search_pitfalls", filtered, &["verdict"]),
         call(
+            "explain_error",
+            json!({"output": CONFIRMED_ERROR}),
+            &["verdict"],
+        ),
+        call(
             "search_pitfalls",
             json!({"query": "No module named 'distutils.util'"}),
             &["verdict"],
@@ -179,6 +184,11 @@ fn proposals() -> Vec<Exchange> {
     });
     vec![
         call("submit_pitfall", submission, &["path"]),
+        call(
+            "propose_edit",
+            json!({"id": id(3), "add_tags": ["locks"]}),
+            &[],
+        ),
         call(
             "confirm_pitfall",
             json!({"id": id(3), "agent": "example-agent"}),
