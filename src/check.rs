@@ -17,6 +17,7 @@ pub use levels::Options;
 pub use placeholder::{SAMPLE_CAUSE, SAMPLE_FIX};
 #[cfg(any(test, fuzzing))]
 pub use rules::entry;
+pub use rules::reproduction::can_fail;
 pub use rules::{reason_to_withhold, registry};
 pub use selection::Selection;
 pub use verdict::Verdict;

@@ -37,7 +37,8 @@ mod taint;
 mod vocabulary;
 mod walk;
 
-pub use commands::{Invocation, pipelines};
+pub use commands::{Invocation, can_fail, pipelines};
 pub use kind::HazardKind;
+pub use paths::is_credential;
 pub use report::Hazard;
 pub use session::{Session, is_dangerous, is_only_words};

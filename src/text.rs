@@ -14,7 +14,7 @@ pub mod templates;
 pub mod terminal;
 
 pub use directives::{with_references, without_directives, without_workflow_commands};
-pub use escape::{code_block, code_span, excerpt, harmless, plain, quote};
+pub use escape::{code_block, code_span, excerpt, harmless, plain, quote, verbatim_block};
 pub use layout::{one_line, shorten, wrap};
 pub use plural::count;
 pub use slug::slug;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::base::date::Date;
-use crate::entry::EntryId;
+use crate::entry::{EntryId, SandboxRun};
 use crate::search::MatchFinder;
 use crate::sources::{Library, Reach};
 use crate::text;
@@ -30,6 +30,7 @@ pub struct Brief {
     pub source: Option<String>,
     pub is_unsafe: bool,
     pub notices: Vec<Notice>,
+    pub reproduced: Option<SandboxRun>,
     /// The number of the output's line that it explains, from 1.
     pub line: usize,
     fix: String,
@@ -90,6 +91,7 @@ impl Brief {
             source: entry.source().map(str::to_owned),
             is_unsafe: entry.is_unsafe(),
             notices: entry.notices(),
+            reproduced: entry.reproduced(),
             line: hit.matched.line.as_ref().map_or(0, |line| line.number),
             fix: text::harmless(entry.fix().trim()),
         }

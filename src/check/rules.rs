@@ -14,6 +14,7 @@ mod lifecycle;
 mod links;
 mod location;
 mod lost_text;
+pub(super) mod reproduction;
 mod schema;
 mod secrets;
 mod shell;
@@ -54,6 +55,7 @@ const FORM_RULES: &[EntryRule] = &[
     unfinished::placeholder_paragraphs,
     symptoms::whole_output,
     conflict_markers::check,
+    reproduction::check,
     dates::in_fields,
     dates::in_confirmations,
     lifecycle::verified_count,

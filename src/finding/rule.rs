@@ -93,6 +93,8 @@ rules! {
     Verification = "verification", Error, [];
     Status = "status", Error, [];
     ConflictMarker = "conflict-marker", Error, [];
+    Reproduction = "reproduction", Error, [];
+    UntestedFix = "untested-fix", Warning, [];
     CategoryFolder = "category-folder", Error, [];
     FileName = "file-name", Error, [];
     CaseClash = "case-clash", Error, [];

@@ -10,6 +10,7 @@ use super::repository::Git;
 use crate::base::files::Content;
 use crate::base::limits::Limit;
 use crate::base::object_id::{CommitSha, TreeId};
+use crate::snapshot::layout::POLICY_PATHS;
 use crate::snapshot::{Child, Division, File, Mode, Prefix, Snapshot, TreeItem};
 
 impl Git {
@@ -24,6 +25,11 @@ impl Git {
             Some(root) => self.read_all(self.files_under(&root)?),
             None => Ok(Snapshot::default()),
         }
+    }
+
+    /// Only the schema and the configuration of a commit.
+    pub fn policy_files(&self, commit: &CommitSha) -> Result<Snapshot> {
+        self.snapshot_of(commit, &POLICY_PATHS)
     }
 
     /// As `snapshot`, for only those of `paths` that the commit has as files.

@@ -13,6 +13,7 @@ use super::new_entry::NewEntry;
 use super::proposal::Plan;
 use crate::base::date::Date;
 use crate::check::Options;
+use crate::entry::reproduction::Reproduction;
 use crate::entry::{EntryId, Field};
 use crate::matcher::Output;
 use crate::registry::Registry;
@@ -42,8 +43,20 @@ pub struct Submission {
     fix: String,
     /// Markdown with steps to reproduce and versions
     body: Option<String>,
+    reproduction: Option<Scripts>,
     #[serde(flatten)]
     optional: OptionalFields,
+}
+
+/// shell scripts that prove it, in an empty folder with no network
+#[derive(Deserialize, JsonSchema)]
+struct Scripts {
+    /// prepares the folder
+    setup: Option<String>,
+    /// prints a symptom
+    fails: String,
+    /// does the same with the fix, and exits 0
+    works: Option<String>,
 }
 
 /// The optional fields that an agent may set. They serialise under their keys in the frontmatter.
@@ -129,6 +142,24 @@ impl Submission {
         errors.map(|error| secret::anonymise(&error)).collect()
     }
 
+    fn whole_body(&self) -> String {
+        let body = self.body.clone().unwrap_or_default();
+        let Some(Scripts {
+            setup,
+            fails,
+            works,
+        }) = &self.reproduction
+        else {
+            return body;
+        };
+        let [setup, works] = [setup, works].map(|script| script.as_deref().unwrap_or_default());
+        format!(
+            "{}\n\n{}",
+            body.trim(),
+            Reproduction::section(setup, fails, works)
+        )
+    }
+
     fn new_entry(&self) -> NewEntry {
         let id = self.id();
         let mut entry = NewEntry {
@@ -140,7 +171,7 @@ impl Submission {
             symptoms: Self::symptoms_in(&self.symptoms),
             root_cause: self.root_cause.clone(),
             fix: self.fix.clone(),
-            body: self.body.clone().unwrap_or_default(),
+            body: self.whole_body(),
             ..NewEntry::default()
         };
         if let Ok(Value::Object(optional)) = serde_json::to_value(&self.optional) {

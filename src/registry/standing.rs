@@ -5,7 +5,7 @@ use std::fmt;
 use super::entries::{EntryRef, Registry};
 use super::policy::config;
 use crate::base::date::{self, Date};
-use crate::entry::{Entry, Field, Status};
+use crate::entry::{Entry, Field, SandboxRun, Status};
 use crate::text;
 
 /// Why an entry may no longer hold.
@@ -67,13 +67,14 @@ pub fn stale_entries<'r>(
     stale
 }
 
-/// The last day on which somebody is known to have met the problem. An edit alone does not count,
+/// The last day on which a person or a sandbox met the problem. An edit alone does not count,
 /// and neither does a date in the future.
 fn last_seen(entry: &Entry, today: Date) -> Option<Date> {
     let reproductions = entry.confirmations().filter(|line| line.is_reproduction());
     let logged = reproductions.map(|line| line.date);
     logged
         .chain(entry.date(Field::LastVerified))
+        .chain(SandboxRun::last_of(entry, today).map(|run| run.date))
         .chain(entry.created())
         .filter(|&day| !date::is_future(day, today))
         .max()

@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-pub use self::symptoms::SymptomIndex;
+pub use self::symptoms::{SymptomIndex, symptoms_of};
 pub use self::table::Table;
 use self::table::Texts;
 pub use self::words::{Posting, rarity};
 use crate::base::date::Date;
-use crate::entry::Status;
+use crate::entry::{SandboxRun, Status};
 use crate::registry::standing::Staleness;
 use crate::registry::{EntryIndex, EntryRef, Registry};
 
@@ -132,6 +132,8 @@ impl State {
             Status::Retired | Status::Superseded => 30,
             Status::FixedUpstream | Status::Stale => 70,
             Status::Active if Staleness::of(&live, settings, today).is_some() => 90,
+            // Enough to decide a tie.
+            Status::Active if SandboxRun::last_of(&live, today).is_some() => 101,
             Status::Active => 100,
         };
         Self {

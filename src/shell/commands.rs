@@ -14,6 +14,8 @@ pub struct Invocation {
     /// In lower case, and without its folder.
     pub program: String,
     pub args: Vec<String>,
+    /// Whether it is named by its path, and not looked for on the `PATH`.
+    pub is_path: bool,
     /// Whether its standard output goes to a file.
     pub is_redirected: bool,
 }
@@ -23,6 +25,41 @@ pub fn pipelines(line: &str) -> Vec<Vec<Invocation>> {
     let mut found = Vec::new();
     add_line(&taint::neutralise(line), 0, &mut found);
     found
+}
+
+/// Whether a script that stops at its first failure could end with one. It cannot if it only prints,
+/// or if the failure of its last real command is hidden.
+pub fn can_fail(script: &str) -> bool {
+    let script = &*taint::neutralise(script);
+    let lexed = lex::lex(script, Mode::Code).script;
+    let always_succeeds = |pipeline: &[Command]| {
+        let [command] = pipeline else { return false };
+        let words: Vec<&str> = command
+            .words
+            .iter()
+            .map(|word| word.text.as_str())
+            .collect();
+        let is_simple = command
+            .words
+            .iter()
+            .all(|word| word.substitutions.is_empty());
+        is_simple
+            && matches!(
+                words[..],
+                ["true" | ":" | "echo" | "printf" | "set", ..] | ["exit", "0"]
+            )
+    };
+    let Some(last) = lexed
+        .iter()
+        .rposition(|pipeline| !always_succeeds(pipeline))
+    else {
+        return false;
+    };
+    let (Some(command), Some(_)) = (lexed[last].last(), lexed.get(last + 1)) else {
+        return true;
+    };
+    let follows = script[command.span.end..].trim_start();
+    !follows.starts_with("||") && !script.contains("set +e")
 }
 
 fn add_line(line: &str, depth: usize, found: &mut Vec<Vec<Invocation>>) {
@@ -64,6 +101,7 @@ impl Invocation {
         };
         Some(Self {
             program: program_name(program).into_owned(),
+            is_path: program.contains('/'),
             args: args.to_vec(),
             is_redirected: command.redirects.iter().any(diverts_output),
         })

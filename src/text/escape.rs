@@ -59,8 +59,12 @@ pub fn code_span(text: &str) -> String {
 
 /// A Markdown code block that the text cannot end.
 pub fn code_block(text: &str, language: &str) -> String {
-    let text = harmless(text);
-    let fence = delimiter(&text, 3);
+    verbatim_block(&harmless(text), language)
+}
+
+/// As [`code_block`], for an author's own code, in which the check is to see any secret.
+pub fn verbatim_block(text: &str, language: &str) -> String {
+    let fence = delimiter(text, 3);
     let code = text.trim_end_matches(['\r', '\n']);
     format!("{fence}{language}\n{code}\n{fence}")
 }

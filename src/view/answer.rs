@@ -6,7 +6,7 @@ use super::entry::EntryView;
 use super::notice::Notice;
 use super::withheld::Withheld;
 use crate::base::date::Date;
-use crate::entry::{EntryId, EntryPath, Reference, Status};
+use crate::entry::{EntryId, EntryPath, Reference, SandboxRun, Status};
 use crate::matcher::Verdict;
 use crate::registry::Registry;
 use crate::search::Hit;
@@ -90,6 +90,8 @@ pub struct HitRecord<'a> {
     status: Status,
     fix_unsafe: bool,
     notices: Vec<Notice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reproduced: Option<SandboxRun>,
     supersedes: Option<Replaced>,
     matched: &'a Matched,
     fix: &'a str,
@@ -198,6 +200,7 @@ impl HitView<'_> {
             status: entry.status(),
             fix_unsafe: entry.is_unsafe(),
             notices: entry.notices(),
+            reproduced: entry.reproduced(),
             supersedes,
             matched: &self.matched,
             fix: entry.fix(),

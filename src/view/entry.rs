@@ -8,7 +8,7 @@ use super::notice::{self, Notice};
 use super::withheld::Withheld;
 use crate::base::date::Date;
 use crate::base::refusal::Refusal;
-use crate::entry::Reference;
+use crate::entry::{Reference, SandboxRun};
 use crate::registry::EntryRef;
 
 /// What stands in a list for the title of an entry that may not be shown.
@@ -44,6 +44,11 @@ impl<'r> EntryView<'r> {
     /// What a reader must know before acting on the entry, gravest first.
     pub fn notices(&self) -> Vec<Notice> {
         notice::all(self.entry, self.today)
+    }
+
+    /// When, and with what, its reproduction last held.
+    pub fn reproduced(&self) -> Option<SandboxRun> {
+        SandboxRun::last_of(&self.entry, self.today)
     }
 
     /// The name of the source that it is in, if several are read as one.

@@ -14,6 +14,11 @@ version: 1
 #   refutations: 2
 #   # since: 2026-01-31       # the day that older entries moved in; unset by default
 
+# reproduce:                  # only the default branch's values count
+#   timeout_seconds: 30
+#   memory_mib: 1024
+#   toolchains: []            # such as /opt/node-22, to mount read-only
+
 # intake:
 #   routing: error            # or fingerprint, to leave the words out of it
 #   formats: [breadcrumb, receipt, drift, written]

@@ -239,6 +239,7 @@ fn details(hit: &HitView) -> Vec<String> {
             .map(|notice| format!("! {notice}")),
     );
     details.push(format!("fix: {}", hit.entry.fix().trim()));
+    details.extend(hit.entry.reproduced().map(|run| run.to_string()));
     details
 }
 

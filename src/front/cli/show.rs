@@ -9,8 +9,8 @@ use super::label;
 use super::output::Output;
 use crate::base::date;
 use crate::base::refusal::refuse;
-use crate::entry::Field;
 use crate::entry::yaml::Node;
+use crate::entry::{Field, SandboxRun};
 use crate::view::{EntryView, Notice, Record};
 
 /// Print one entry
@@ -29,6 +29,8 @@ struct Shown<'a> {
     entry: Record,
     body: &'a str,
     notices: Vec<Notice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reproduced: Option<SandboxRun>,
 }
 
 impl Args {
@@ -44,6 +46,7 @@ impl Args {
                 entry: entry.record(),
                 body: entry.body(),
                 notices: entry.notices(),
+                reproduced: entry.reproduced(),
             })?;
         } else {
             context.console.print(&page(&entry))?;
@@ -59,6 +62,9 @@ fn page(entry: &EntryView) -> String {
         entry.id(),
         label::place(entry)
     );
+    if let Some(run) = entry.reproduced() {
+        page += &format!("{run}\n");
+    }
     for notice in entry.notices() {
         page += &format!("\n! {notice}\n");
     }

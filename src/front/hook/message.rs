@@ -32,5 +32,8 @@ pub(super) fn of(brief: &Brief, host: Host) -> String {
     for notice in &brief.notices {
         message += &format!("\nWarning: {notice}");
     }
+    if let Some(run) = &brief.reproduced {
+        message += &format!("\n{run}");
+    }
     message + &format!("\nWhole entry: {}", brief.command_to_read())
 }

@@ -39,6 +39,7 @@ fn details(brief: &Brief) -> String {
         "Fix: {}",
         brief.fix(MAX_FIX_CHARS).replace('\n', "\n  ")
     ));
+    lines.extend(brief.reproduced.as_ref().map(ToString::to_string));
     let source = brief.source.as_ref().map(|name| format!("  (from {name})"));
     lines.push(format!(
         "More: {}{}",

@@ -37,6 +37,9 @@ pub struct Config {
     /// When an entry is stale.
     #[serde(deserialize_with = "lenient::or_default")]
     pub stale: Stale,
+    /// What a reproduction may use.
+    #[serde(deserialize_with = "lenient::or_default")]
+    pub reproduce: Reproduce,
     /// Which reports become drafts.
     #[serde(deserialize_with = "lenient::or_default")]
     pub intake: Intake,
@@ -189,6 +192,18 @@ section! {
         refutations: usize = 2,
         /// The day from which days are counted at the earliest, as for entries that moved in then.
         since: Option<Date> = None,
+    }
+}
+
+section! {
+    /// The `reproduce` section: what a reproduction may use. Only the default branch's counts.
+    Reproduce {
+        /// How long `setup` and one other block may take.
+        timeout_seconds: u32 = 30,
+        /// The memory of all their processes.
+        memory_mib: u32 = 1024,
+        /// The folders of tools that are outside the system's.
+        toolchains: Vec<String> = Vec::new(),
     }
 }
 

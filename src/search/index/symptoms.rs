@@ -27,7 +27,7 @@ pub struct SymptomIndex {
 }
 
 /// The symptoms by which an entry is recognised.
-fn symptoms_of(entry: &Entry) -> Vec<Symptom> {
+pub fn symptoms_of(entry: &Entry) -> Vec<Symptom> {
     let texts = entry
         .symptoms()
         .chain(entry.list(Field::Aliases))

@@ -206,7 +206,9 @@ impl<'a> Walk<'a> {
         let (language, options) = info.split_once(char::is_whitespace).unwrap_or((&info, ""));
         self.language.push_str(language);
         let is_name = |c: char| c.is_ascii_alphanumeric() || c == ',';
-        let rest = if language.chars().all(is_name) {
+        // A block of a reproduction that lacks its language has no language, and one word too many.
+        let is_role = matches!(language, "setup" | "fails" | "works");
+        let rest = if language.chars().all(is_name) && !is_role {
             options
         } else {
             &info

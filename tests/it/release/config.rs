@@ -25,6 +25,10 @@ stale:
   days: 1000
   refutations: 1
   since: 2025-01-01
+reproduce:
+  timeout_seconds: 5
+  memory_mib: 512
+  toolchains: [/opt/tools]
 intake:
   routing: fingerprint
   formats: [breadcrumb, receipt]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::entry::reproduction::Reproduction;
 use crate::entry::{EntryId, Field};
 use crate::intake;
 use crate::plan::{NewEntry, Suggestion};
@@ -34,6 +35,15 @@ pub(super) struct Answers {
     /// The Markdown under the fields
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     body: Option<String>,
+    /// A shell script that shows the error, for `pitfall reproduce`
+    #[arg(long, value_name = "SCRIPT")]
+    fails: Option<String>,
+    /// The same with the fix, which succeeds
+    #[arg(long, value_name = "SCRIPT", requires = "fails")]
+    works: Option<String>,
+    /// A script that prepares the folder for both
+    #[arg(long, value_name = "SCRIPT", requires = "fails")]
+    setup: Option<String>,
     /// A public page that backs it up; repeat for more
     #[arg(long = "link", value_name = "URL")]
     links: Vec<String>,
@@ -61,9 +71,12 @@ impl Answers {
     pub(super) fn into_entry(self, suggested: Suggestion) -> NewEntry {
         let symptoms = self.symptoms.iter().map(|text| intake::anonymise(text));
         let tool_version = self.tool_version.unwrap_or(suggested.tool_version);
+        let [setup, fails, works] =
+            [self.setup, self.fails, self.works].map(Option::unwrap_or_default);
         let mut sections = vec![
             self.body.unwrap_or_default(),
             seen_with(&tool_version),
+            Reproduction::section(&setup, &fails, &works),
             suggested.output,
         ];
         sections.retain(|section| !section.is_empty());

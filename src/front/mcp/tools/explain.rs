@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice::history::{self, Event};
 use crate::advice::{self, Brief, Diagnosis};
-use crate::entry::EntryId;
+use crate::entry::{EntryId, SandboxRun};
 use crate::front::mcp::tool::{Access, Context, Tool};
 use crate::search::Filter;
 use crate::view::{Answer, Notice};
@@ -40,6 +40,8 @@ enum Finding {
         id: EntryId,
         #[serde(skip_serializing_if = "Option::is_none")]
         source: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reproduced: Option<SandboxRun>,
     },
     Nothing {
         verdict: &'static str,
@@ -91,6 +93,7 @@ impl From<Brief> for Finding {
             warnings: brief.notices,
             id: brief.id,
             source: brief.source,
+            reproduced: brief.reproduced,
         }
     }
 }

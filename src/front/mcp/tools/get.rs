@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::base::refusal::refuse;
-use crate::entry::{EntryId, EntryPath};
+use crate::entry::{EntryId, EntryPath, SandboxRun};
 use crate::front::mcp::bounded::Bounded;
 use crate::front::mcp::catalog::Catalog;
 use crate::front::mcp::tool::{Access, Context, Tool};
@@ -41,6 +41,8 @@ struct WholeEntry<'a> {
     supersedes: Option<Replaced<'a>>,
     fix_unsafe: bool,
     notices: Vec<Notice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reproduced: Option<SandboxRun>,
     record: Record,
     body: &'a str,
 }
@@ -114,6 +116,7 @@ fn live_entry(catalog: &Catalog, name: &str, budget: usize) -> Result<Bounded> {
         supersedes: (*entry != asked).then_some(Replaced { id: asked_id }),
         fix_unsafe: entry.is_unsafe(),
         notices: entry.notices(),
+        reproduced: entry.reproduced(),
         record,
         body: entry.body().trim(),
     };

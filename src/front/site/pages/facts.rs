@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use crate::entry::Field;
+use crate::entry::{Field, Tool};
 use crate::text;
 use crate::view::EntryView;
 
@@ -64,6 +64,10 @@ pub(super) fn of(entry: &EntryView) -> Vec<Fact> {
             facts.push(Fact { label, value });
         }
     }
+    facts.extend(entry.reproduced().map(|run| Fact {
+        label: "Reproduced in a sandbox".to_owned(),
+        value: format!("{}{}", run.date, Tool::phrase(&run.tools)),
+    }));
     facts
 }
 
