@@ -173,6 +173,21 @@ def advice(binary: str, root: Path, scratch: Path) -> None:
     compare({"true": ["true"], "pitfall run -- true": [binary, "run", "--", "true"]}, app, 101)
 
 
+def reproduce(binary: str, _: Path, scratch: Path) -> None:
+    """What the sandbox and the matcher cost for each entry, with scripts that do next to nothing, on one thread."""
+    root = scratch / "reproduced"
+    make_registry(root, 100)
+    for path in root.glob("pitfalls/*/*.md"):
+        fields = path.read_text(encoding="utf-8").split("\n---\n")[0]
+        symptom = re.findall(r"symptoms:\n  - (.*)", fields)[0]
+        blocks = f"```sh setup\n: > made\n```\n```sh fails\necho {symptom}\n```\n```sh works\ntest -f made\n```\n"
+        path.write_text(f"{fields}\n---\n{blocks}", encoding="utf-8")
+    start = time.perf_counter()
+    ran = subprocess.run([binary, "reproduce"], cwd=root, env=os.environ | {"RAYON_NUM_THREADS": "1"}, capture_output=True, text=True, check=True)
+    assert ran.stdout.endswith("100 hold.\n"), ran.stdout[-200:]
+    print(f"{(time.perf_counter() - start) * 10:.0f} ms for each entry")
+
+
 def report(number: int) -> bytes:
     """A request with a report whose error and fingerprint no other number gives."""
     name = "".join(chr(ord("k") + int(digit)) for digit in str(number))
@@ -304,7 +319,7 @@ def idle(binary: str, _: Path, scratch: Path) -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, advice, build, serve, idle)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, advice, reproduce, build, serve, idle)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; all by default")
     parser.add_argument("--bin", type=Path, default=PROJECT / "target/dist/pitfall")

@@ -17,6 +17,8 @@ mod plan;
 mod publish;
 mod receipt;
 mod registry;
+mod reproduce;
+mod sandbox;
 mod search;
 mod shell;
 mod snapshot;

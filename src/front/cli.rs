@@ -26,6 +26,7 @@ mod output;
 mod receipt;
 mod rename_category;
 mod replay;
+mod reproduce;
 mod run;
 mod search;
 mod serve;
@@ -99,6 +100,7 @@ enum Command {
     Restore(lifecycle::Restore),
     RenameCategory(rename_category::Args),
     Stale(stale::Args),
+    Reproduce(reproduce::Args),
     Search(search::Args),
     Source(source::Args),
     Run(run::Args),
@@ -163,6 +165,7 @@ fn run_command(command: Command, context: &Context) -> Result<Exit> {
         Command::Restore(args) => args.run(context),
         Command::RenameCategory(args) => args.run(context),
         Command::Stale(args) => args.run(context),
+        Command::Reproduce(args) => args.run(context),
         Command::Search(args) => args.run(context),
         Command::Source(args) => args.run(context),
         Command::Run(args) => args.run(context),

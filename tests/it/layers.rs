@@ -10,8 +10,27 @@ use crate::support::PROJECT;
 
 /// Each may import only from those before it.
 const LAYERS: &[&str] = &[
-    "base", "text", "finding", "shell", "matcher", "entry", "snapshot", "registry", "search",
-    "check", "view", "intake", "plan", "receipt", "git", "sources", "advice", "github", "publish",
+    "base",
+    "text",
+    "finding",
+    "shell",
+    "matcher",
+    "entry",
+    "snapshot",
+    "registry",
+    "search",
+    "check",
+    "view",
+    "intake",
+    "plan",
+    "receipt",
+    "git",
+    "sources",
+    "advice",
+    "sandbox",
+    "reproduce",
+    "github",
+    "publish",
     "front",
 ];
 

@@ -33,6 +33,8 @@ mod private_links;
 mod publish;
 mod redaction;
 mod release;
+#[cfg(target_os = "linux")]
+mod reproduce;
 mod robustness;
 mod routing;
 mod rules;

@@ -94,7 +94,7 @@ fn changed(file: &FileChange) -> Option<Changed<'_>> {
 }
 
 /// Writes files, or moves the one entry of an edit.
-fn write(root: &Path, registry: &Registry, changes: &[FileChange]) -> Result<()> {
+pub(super) fn write(root: &Path, registry: &Registry, changes: &[FileChange]) -> Result<()> {
     let paths: Vec<&str> = changes.iter().map(|change| change.path.as_str()).collect();
     git::refuse_left_out(root, &paths)?;
     if let [new, old @ FileChange { text: None, .. }] = changes
