@@ -14,6 +14,7 @@ pub mod json_documents;
 pub mod limits;
 pub mod lock;
 pub mod object_id;
+pub mod pattern;
 pub mod refusal;
 pub mod source;
 

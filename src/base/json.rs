@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::base::limits;
+use crate::base::pattern::compile;
 
 /// Up to here, a float holds every whole number exactly.
 const MAX_EXACT_FLOAT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -17,7 +18,7 @@ const MAX_EXACT_FLOAT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
     let high = r"\\u[dD][89abAB][[:xdigit:]]{2}";
     let low = r"\\u[dD][c-fC-F][[:xdigit:]]{2}";
-    Regex::new(&format!(r"\\\\|{high}{low}|({high}|{low})")).expect("a valid pattern")
+    compile(&format!(r"\\\\|{high}{low}|({high}|{low})"))
 });
 
 /// Why a text was not read.

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::pattern::compile;
 use crate::matcher::{self, Gist};
 use crate::text;
 
@@ -17,7 +18,7 @@ const MIN_CLAUSE_CHARS: usize = 70;
 
 /// What takes room in any title and tells no reader anything, each with what takes its place.
 static CLUTTER: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
-    compile(&[
+    compile_all(&[
         // An API's message, inside the body of its answer.
         (
             r#"^.*?\{.*?["'](?:message|msg)["']: *(?:"((?:[^"\\]|\\.){20,})"|'([^']{20,})').*"#,
@@ -47,7 +48,7 @@ static CLUTTER: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 
 /// What goes, in this order, only while a title is too long.
 static DISPENSABLE: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
-    compile(&[
+    compile_all(&[
         // Addresses, and the folders of a relative path.
         (r#"\w+://[^\s'"`)]+"#, "…"),
         (r#"[^\s/'"`]+/(?:[^\s/'"`]+/)+"#, "…/"),
@@ -59,24 +60,19 @@ static DISPENSABLE: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 });
 
 /// A label that names the error: a class or a code.
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\w*(?:Error|Exception|[A-Z]\d{3,})\S*: ").expect("a valid pattern")
-});
+static NAME: LazyLock<Regex> =
+    LazyLock::new(|| compile(r"^\w*(?:Error|Exception|[A-Z]\d{3,})\S*: "));
 
 /// The place in one's own files that a message starts with, as `Makefile:7: *** ` is.
-static OWN_PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^[^\s:]+:(?:\d+(?::\d+)?|\(\S+\)): (?:\*+ |error: )?").expect("a valid pattern")
-});
+static OWN_PLACE: LazyLock<Regex> =
+    LazyLock::new(|| compile(r"^[^\s:]+:(?:\d+(?::\d+)?|\(\S+\)): (?:\*+ |error: )?"));
 
 /// Where a sentence could end, though it goes on.
-static JOINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"; |, (?:and|but|so|though|which|while) | because ").expect("a valid pattern")
-});
+static JOINT: LazyLock<Regex> =
+    LazyLock::new(|| compile(r"; |, (?:and|but|so|though|which|while) | because "));
 
-fn compile(rules: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
-    let compiled = |&(pattern, replacement): &(&str, &'static str)| {
-        (Regex::new(pattern).expect("a valid pattern"), replacement)
-    };
+fn compile_all(rules: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
+    let compiled = |&(pattern, replacement): &(&str, &'static str)| (compile(pattern), replacement);
     rules.iter().map(compiled).collect()
 }
 

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Regex, RegexSet};
 
+use crate::base::pattern::compile;
+
 /// Tools that are known by the form of their errors. The first that shows wins, so one that runs
 /// others comes after those.
 const TOOLS: &[(&str, &str)] = &[
@@ -63,9 +65,8 @@ pub(super) fn of(output: &str) -> Option<&str> {
         let patterns = TOOLS.iter().map(|(_, signs)| format!("(?m){signs}"));
         RegexSet::new(patterns).expect("valid patterns")
     });
-    static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(?:/\S*/|-)?([a-z][a-z0-9-]{1,19}): \S").expect("a valid pattern")
-    });
+    static SIGNATURE: LazyLock<Regex> =
+        LazyLock::new(|| compile(r"(?m)^(?:/\S*/|-)?([a-z][a-z0-9-]{1,19}): \S"));
     if let Some(position) = SIGNS.matches(output).iter().next() {
         return Some(TOOLS[position].0);
     }
@@ -78,8 +79,7 @@ pub(super) fn of(output: &str) -> Option<&str> {
 
 /// A line that gives only a name and a version, as Node.js prints after an error.
 pub(super) fn version(output: &str) -> Option<&str> {
-    static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^[A-Za-z][\w.-]* (?:version |v)\d+(?:\.\d+)+$").expect("a valid pattern")
-    });
+    static VERSION: LazyLock<Regex> =
+        LazyLock::new(|| compile(r"(?m)^[A-Za-z][\w.-]* (?:version |v)\d+(?:\.\d+)+$"));
     VERSION.find(output).map(|line| line.as_str())
 }

@@ -6,6 +6,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::observation::{Ground, Item, Observation};
+use crate::base::pattern::compile;
 use crate::matcher::Signature;
 
 const MIN_SPECIFIC_WORDS: usize = 2;
@@ -55,10 +56,6 @@ static PASSING: LazyLock<Regex> = LazyLock::new(|| {
 static LASTING: LazyLock<Regex> = LazyLock::new(|| {
     compile(r"(?i)\b(?:always|every time|whenever|reproduc\w+|because|not an outage|unless)\b")
 });
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
 
 /// The item as it is, or skipped if no reader could use a draft of it.
 pub(super) fn screen(item: Item) -> Item {

@@ -10,6 +10,7 @@ use regex::Regex;
 use super::signature::Signature;
 use super::token::{Kind, SPECIFIC};
 use super::voice::{complains, is_advice, mentions_failure, sentences, states_a_fault};
+use crate::base::pattern::compile;
 
 /// A clause of fewer words is a label or a value.
 const MIN_MESSAGE_WORDS: usize = 3;
@@ -133,10 +134,6 @@ pub(super) fn is_specific(line: &str) -> bool {
         .filter(|token| !token.kind.is_anchor());
     words.clone().any(|token| token.kind == Kind::Value)
         || words.by_ref().map(|token| token.weight()).sum::<f64>() >= SPECIFIC
-}
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
 }
 
 /// The line up to the end of the first sentence by which it has said something specific.

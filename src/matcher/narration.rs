@@ -13,6 +13,7 @@ use super::voice::{
     addresses_reader, complains, is_narration, is_recalled_clause, is_recollection, sentences,
     states_a_fault,
 };
+use crate::base::pattern::compile;
 
 /// How many words may stand between a verb that introduces an error and the error's own mark.
 const MAX_LABEL_WORDS: usize = 3;
@@ -84,10 +85,6 @@ enum Verb {
     Speech,
     /// It has other uses, as "returns" has.
     Other,
-}
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns of narration are valid")
 }
 
 /// The errors in one line: all of it, if it is a tool's own, or else what it quotes.

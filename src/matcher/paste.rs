@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lines::{self, Class};
+use crate::base::pattern::compile;
 
 /// No tool wraps its lines at fewer characters than this.
 const MIN_WRAPPED_CHARS: usize = 50;
@@ -12,7 +13,7 @@ const MIN_WRAPPED_CHARS: usize = 50;
 /// What a tool puts before every line of another's output, and the sides of a box.
 static QUOTING: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"^(?:(?:[\u{2500}-\u{257f}×]+>?|(?:npm|gyp) (?:error|ERR!)(?: stack)?|remote:|#\d+|[\w.-]+ +\|)(?: |$))+| *[\u{2500}-\u{257f}]+$";
-    Regex::new(pattern).expect("a valid pattern")
+    compile(pattern)
 });
 
 /// What a log puts before a message that is no part of it: a time, a level, a thread, a place.
@@ -21,12 +22,11 @@ static STAMP: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?:[\u{2500}-\u{257f}×⨯✗✘✖>]+ *|\S+\.rb:\d+:in [`'][^']*': |\[\w+ @ 0x\w+\] |E  +|(?:[A-Z]{3,4} )?\[\d+\]:? |\S*/\S+:\d+(?::\d+)?: |\S+: line \d+: ",
         r"|[\w.-]+-\d+ +\| |[*#]\d+ |\d+[/:#-][\d/:#.,TZ+-]+ +|\[(?i:error|crit|emerg|alert|fatal)\]:? +)+",
     );
-    Regex::new(pattern).expect("a valid pattern")
+    compile(pattern)
 });
 
 /// A few words at a message's end that only lead to the next line, as in `; to add:`.
-static HANDOVER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[;.](?: \w+){1,4}:$").expect("a valid pattern"));
+static HANDOVER: LazyLock<Regex> = LazyLock::new(|| compile(r"[;.](?: \w+){1,4}:$"));
 
 /// Pasted output with one message to a line, and without stack frames.
 pub(super) fn unwrapped(text: &str) -> String {

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::pattern::compile;
+
 static REMEDY: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
         r"(?i)\b(?:(?:fix|solv|resolv|clear|unblock|restor)e[ds] (?:it|this|that|the \w+|by)\b|got (?:me |us )?(?:past|around)|worked around",
@@ -25,10 +27,6 @@ static CHANGE: LazyLock<Regex> = LazyLock::new(|| {
         r"|rebuilt|removed|renamed|replaced|set|switched|updated|upgraded|used) ",
     ))
 });
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
 
 /// Whether a sentence says what fixed the problem.
 pub fn is_remedy(sentence: &str) -> bool {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::grammar::pattern;
+use crate::base::pattern::compile;
 
 /// What tools do not say: the first person, and tales of trying.
 static FIRST_PERSON: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,10 +46,6 @@ static FAILURE: LazyLock<Regex> =
 /// How a tool states a rule that was broken.
 static RESTRICTION: LazyLock<Regex> =
     LazyLock::new(|| compile(r"\b(?:only|requires?|should|none|without|deprecated|disabled)\b"));
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
 
 /// Whether a text is somebody's tale of what they did.
 pub fn is_narration(text: &str) -> bool {

@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::tools::{self, Presence, Toolbox};
 use super::trial::{Outcome, Trial};
+use crate::base::pattern::compile;
 use crate::check;
 use crate::entry::reproduction::{Block, Reproduction, Role};
 use crate::entry::requirement::Requirement;
@@ -26,7 +27,7 @@ const SINGLE_LINES: usize = 500;
 /// How shells and interpreters say that a program or a library is not installed. It captures the name.
 static NOT_INSTALLED: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?m)([\w.+-]+): (?:command )?not found$|No module named '?([\w.]+)|^(?:/usr/bin/)?env: \W([\w.+-]+)\W: No such file";
-    Regex::new(pattern).expect("a valid pattern")
+    compile(pattern)
 });
 
 /// One entry that may be run.

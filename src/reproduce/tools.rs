@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use crate::base::pattern::compile;
 use crate::entry::reproduction::{Block, Reproduction};
 use crate::entry::requirement::{self, Requirement};
 use crate::entry::{Entry, Field, Tool};
@@ -37,8 +38,7 @@ const MAX_PROGRAMS: usize = 12;
 /// The exit code of the probe for a program that is not there.
 const ABSENT: i32 = 127;
 
-static VERSION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[0-9]+(?:\.[0-9]+)+").expect("a valid pattern"));
+static VERSION: LazyLock<Regex> = LazyLock::new(|| compile(r"[0-9]+(?:\.[0-9]+)+"));
 
 /// What the sandbox has of one program.
 #[derive(Clone)]

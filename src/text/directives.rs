@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::base::pattern::compile;
+
 /// Each named group is one kind of directive.
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = concat!(
@@ -13,7 +15,7 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
         r"|(?:www\.|redirect\.)?github\.com",
         r"(?<path>/[^\s/]+/[^\s/]+/(?:issues|pull|discussions|commit)/)",
     );
-    Regex::new(pattern).expect("a valid pattern")
+    compile(pattern)
 });
 
 /// Breaks the phrases that GitHub acts on in a commit message, where code spans do not protect.
@@ -25,9 +27,8 @@ pub fn without_directives(text: &str) -> String {
 
 /// Puts mentions and references together again, and with them whatever only looks like a broken one.
 pub fn with_references(text: &str) -> String {
-    static BROKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(#|gh-) ([0-9])|(@) ([a-z0-9])").expect("a valid pattern")
-    });
+    static BROKEN: LazyLock<Regex> =
+        LazyLock::new(|| compile(r"(?i)(#|gh-) ([0-9])|(@) ([a-z0-9])"));
     BROKEN.replace_all(text, "$1$2$3$4").into_owned()
 }
 

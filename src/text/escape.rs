@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::layout::{one_line, shorten};
 use super::{invisible, secret};
+use crate::base::pattern::compile;
 
 /// How much of a value a message quotes.
 const MAX_QUOTED_CHARS: usize = 60;
@@ -93,8 +94,7 @@ pub fn prose(text: &str) -> String {
 
 /// As [`prose`], but what the writer put between backticks stays code.
 pub fn prose_with_code(text: &str) -> String {
-    static DELIMITER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("`+").expect("a valid pattern"));
+    static DELIMITER: LazyLock<Regex> = LazyLock::new(|| compile("`+"));
     let parts: Vec<&str> = DELIMITER.split(text).collect();
     if parts.len().is_multiple_of(2) {
         return prose(text);

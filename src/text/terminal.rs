@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use anstream::adapter::strip_str;
 use regex::Regex;
 
+use crate::base::pattern::compile;
+
 /// How logs, source code and viewers write the escape character.
 const ESCAPE: &str = r"(?:\\+(?:x1[bB]|u001[bB]|u\{1[bB]\}|0?33|[eE])|\^\[|<ESC>|<0x1[bB]>|ESC|#033|%1[bB]|&#27;|&#x1[bB];|[␛←�])";
 
@@ -20,7 +22,7 @@ static SPELT_OUT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = format!(
         r"{ESCAPE}(?:\[{control}|\([B0]|{command})|\u{{9b}}{control}|{duration}|{bare_colour}"
     );
-    Regex::new(&pattern).expect("the pattern is valid")
+    compile(&pattern)
 });
 
 /// The text without colours, cursor movements, titles, links and choices of character set.

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::aside::{Aside, Place};
 use super::entities;
+use crate::base::pattern::compile;
 use crate::base::source::Span;
 
 /// The elements that GitHub renders within a line.
@@ -39,9 +40,8 @@ const TOOLS: &[&str] = &[
     "lint", "remark", "mdformat", "deno-fmt", "rumdl", "lychee", "markdown-link-check", "toc",
 ];
 
-static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?"#).expect("a valid pattern")
-});
+static ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| compile(r#"([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?"#));
 
 /// A style that takes text off the page, or makes it too small or too faint to read.
 static HIDING_STYLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -50,7 +50,7 @@ static HIDING_STYLE: LazyLock<Regex> = LazyLock::new(|| {
         r"|(^|;)(color:(transparent|white|#fff)|(font-size|(max-)?(height|width)):[01]([a-z%;]|$))",
         r"|font-size:0?\.[0-4]|/\*|\\",
     );
-    Regex::new(pattern).expect("a valid pattern")
+    compile(pattern)
 });
 
 /// An opening tag, a closing tag or a comment.

@@ -9,12 +9,12 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::aside::{Aside, Place};
+use crate::base::pattern::compile;
 use crate::base::source::{self, Span};
 
 /// The label of a link definition or a footnote, and the destination that follows it.
-static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\[((?:[^\[\]\\]|\\.)*)\]:\s*(<[^>\n]*>|\S*)").expect("a valid pattern")
-});
+static DEFINITION: LazyLock<Regex> =
+    LazyLock::new(|| compile(r"\[((?:[^\[\]\\]|\\.)*)\]:\s*(<[^>\n]*>|\S*)"));
 
 /// The parts of one text that nothing has accounted for so far.
 #[derive(Default)]
