@@ -129,6 +129,15 @@ fn a_whole_output_is_submitted_as_its_error() {
 }
 
 #[test]
+fn a_submission_can_carry_a_reproduction() {
+    let mut proven = submission();
+    proven["reproduction"] = json!({"fails": "make", "works": "make -B"});
+    let preview = call(&Sandbox::new(), "submit_pitfall", proven).unwrap();
+    let section = "## Reproduce\n\n```sh fails\nmake\n```\n\n```sh works\nmake -B\n```\n";
+    assert_says(text(&preview["markdown"]), section);
+}
+
+#[test]
 fn arguments_may_come_as_texts_or_as_null() {
     let sandbox = Sandbox::with(&["", ""]);
     let mut client = Client::start(&sandbox, &[]);

@@ -181,6 +181,35 @@ fn each_cap_stops_a_modest_overrun() {
     ");
 }
 
+/// Root's sandbox is started in another way, and the other tests run as root in CI.
+#[test]
+#[ignore = "needs bubblewrap, and to run as root"]
+fn an_ordinary_user_gets_the_same_sandbox() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+    let registry = registry();
+    let home = registry.outside("");
+    std::fs::set_permissions(&home, PermissionsExt::from_mode(0o755)).unwrap();
+    std::fs::copy(env!("CARGO_BIN_EXE_pitfall"), registry.outside("pitfall")).unwrap();
+    put(
+        &registry,
+        1,
+        "",
+        &blocks("", &format!("test -e {home} || {SHOW}"), PASS),
+    );
+    put(
+        &registry,
+        2,
+        "",
+        &blocks("", "for n in $(seq 300); do sleep 5 & done", PASS),
+    );
+    let mut command = registry.prepare(Command::new(registry.outside("pitfall")), &["reproduce"]);
+    command.uid(54321).gid(54321);
+    finish(command, b"")
+        .says("holds: pitfalls/git/trap-1.md")
+        .says("the cap of 256 processes");
+}
+
 #[test]
 #[ignore = "needs bubblewrap"]
 fn it_cannot_make_a_namespace_to_get_round_the_caps() {
