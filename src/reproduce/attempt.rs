@@ -61,8 +61,8 @@ impl Attempt<'_> {
             .symptoms()
             .map(|it| text::excerpt(it, MAX_LINE_CHARS))
             .collect();
-        for program in &programs {
-            if let Presence::Known(tool) = self.toolbox.presence(program) {
+        for program in tools::culprits(&self.reproduction, &needs) {
+            if let Presence::Known(tool) = self.toolbox.presence(&program) {
                 trial.tools.push(tool);
             }
         }
@@ -78,9 +78,13 @@ impl Attempt<'_> {
         let failing = self.run_block(&self.reproduction.fails, Role::Fails)?;
         trial.output = excerpt(&failing);
         let matched = shown_symptom(&failing.output, &symptoms);
-        trial.matched = matched.map(|line| text::excerpt(&line, MAX_LINE_CHARS));
+        trial.matched = matched.map(|line| text::shorten(&text::harmless(&line), MAX_LINE_CHARS));
         if trial.matched.is_none() || !matches!(failing.ending, Ending::Exited(_)) {
-            let gone = (Outcome::Gone, "`fails` showed no symptom".to_owned());
+            let mut reason = "`fails` showed no symptom".to_owned();
+            if failing.ending != Ending::Exited(0) {
+                reason += ", but did fail; if the error has new words, add them as a symptom";
+            }
+            let gone = (Outcome::Gone, reason);
             return Ok(Some(
                 self.excuse(&failing, Role::Fails, &programs)
                     .unwrap_or(gone),

@@ -21,7 +21,8 @@ const EVERYDAY: &[&str] = &[
     "readonly", "return", "set", "shift", "shopt", "source", "test", "then", "trap", "true", "type",
     "ulimit", "umask", "unset", "until", "wait", "while",
     "basename", "cat", "chmod", "cmp", "cp", "cut", "dirname", "env", "head", "ln", "ls", "mkdir",
-    "mktemp", "mv", "rm", "seq", "sh", "sleep", "sort", "tail", "tee", "touch", "tr", "uniq", "wc", "yes",
+    "mktemp", "mv", "rm", "seq", "sh", "sleep", "sort", "tail", "tee", "touch", "tr", "uniq", "wc", "whoami",
+    "yes",
 ];
 
 /// What people call a product, and the program that has its version.
@@ -94,14 +95,22 @@ impl<'s> Toolbox<'s> {
 
 /// The programs that the entry lists as needed, and then those that its blocks name.
 pub(super) fn programs(reproduction: &Reproduction, needs: &[Requirement]) -> Vec<String> {
+    let blocks = [&reproduction.fails].into_iter().chain(&reproduction.setup);
+    distinct(needs, blocks.chain(&reproduction.works))
+}
+
+/// Those of them that bring the problem about. One that only the fix uses does not.
+pub(super) fn culprits(reproduction: &Reproduction, needs: &[Requirement]) -> Vec<String> {
+    distinct(
+        needs,
+        [&reproduction.fails].into_iter().chain(&reproduction.setup),
+    )
+}
+
+fn distinct<'a>(needs: &[Requirement], blocks: impl Iterator<Item = &'a Block>) -> Vec<String> {
     let listed = needs.iter().map(|need| need.program.clone());
-    let named = [
-        Some(&reproduction.fails),
-        reproduction.works.as_ref(),
-        reproduction.setup.as_ref(),
-    ];
     let mut programs = Vec::new();
-    for program in listed.chain(named.into_iter().flatten().flat_map(programs_in)) {
+    for program in listed.chain(blocks.flat_map(programs_in)) {
         if !programs.contains(&program) && programs.len() < MAX_PROGRAMS {
             programs.push(program);
         }

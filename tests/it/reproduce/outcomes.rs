@@ -54,7 +54,7 @@ fn each_outcome_is_shown_with_what_was_expected_and_printed() {
 
     gone: pitfalls/git/trap-2.md (00000002)
       Not reproduced.
-      why:      `fails` showed no symptom
+      why:      `fails` showed no symptom, but did fail; if the error has new words, add them as a symptom
       expected: fatal: E0002 happened
       printed:  fatal: another matter
 
@@ -181,6 +181,14 @@ fn what_is_missing_or_of_another_version_is_unavailable_and_never_gone() {
     gone `fails` showed no symptom
     fix-fails `works` exited with 1
     ");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_tool_that_only_the_fix_uses_is_not_what_it_reproduced_with() {
+    let registry = with(&blocks("", &format!("{SHOW} | sed -n p"), "bash -c true"));
+    let tools = results(&registry, &[])[0]["tools"].take();
+    assert_eq!((&tools[0]["name"], tools.get(1)), (&"sed".into(), None));
 }
 
 #[test]
