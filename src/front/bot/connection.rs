@@ -20,6 +20,13 @@ pub(super) struct Connection<'a> {
     default_branch: Option<&'a str>,
 }
 
+/// Whether the cap on open drafts binds a publisher. It does not bind what a maintainer asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OpenDrafts {
+    Capped,
+    Uncapped,
+}
+
 impl<'a> Connection<'a> {
     /// Reads the credentials and the configuration. It makes no request yet.
     pub(super) fn open(run: &'a Run, event: &'a Event) -> Result<Self> {
@@ -62,18 +69,14 @@ impl<'a> Connection<'a> {
     }
 
     /// A publisher of reports to that branch. It lists the open drafts.
-    pub(super) fn publisher(&self, remote: &Remote) -> Result<Publisher> {
-        Publisher::new(remote.clone().into(), self.publisher_options())
-    }
-
-    /// The options for publishing in this run.
-    pub(super) fn publisher_options(&self) -> PublisherOptions {
-        PublisherOptions {
+    pub(super) fn publisher(&self, remote: &Remote, drafts: OpenDrafts) -> Result<Publisher> {
+        let options = PublisherOptions {
             today: self.run.today,
             is_dry_run: self.run.is_dry_run,
-            caps_open_drafts: true,
+            caps_open_drafts: drafts == OpenDrafts::Capped,
             journal: self.run.journal.clone(),
-        }
+        };
+        Publisher::new(remote.clone().into(), options)
     }
 
     /// Whether the configuration takes nothing from this account.

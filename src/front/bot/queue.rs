@@ -9,7 +9,7 @@ mod twins;
 use anyhow::Result;
 
 use self::standing::Standing;
-use super::connection::Connection;
+use super::connection::{Connection, OpenDrafts};
 use super::failures::Failures;
 use crate::github::Issue;
 use crate::plan::marker::{Ledger, Marker};
@@ -62,7 +62,7 @@ pub(super) fn refresh(connection: &Connection, publisher: &Publisher, max_reques
 /// Updates the queue after a command closed or merged drafts, if there is one.
 pub(super) fn refresh_after_command(connection: &Connection) {
     try_within(connection, MAX_COMMAND_REQUESTS, |issues, queue| {
-        let publisher = connection.publisher(&connection.remote()?)?;
+        let publisher = connection.publisher(&connection.remote()?, OpenDrafts::Capped)?;
         read_and_update(connection, &publisher, issues, queue)
     });
 }

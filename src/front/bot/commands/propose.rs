@@ -6,6 +6,7 @@ use super::definition::{Command, Handler};
 use crate::base::refusal::refuse;
 use crate::finding::render::github::{inert, sentence};
 use crate::front::bot::arguments::{Arguments, entry_name};
+use crate::front::bot::connection::OpenDrafts;
 use crate::front::bot::review::Review;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
@@ -13,7 +14,7 @@ use crate::github::{IssueNumber, Login, Pull};
 use crate::plan::Plan;
 use crate::plan::lifecycle::{Planned, Request, Step};
 use crate::plan::marker::Purpose;
-use crate::publish::{Outcome, Publisher, PublisherOptions, Thread};
+use crate::publish::{Outcome, Thread};
 use crate::registry::policy::config::Role;
 use crate::text;
 
@@ -142,11 +143,9 @@ pub(super) fn origin(number: IssueNumber) -> String {
 fn open(session: &mut Session, plan: &Plan) -> Result<String> {
     let run = session.connection.run;
     let remote = session.remote()?.clone();
-    let options = PublisherOptions {
-        caps_open_drafts: false,
-        ..session.connection.publisher_options()
-    };
-    let delivery = Publisher::new(remote.clone().into(), options)?
+    let delivery = session
+        .connection
+        .publisher(&remote, OpenDrafts::Uncapped)?
         .submit_step(plan, || session.author_has(Role::Write))?;
     let Some(pull) = delivery.pull else {
         run.note(format!("Would have opened a pull request: {}", plan.title));

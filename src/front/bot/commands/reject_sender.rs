@@ -6,7 +6,7 @@ use super::close;
 use super::definition::{Command, Handler};
 use crate::base::refusal::refuse;
 use crate::front::bot::arguments::Arguments;
-use crate::front::bot::connection::Connection;
+use crate::front::bot::connection::{Connection, OpenDrafts};
 use crate::front::bot::issue_report;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
@@ -77,7 +77,10 @@ fn close_drafts(
     reason: &str,
 ) -> Result<Drafts> {
     let mut drafts = Drafts::default();
-    for draft in connection.publisher(remote)?.open_drafts()? {
+    for draft in connection
+        .publisher(remote, OpenDrafts::Capped)?
+        .open_drafts()?
+    {
         let is_theirs = Login::from(draft.first.sender.as_str()) == *sender;
         let Some(pull) = draft.pull.as_ref().filter(|_| is_theirs) else {
             continue;

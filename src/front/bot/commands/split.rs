@@ -6,6 +6,7 @@ use super::definition::{Command, Handler};
 use super::{draft, reopen};
 use crate::base::refusal::refuse;
 use crate::front::bot::arguments::Arguments;
+use crate::front::bot::connection::OpenDrafts;
 use crate::front::bot::review::Review;
 use crate::front::bot::session::Session;
 use crate::front::bot::usage::Usage;
@@ -13,7 +14,7 @@ use crate::front::bot::wording;
 use crate::github::{Pull, PullState};
 use crate::plan::branch;
 use crate::plan::marker::Closure;
-use crate::publish::{Draft, Gathering, Publisher, PublisherOptions};
+use crate::publish::{Draft, Gathering};
 
 pub(super) const SPLIT: Command = Command {
     usage: Usage::new(
@@ -60,16 +61,14 @@ fn split_report(
     let run = session.connection.run;
     let remote = session.remote()?.clone();
     let subject = category_of(session, pull)?;
-    let options = PublisherOptions {
-        caps_open_drafts: false,
-        ..session.connection.publisher_options()
-    };
     let mut from = Gathering {
         draft,
         thread: &mut session.thread,
     };
     let wording = from.wording(name)?;
-    let mut publisher = Publisher::new(remote.clone().into(), options)?;
+    let mut publisher = session
+        .connection
+        .publisher(&remote, OpenDrafts::Uncapped)?;
     let split = publisher.split(&mut from, &wording, &subject)?;
     session.has_changed_others = true;
     run.note_delivery(&split.delivery);

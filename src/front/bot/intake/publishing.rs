@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::contents::Reports;
 use super::senders::Senders;
-use crate::front::bot::connection::Connection;
+use crate::front::bot::connection::{Connection, OpenDrafts};
 use crate::front::bot::review::Review;
 use crate::github::Login;
 use crate::intake::{Item, Observation};
-use crate::publish::{Cap, Delivery, Publisher, PublisherOptions, Remote};
+use crate::publish::{Cap, Delivery, Publisher, Remote};
 
 /// A run's publisher, with what the run knows of senders.
 pub(in crate::front::bot) struct Intake<'a> {
@@ -22,20 +22,16 @@ pub(in crate::front::bot) struct Intake<'a> {
 impl<'a> Intake<'a> {
     /// Loads the default branch, and lists the open drafts.
     pub fn open(connection: &'a Connection<'a>) -> Result<Self> {
-        Self::open_for_request(connection, true)
+        Self::open_for_request(connection, OpenDrafts::Capped)
     }
 
     /// The same, for a draft that somebody asks for. The cap on open drafts does not bind a maintainer.
     pub(super) fn open_for_request(
         connection: &'a Connection<'a>,
-        caps_open_drafts: bool,
+        drafts: OpenDrafts,
     ) -> Result<Self> {
         let remote = connection.remote()?;
-        let options = PublisherOptions {
-            caps_open_drafts,
-            ..connection.publisher_options()
-        };
-        let publisher = Publisher::new(remote.clone().into(), options)?;
+        let publisher = connection.publisher(&remote, drafts)?;
         Ok(Self {
             connection,
             remote,

@@ -7,7 +7,7 @@ use super::contents::{Contents, Reports};
 use super::publishing::Intake;
 use super::recourse::{DRAFT, Recourse};
 use crate::base::refusal::refuse;
-use crate::front::bot::connection::Connection;
+use crate::front::bot::connection::{Connection, OpenDrafts};
 use crate::front::bot::issue_report;
 use crate::github::{Issue, Login};
 use crate::intake::{Ground, Observation};
@@ -62,7 +62,11 @@ impl DraftRequest<'_> {
             refuse!("{}; {way}", turned_down.delivery.reason);
         }
 
-        let mut intake = Intake::open_for_request(connection, self.outsider.is_some())?;
+        let drafts = match self.outsider {
+            Some(_) => OpenDrafts::Capped,
+            None => OpenDrafts::Uncapped,
+        };
+        let mut intake = Intake::open_for_request(connection, drafts)?;
         let mut chosen = Vec::new();
         for mut reports in contents.problems {
             let is_meant = match &self.not {
