@@ -17,8 +17,10 @@ mod intake;
 mod issue_form;
 mod issue_report;
 mod links;
+mod list_issue;
 mod permission;
 mod queue;
+mod reproduction;
 mod review;
 mod run;
 mod session;
@@ -32,9 +34,9 @@ use anyhow::Result;
 
 use self::connection::Connection;
 pub use self::event::Event;
-use self::event::{HeadBranch, Kind};
+use self::event::{HeadBranch, Kind, PostedComment};
 use self::review::Review;
-pub use self::run::Run;
+pub use self::run::{Run, Stage};
 use crate::base::object_id::CommitSha;
 use crate::check::{Options, Verdict};
 use crate::git::{self, Git};
@@ -56,6 +58,10 @@ pub enum Handled {
 pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
     // Events that need nothing from GitHub must work without a token.
     let connect = || Connection::open(run, event);
+    if let Some(stage) = &run.stage {
+        take_part_in_reproduction(run, event, stage)?;
+        return Ok(Handled::Done);
+    }
     match &event.kind {
         Kind::Check {
             base,
@@ -65,10 +71,7 @@ pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
         Kind::CheckFinished(head) => {
             review_pulls_of(&Connection::open_for_reviews(run, event)?, head)?
         }
-        Kind::Comment(posted) => match commands::in_comment(posted.comment.text()).as_slice() {
-            [] => run.note("The comment holds no command."),
-            lines => comment::answer(&connect()?, posted, lines)?,
-        },
+        Kind::Comment(posted) => answer_comment(run, event, posted)?,
         Kind::Issue(issue) => match issue_report::find(issue) {
             None => run.note("The issue holds no report."),
             Some(offer) => intake::take_issue(&connect()?, issue, &offer)?,
@@ -86,6 +89,45 @@ pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
         Kind::Ignored(why) => run.note(why),
     }
     Ok(Handled::Done)
+}
+
+/// Answers a comment, unless the other workflow that it starts is to do so.
+///
+/// One with `/pitfall reproduce` belongs wholly to the workflow that runs reproductions, so that
+/// its commands are still carried out once, and in order.
+fn answer_comment(run: &Run, event: &Event, posted: &PostedComment) -> Result<()> {
+    let lines = commands::in_comment(posted.comment.text());
+    let is_for_reproduction =
+        commands::asks_to_reproduce(&lines) && reproduction::is_switched_on(run);
+    if lines.is_empty() {
+        run.note("The comment holds no command.");
+    } else if is_for_reproduction != run.stage.is_some() {
+        run.note("The comment is left to the other workflow that it starts.");
+    } else {
+        comment::answer(&Connection::open(run, event)?, posted, &lines)?;
+    }
+    Ok(())
+}
+
+/// Does what comes before or after the job that runs reproductions.
+fn take_part_in_reproduction(run: &Run, event: &Event, stage: &Stage) -> Result<()> {
+    let connect = || Connection::open(run, event);
+    match (&event.kind, stage) {
+        (Kind::Comment(posted), Stage::Prepare { .. }) => answer_comment(run, event, posted),
+        (Kind::Comment(posted), Stage::Report { result, commit }) => {
+            reproduction::report_on_pull(&connect()?, posted.number, commit, result)
+        }
+        (Kind::Sweep, Stage::Prepare { folder }) => {
+            reproduction::prepare_weekly(&connect()?, folder)
+        }
+        (Kind::Sweep, Stage::Report { result, commit }) => {
+            reproduction::report_weekly(&connect()?, commit, result)
+        }
+        _ => {
+            run.note("The event asks for no reproduction.");
+            Ok(())
+        }
+    }
 }
 
 /// Checks a pull request in its own checkout. That needs no token, so it works for a fork.

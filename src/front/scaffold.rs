@@ -16,7 +16,7 @@ use serde::Serialize;
 use url::Url;
 
 pub use self::action::Action;
-use self::existing::PAGES;
+use self::existing::{PAGES, REPRODUCE};
 use self::place::Place;
 use crate::base::{embed, files};
 use crate::entry::path::FOLDER;
@@ -49,6 +49,7 @@ const FILES: &[(&str, &str)] = &[
         embed!("templates/init/pitfall-cache.yml"),
     ),
     (PAGES, embed!("templates/init/pitfall-pages.yml")),
+    (REPRODUCE, embed!("templates/init/pitfall-reproduce.yml")),
     (
         ".github/ISSUE_TEMPLATE/pitfall-report.yml",
         embed!("templates/init/report-form.yml"),
@@ -71,6 +72,8 @@ pub struct Scaffold {
     pub origins: Vec<Url>,
     /// Whether to publish the site even where that may replace another.
     pub pages: bool,
+    /// Whether to run entries' reproductions on GitHub.
+    pub reproduce: bool,
 }
 
 /// What was written, and what is left to do. Its JSON form is a contract.
@@ -161,6 +164,7 @@ impl Scaffold {
             PULL_TEMPLATE => place.prefix.is_top(),
             PAGES if self.pages || place.top.join(PAGES).exists() => true,
             PAGES => place.prefix.is_top() && !deploys_pages(place),
+            REPRODUCE => self.reproduce || place.top.join(REPRODUCE).exists(),
             _ => true,
         }
     }

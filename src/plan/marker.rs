@@ -24,7 +24,11 @@ pub enum Marker {
     /// The comment on a draft that gathers later reports.
     Evidence(LaterReports),
     /// The review comment, with the commit that it is about.
-    Review { head: Option<CommitSha> },
+    Review {
+        head: Option<CommitSha>,
+        /// What came of running that commit's reproductions, as Markdown. Empty if they were not run.
+        reproduction: String,
+    },
     /// The answer to a comment's commands.
     Reply(Reply),
     /// The answer to an issue that holds a report.
@@ -37,6 +41,8 @@ pub enum Marker {
     Queue(Ledger),
     /// The issue that lists stale entries.
     Stale,
+    /// The issue that lists the entries that did not hold in the weekly run.
+    Unreproduced,
     /// A marker that this version cannot read. The text under it is still no person's words.
     Unknown,
 }
@@ -108,6 +114,7 @@ impl Marker {
             "evidence" => Self::Evidence(LaterReports::from_wire(wire)),
             "review" => Self::Review {
                 head: wire.get("head").and_then(CommitSha::parse),
+                reproduction: wire.text("reproduction"),
             },
             "reply" => Self::Reply(Reply::from_wire(wire)?),
             "intake" => Self::Intake(IntakeState::from_wire(wire)),
@@ -118,6 +125,7 @@ impl Marker {
             "twins" => Self::Twins(ledger::numbers(&wire.text("drafts"))),
             "queue" => Self::Queue(Ledger::from_wire(wire)?),
             "stale" => Self::Stale,
+            "unreproduced" => Self::Unreproduced,
             _ => Self::Pull(PullMarker::from_wire(wire)?),
         })
     }
@@ -126,9 +134,9 @@ impl Marker {
         match self {
             Self::Pull(pull) => pull.to_wire(),
             Self::Evidence(later) => later.to_wire(),
-            Self::Review { head } => {
-                Wire::new("review").with("head", head.as_ref().map_or("", CommitSha::as_str))
-            }
+            Self::Review { head, reproduction } => Wire::new("review")
+                .with("head", head.as_ref().map_or("", CommitSha::as_str))
+                .with_any("reproduction", reproduction),
             Self::Reply(reply) => reply.to_wire(),
             Self::Intake(state) => state.to_wire(),
             Self::Queued { fingerprint, seen } => Wire::new("queued")
@@ -137,6 +145,7 @@ impl Marker {
             Self::Twins(drafts) => Wire::new("twins").with("drafts", ledger::joined(drafts)),
             Self::Queue(ledger) => ledger.to_wire(),
             Self::Stale => Wire::new("stale"),
+            Self::Unreproduced => Wire::new("unreproduced"),
             Self::Unknown => Wire::new("unknown"),
         }
     }

@@ -44,7 +44,9 @@ impl Draft {
     pub(super) fn of_plan(plan: &Plan) -> Self {
         let first = match &plan.purpose {
             Purpose::Report(first) => FirstReport::clone(first),
-            Purpose::Submission { .. } | Purpose::Lifecycle { .. } => FirstReport::default(),
+            Purpose::Submission { .. } | Purpose::Lifecycle { .. } | Purpose::Refresh => {
+                FirstReport::default()
+            }
         };
         Self::new(&plan.branch, &plan.title, first)
     }

@@ -13,6 +13,7 @@ mod outsiders;
 mod people;
 mod queue;
 mod regrouping;
+mod reproduction;
 mod review;
 mod scene;
 mod story;

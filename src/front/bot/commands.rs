@@ -16,6 +16,7 @@ mod propose;
 mod ready;
 mod reject_sender;
 mod reopen;
+mod reproduce;
 mod search;
 mod split;
 
@@ -38,6 +39,7 @@ const COMMANDS: &[Command] = &[
     search::SEARCH,
     draft::DRAFT,
     check::CHECK,
+    reproduce::REPRODUCE,
     amend::SET,
     amend::UNSET,
     amend::ADD,
@@ -69,6 +71,12 @@ pub(super) fn in_comment(comment: &str) -> Vec<Line> {
     }
     let mut misplaced = misplaced.into_iter();
     Vec::from_iter(misplaced.find(|line| command_of(line).is_some()))
+}
+
+/// Whether one of the lines is `/pitfall reproduce`.
+pub(super) fn asks_to_reproduce(lines: &[Line]) -> bool {
+    let mut commands = lines.iter().filter_map(command_of);
+    commands.any(|command| command.usage.name == reproduce::REPRODUCE.usage.name)
 }
 
 /// Divides a comment's lines into the batches that are carried out and answered as one.

@@ -130,7 +130,7 @@ fn commit_shown_before(
 ) -> Result<Option<CommitSha>> {
     let mut is_reviewed = false;
     for own in thread.own() {
-        if let Marker::Review { head } = &own.marker {
+        if let Marker::Review { head, .. } = &own.marker {
             if own.comment.updated_at <= comment.created_at {
                 return Ok(head.clone());
             }

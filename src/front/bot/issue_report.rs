@@ -76,6 +76,10 @@ pub(super) fn find_any(issue: &Issue) -> Offer {
 }
 
 fn reports_in(title: &str, body: &str) -> Option<Offered> {
+    // The bot's lists quote titles and output, in which anybody can put the form's heading.
+    if let Some(Marker::Queue(_) | Marker::Stale | Marker::Unreproduced) = Marker::of(body) {
+        return None;
+    }
     if let Some((_, field)) = body.split_once(FORM_HEADING) {
         return Some(in_json_field(title, field.trim()));
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::base::date::Date;
+use crate::base::object_id::CommitSha;
 use crate::github;
 use crate::plan::marker::Marker;
 use crate::publish::{Delivery, Thread};
@@ -20,17 +21,28 @@ pub struct Run {
     pub root: PathBuf,
     pub today: Date,
     pub is_dry_run: bool,
+    /// Its part in running reproductions, if it has one.
+    pub stage: Option<Stage>,
     /// The steps for the run's receipt.
     pub journal: Journal,
     log: RefCell<Vec<String>>,
 }
 
+/// The bot's two parts in the workflow that runs reproductions.
+pub enum Stage {
+    /// Writing the files that are to be run into a new folder.
+    Prepare { folder: PathBuf },
+    /// Telling of the result of running that commit.
+    Report { result: PathBuf, commit: CommitSha },
+}
+
 impl Run {
-    pub fn new(root: PathBuf, today: Date, is_dry_run: bool) -> Self {
+    pub fn new(root: PathBuf, today: Date, is_dry_run: bool, stage: Option<Stage>) -> Self {
         Self {
             root,
             today,
             is_dry_run,
+            stage,
             journal: Journal::default(),
             log: RefCell::default(),
         }

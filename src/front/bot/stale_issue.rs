@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::connection::Connection;
+use super::list_issue::ListIssue;
 use crate::entry::Status;
 use crate::finding::render::github::file_url;
 use crate::github::Issue;
@@ -13,7 +14,11 @@ use crate::text::templates::{Template, template};
 use crate::{text, view};
 
 const TEMPLATE: Template = template!("stale.md");
-const TITLE: &str = "Entries to verify again";
+const ISSUE: ListIssue = ListIssue {
+    marker: Marker::Stale,
+    title: "Entries to verify again",
+    subject: "stale entries",
+};
 const MAX_LISTED: usize = 100;
 const MAX_TITLE_CHARS: usize = 80;
 
@@ -40,34 +45,10 @@ pub(super) fn update(
     registry: &Registry,
     open_issues: &[Issue],
 ) -> Result<()> {
-    let Connection {
-        run,
-        client,
-        config,
-        ..
-    } = connection;
     let listing = listing(connection, registry);
-    let body = Marker::Stale.above(&TEMPLATE.render(&listing)?);
-    match connection.own_issue(open_issues, &Marker::Stale)? {
-        None if listing.entries.is_empty() => {}
-        None => {
-            run.write("opened the issue of stale entries", || {
-                client.create_issue(TITLE, &body, &[&config.labels.stale])
-            })?;
-        }
-        Some(issue) if listing.entries.is_empty() => {
-            run.write("closed the issue of stale entries", || {
-                client.close_issue(issue.number)
-            })?;
-        }
-        Some(issue) if issue.text().trim() == body.trim() => {}
-        Some(issue) => {
-            run.write("updated the issue of stale entries", || {
-                client.edit_issue(issue.number, &body)
-            })?;
-        }
-    }
-    Ok(())
+    let text = TEMPLATE.render(&listing)?;
+    let text = (!listing.entries.is_empty()).then_some(text.as_str());
+    ISSUE.update(connection, open_issues, text)
 }
 
 fn listing(connection: &Connection, registry: &Registry) -> Listing {

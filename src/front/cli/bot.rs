@@ -10,9 +10,10 @@ use super::context::Context;
 use super::exit::Exit;
 use super::output::Output;
 use crate::base::date;
+use crate::base::object_id::CommitSha;
 use crate::check::Verdict;
 use crate::finding::render;
-use crate::front::bot::{self, Event, Handled, Run};
+use crate::front::bot::{self, Event, Handled, Run, Stage};
 use crate::git::Git;
 use crate::{finding, github, receipt, text};
 
@@ -30,6 +31,15 @@ pub struct Args {
     /// Write an execution receipt here, if the run changes anything or fails
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
+    /// For the workflow that runs reproductions: write the files to run into this new folder
+    #[arg(long, value_name = "DIR", conflicts_with = "reproduced")]
+    prepare: Option<PathBuf>,
+    /// For the same: tell of this result of `pitfall reproduce --format json`
+    #[arg(long, value_name = "FILE", requires = "commit")]
+    reproduced: Option<PathBuf>,
+    /// The commit that was prepared for that result
+    #[arg(long, value_name = "COMMIT", requires = "reproduced", value_parser = commit)]
+    commit: Option<CommitSha>,
     #[command(flatten)]
     output: Output,
 }
@@ -50,7 +60,12 @@ impl Args {
             receipt::ensure_replaceable(path)?;
         }
         let event = Event::from_environment()?;
-        let run = Run::new(context.root_or_here()?, date::today()?, self.dry_run);
+        let run = Run::new(
+            context.root_or_here()?,
+            date::today()?,
+            self.dry_run,
+            self.stage(),
+        );
         let started = jiff::Timestamp::now();
         let handled = bot::handle(&run, &event);
         if let Err(error) = &handled {
@@ -74,6 +89,13 @@ impl Args {
             Handled::Refused => Exit::Findings,
             Handled::Done => Exit::Done,
         })
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        match self.reproduced.clone().zip(self.commit.clone()) {
+            Some((result, commit)) => Some(Stage::Report { result, commit }),
+            None => self.prepare.clone().map(|folder| Stage::Prepare { folder }),
+        }
     }
 
     fn print_check(
@@ -120,4 +142,8 @@ impl Args {
             .console
             .print(&text::without_workflow_commands(&lines))
     }
+}
+
+fn commit(text: &str) -> Result<CommitSha, &'static str> {
+    CommitSha::parse(text).ok_or("give the commit's full id")
 }

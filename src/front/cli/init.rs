@@ -32,6 +32,9 @@ pub struct Args {
     /// Publish the entries on GitHub Pages, even if that replaces the repository's own site
     #[arg(long)]
     pages: bool,
+    /// Run entries' reproductions on GitHub: weekly, and on `/pitfall reproduce`
+    #[arg(long)]
+    reproduce: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -43,6 +46,7 @@ impl Args {
             endpoint: self.endpoint,
             origins: self.origins,
             pages: self.pages,
+            reproduce: self.reproduce,
         };
         let written = scaffold.write(context.root.as_deref().unwrap_or(Path::new(".")))?;
         if self.output.is_json() {

@@ -11,6 +11,7 @@ use crate::snapshot::layout::CONFIG_PATHS;
 
 pub(super) const WORKFLOWS: &str = ".github/workflows/";
 pub(super) const PAGES: &str = ".github/workflows/pitfall-pages.yml";
+pub(super) const REPRODUCE: &str = ".github/workflows/pitfall-reproduce.yml";
 /// Where GitHub looks for a guide or a template, whose name it takes in any case.
 const GUIDE_FOLDERS: &[&str] = &["", ".github/", "docs/"];
 

@@ -1,7 +1,7 @@
 //! What is left for a person to do once the files are written.
 
 use super::action::{self, Action};
-use super::existing::{PAGES, WORKFLOWS};
+use super::existing::{PAGES, REPRODUCE, WORKFLOWS};
 use super::place::Place;
 use crate::registry::policy::Policy;
 use crate::snapshot::layout::CONFIG_PATHS;
@@ -47,15 +47,23 @@ pub(super) fn for_differing_workflows(
             names.push(name);
         }
     }
-    let needs_flag = names.iter().any(|name| PAGES.ends_with(name));
+    let flags: String = names.iter().map(|name| flag_for(name)).collect();
     (!names.is_empty()).then(|| {
         format!(
-            "These workflows differ from what this release writes: {}. To renew one, delete it, run `{} init{}`, and read `git diff` for edits of yours and for new permissions.",
+            "These workflows differ from what this release writes: {}. To renew one, delete it, run `{} init{flags}`, and read `git diff` for edits of yours and for new permissions.",
             names.join(", "),
             place.command(),
-            if needs_flag { " --pages" } else { "" }
         )
     })
+}
+
+/// What has to follow `init` for it to write the workflow with this file name.
+pub(super) fn flag_for(name: &str) -> &'static str {
+    match format!("{WORKFLOWS}{name}").as_str() {
+        PAGES => " --pages",
+        REPRODUCE => " --reproduce",
+        _ => "",
+    }
 }
 
 /// The site's workflow names the default branch, so a guess at it has to be pointed out.

@@ -23,6 +23,8 @@ pub enum Purpose {
     Report(Box<FirstReport>),
     /// A whole entry that an agent submitted.
     Submission { entry: EntryId },
+    /// The log lines of entries that held in a sandbox.
+    Refresh,
     /// A step in an entry's life, in enough detail to plan it again on a newer base.
     Lifecycle {
         step: StepKind,
@@ -187,6 +189,7 @@ impl PullMarker {
         let purpose = match wire.kind.as_str() {
             "report" => Purpose::Report(Box::new(FirstReport::from_wire(wire))),
             "submission" => Purpose::Submission { entry: entry() },
+            "refresh" => Purpose::Refresh,
             step => Purpose::Lifecycle {
                 step: StepKind::from_name(step)?,
                 entry: entry(),
@@ -211,6 +214,7 @@ impl PullMarker {
     pub(super) fn to_wire(&self) -> Wire {
         let mut wire = match &self.purpose {
             Purpose::Report(first) => first.to_wire(),
+            Purpose::Refresh => Wire::new("refresh"),
             Purpose::Submission { entry } => Wire::new("submission").with("entry", entry),
             Purpose::Lifecycle {
                 step,

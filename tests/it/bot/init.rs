@@ -38,7 +38,9 @@ fn a_new_registry_passes_the_check() {
 #[test]
 fn our_own_workflows_are_the_ones_that_it_writes() {
     let sandbox = initialised();
+    sandbox.run(&["init", "--reproduce"]).exits(0);
     for file in [
+        ".github/workflows/pitfall-reproduce.yml",
         ".github/workflows/pitfall-check.yml",
         ".github/workflows/pitfall-review.yml",
         ".github/workflows/pitfall-bot.yml",

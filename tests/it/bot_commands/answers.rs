@@ -16,6 +16,7 @@ fn help() {
     | `/pitfall search TEXT` | Find the entries for an error | anyone |
     | `/pitfall draft [not ID]` | Make a draft of this issue, also if it was skipped or the answer was wrong | maintainers |
     | `/pitfall check` | Check this pull request again | maintainers |
+    | `/pitfall reproduce [COMMIT]` | Run this pull request's reproductions in a sandbox | maintainers |
     | `/pitfall set FIELD VALUE` | Set a field, the body or the slug; prose runs to the next command | maintainers |
     | `/pitfall unset FIELD` | Remove a field | maintainers |
     | `/pitfall add FIELD VALUE` | Add to a list, such as tags or symptoms | maintainers |

@@ -53,6 +53,8 @@ struct Comment<'a> {
     regressions: Vec<Regression>,
     /// The supersession chain that the change makes, as a Mermaid diagram.
     chain: Option<String>,
+    /// What came of running the reproductions, as Markdown.
+    reproduction: &'a str,
 }
 
 #[derive(Serialize)]
@@ -74,7 +76,11 @@ struct OtherFile {
 }
 
 /// The comment's text.
-pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String> {
+pub(super) fn render(
+    review: &Review,
+    assessment: &Assessment,
+    reproduction: &str,
+) -> Result<String> {
     let change = &review.change;
     let findings = &assessment.verdict.findings;
     let placeholders = assessment.verdict.placeholders();
@@ -117,6 +123,7 @@ pub(super) fn render(review: &Review, assessment: &Assessment) -> Result<String>
             .collect(),
         regressions,
         chain: chain_diagram(review),
+        reproduction,
     };
     TEMPLATE.render(&comment)
 }

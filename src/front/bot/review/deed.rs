@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::check::Change;
-use crate::entry::{Entry, Field, Status};
+use crate::entry::{Entry, Field, SandboxRun, Status};
 use crate::registry::EntryRef;
 use crate::text;
 
@@ -22,6 +22,7 @@ pub(super) enum Deed {
     Edits,
     Confirms,
     Refutes,
+    Refreshes,
     Moves,
     Removes,
 }
@@ -43,6 +44,7 @@ impl Deed {
             _ if confirmations(&entry) > confirmations(&old) => Self::Confirms,
             _ if refutations(entry) > refutations(old) => Self::Refutes,
             _ if entry.path() != old.path() => Self::Moves,
+            _ if logs_a_run(&old, &entry) => Self::Refreshes,
             _ => Self::Edits,
         }
     }
@@ -56,6 +58,7 @@ impl Deed {
             Self::Edits => "Edit",
             Self::Confirms => "Confirm",
             Self::Refutes => "Refute",
+            Self::Refreshes => "Refresh",
             Self::Moves => "Move",
             Self::Removes => "Remove",
         }
@@ -100,6 +103,13 @@ fn has_same_advice(old: &Entry, new: &Entry) -> bool {
         (old, new) => old.is_none() && new.is_none(),
     };
     Field::advice().all(is_same) && old.body_without_log().trim() == new.body_without_log().trim()
+}
+
+/// Whether the log now ends in a sandbox's run that it did not have.
+fn logs_a_run(old: &Entry, new: &Entry) -> bool {
+    let last = new.confirmations().next_back();
+    let run = last.and_then(|line| SandboxRun::last_of(new, line.date));
+    run.is_some_and(|run| SandboxRun::last_of(old, run.date) != Some(run))
 }
 
 /// The count and the log together, since a schema may have no field for the count.

@@ -68,6 +68,7 @@ impl<'a> Review<'a> {
             is_too_large,
             is_behind,
             is_as_planned: holds_only_plans(&comparison, &pull, &diff),
+            reproduction: None,
             remote,
             pull,
         })
@@ -84,6 +85,7 @@ impl<'a> Review<'a> {
             is_too_large: false,
             is_behind: false,
             is_as_planned: true,
+            reproduction: None,
             remote,
             pull,
         }

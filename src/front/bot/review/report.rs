@@ -54,11 +54,27 @@ impl Review<'_> {
         if assessment.broken_policy.is_none() {
             self.update_unsafe_label();
         }
+        let reproduction = self.reproduction_to_show(thread).to_owned();
+        let text = comment::render(self, assessment, &reproduction)?;
         let marker = Marker::Review {
             head: Some(self.head().clone()),
+            reproduction,
         };
-        self.run
-            .upsert_comment(thread, marker, &comment::render(self, assessment)?)
+        self.run.upsert_comment(thread, marker, &text)
+    }
+
+    /// The new result of reproducing this commit, or else the one that its review has already.
+    fn reproduction_to_show<'t>(&'t self, thread: &'t Thread) -> &'t str {
+        let earlier = thread.own().iter().find_map(|own| match &own.marker {
+            Marker::Review { head, reproduction } if head.as_ref() == Some(self.head()) => {
+                Some(reproduction)
+            }
+            _ => None,
+        });
+        self.reproduction
+            .as_ref()
+            .or(earlier)
+            .map_or("", String::as_str)
     }
 
     /// Posts the `pitfall` status, which branch protection requires.

@@ -28,6 +28,8 @@ pub struct Review<'a> {
     pub(super) is_behind: bool,
     /// Whether the branch holds nothing but the bot's plans, so planning again loses nobody's work.
     pub is_as_planned: bool,
+    /// A new result of running the head commit's reproductions, as Markdown.
+    pub reproduction: Option<String>,
 }
 
 impl Review<'_> {

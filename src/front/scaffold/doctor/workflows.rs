@@ -6,6 +6,7 @@ use serde_yaml::Value;
 use super::checkup::{Checkup, Section, Subject};
 use crate::base::{embed, encoding};
 use crate::front::scaffold::action::{Action, PLACEHOLDER};
+use crate::front::scaffold::steps::flag_for;
 use crate::github::Client;
 use crate::github::settings::Setting;
 use crate::text::quote;
@@ -23,7 +24,7 @@ struct Model {
     loss: Option<&'static str>,
 }
 
-const MODELS: [Model; 5] = [
+const MODELS: [Model; 6] = [
     Model {
         file: "pitfall-cache.yml",
         text: embed!("templates/init/pitfall-cache.yml"),
@@ -47,6 +48,11 @@ const MODELS: [Model; 5] = [
     Model {
         file: PAGES,
         text: embed!("templates/init/pitfall-pages.yml"),
+        loss: None,
+    },
+    Model {
+        file: "pitfall-reproduce.yml",
+        text: embed!("templates/init/pitfall-reproduce.yml"),
         loss: None,
     },
 ];
@@ -175,7 +181,7 @@ impl Workflows {
 impl Workflow {
     fn examine(&self, section: &mut Section) {
         let file = self.model.file;
-        let renew = format!("delete {file} and run `pitfall init`");
+        let renew = format!("delete {file} and run `pitfall init{}`", flag_for(file));
         let yaml = match &self.yaml {
             Ok(yaml) => yaml,
             Err(error) => {
