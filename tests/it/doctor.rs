@@ -223,3 +223,14 @@ fn a_bad_token_stops_it_and_is_not_shown() {
     let ran = doctor(&github).exits(2).says("expired");
     assert!(!ran.err.contains("a-token-that"), "{}", ran.err);
 }
+
+#[test]
+fn the_workflow_for_reproductions_is_examined_and_passes() {
+    let github = start_with(|sandbox| {
+        sandbox.run(&["init", "--reproduce"]).exits(0);
+    });
+    doctor(&github)
+        .exits(0)
+        .says("pitfall-reproduce.yml has its triggers and permissions");
+    assert_eq!(remarks(&github), remarks(&start()));
+}
