@@ -11,6 +11,7 @@ mod doctor;
 mod edit;
 mod exit;
 mod explain;
+mod help;
 mod hook;
 mod ingest;
 mod init;
@@ -36,12 +37,14 @@ mod spool;
 mod stale;
 mod stats;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::Console;
 use self::context::Context;
@@ -76,10 +79,10 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  make 2>&1 | pitfall search -           Find the entry for an error
-  make 2>&1 | pitfall new --from -       Start an entry for it
-  pitfall check --base origin/main       Check this branch as a pull request
-  pitfall ingest report.json --dry-run   Show the draft that a report would become
+  pitfall run -- make                    # Run a command, and get the fix if its error is known
+  make 2>&1 | pitfall new --from -       # Start an entry for an error
+  pitfall check --base origin/main       # Check this branch as a pull request
+  pitfall ingest report.json --dry-run   # Show the draft that a report would become
 
 Exit codes: 0 clean or done, 1 findings or refused input, 2 could not run.";
 
@@ -123,7 +126,8 @@ enum Command {
 
 /// Runs the command line of this process, and gives its exit code.
 pub fn run() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let matches = help::with_groups(Cli::command()).try_get_matches();
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) if secret::find(&error.to_string()).is_empty() => error.exit(),
         // clap quotes the argument that it could not use, so this goes through the masking console.

@@ -200,14 +200,14 @@ fn a_write_that_is_killed_loses_nothing() {
     retire_without_loss("ulimit -c 0; ulimit -f 8").exits(-1);
 }
 
-/// The commands that `--help` lists, in its order.
+/// The commands that `--help` lists, sorted.
 fn commands(sandbox: &Sandbox) -> Vec<String> {
     let help = sandbox.run(&["--help"]).out;
-    let (_, list) = help.split_once("Commands:\n").unwrap();
-    let names = list
-        .lines()
-        .map_while(|line| line.split_whitespace().next());
-    let commands: Vec<String> = names
+    let names = help.split("\nCommands for ").skip(1).flat_map(|group| {
+        let rows = group.lines().skip(1);
+        rows.map_while(|line| line.split_whitespace().next())
+    });
+    let mut commands: Vec<String> = names
         .filter(|name| *name != "help")
         .map(str::to_owned)
         .collect();
@@ -215,6 +215,7 @@ fn commands(sandbox: &Sandbox) -> Vec<String> {
         commands.len() > 20,
         "too few commands were read from {help}"
     );
+    commands.sort();
     commands
 }
 
@@ -246,10 +247,11 @@ fn the_manual_lists_exactly_the_commands() {
     let sandbox = Sandbox::new();
     // In the page's source a hyphen is escaped.
     let page = sandbox.run(&["man"]).out.replace(r"\-", "-");
-    let listed: Vec<&str> = page
+    let mut listed: Vec<&str> = page
         .lines()
         .filter_map(|line| line.strip_prefix("pitfall-")?.strip_suffix("(1)"))
         .filter(|name| *name != "help")
         .collect();
+    listed.sort_unstable();
     assert_eq!(listed, commands(&sandbox), "the manual and --help differ");
 }

@@ -33,14 +33,11 @@ fn current_commands() -> BTreeMap<String, Value> {
 }
 
 fn subcommands(help: &str) -> Vec<&str> {
-    let Some((_, listing)) = help.split_once("\nCommands:\n") else {
-        return Vec::new();
-    };
-    let lines = listing
-        .lines()
-        .take_while(|line| !line.is_empty())
-        .filter(|line| !line.starts_with("   "));
-    lines
+    // The top-level help has several lists, each under a heading such as "Commands for anyone:".
+    let listings = help.split("\nCommands").skip(1);
+    listings
+        .flat_map(|listing| listing.lines().skip(1).take_while(|line| !line.is_empty()))
+        .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .collect()
