@@ -25,6 +25,8 @@ mod layers;
 mod life;
 mod lifecycle;
 mod loss;
+#[cfg(unix)]
+mod manual;
 mod mcp;
 mod merge_gate;
 mod network;
