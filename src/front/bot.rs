@@ -40,6 +40,7 @@ pub use self::run::{Run, Stage};
 use crate::base::object_id::CommitSha;
 use crate::check::{Options, Verdict};
 use crate::git::{self, Git};
+use crate::github::{Comment, Issue};
 use crate::publish::{Outcome, Thread};
 
 /// What came of an event, as far as the run's exit code and output go.
@@ -72,9 +73,9 @@ pub fn handle(run: &Run, event: &Event) -> Result<Handled> {
             review_pulls_of(&Connection::open_for_reviews(run, event)?, head)?
         }
         Kind::Comment(posted) => answer_comment(run, event, posted)?,
-        Kind::Issue(issue) => match issue_report::find(issue) {
-            None => run.note("The issue holds no report."),
+        Kind::NewIssue(issue) | Kind::Issue(issue) => match issue_report::find(issue) {
             Some(offer) => intake::take_issue(&connect()?, issue, &offer)?,
+            None => answer_issue_without_report(run, event, issue)?,
         },
         Kind::Dispatch(json) => {
             let deliveries = intake::take_dispatch(&connect()?, json)?;
@@ -107,6 +108,22 @@ fn answer_comment(run: &Run, event: &Event, posted: &PostedComment) -> Result<()
         comment::answer(&Connection::open(run, event)?, posted, &lines)?;
     }
     Ok(())
+}
+
+/// Answers the command that an issue was opened with. An edit is not read, since maintainers can
+/// edit anybody's issue.
+fn answer_issue_without_report(run: &Run, event: &Event, issue: &Issue) -> Result<()> {
+    let lines = commands::in_new_issue(issue.text());
+    if lines.is_empty() || !matches!(event.kind, Kind::NewIssue(_)) {
+        run.note("The issue holds no report.");
+        return Ok(());
+    }
+    let posted = PostedComment {
+        comment: Comment::opening(issue),
+        number: issue.number,
+        is_on_pull: false,
+    };
+    comment::answer(&Connection::open(run, event)?, &posted, &lines)
 }
 
 /// Does what comes before or after the job that runs reproductions.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::client::Client;
 use super::error::Error;
+use super::issues::Issue;
 use super::names::{CommentId, IssueNumber};
 use super::request::Request;
 use super::users::User;
@@ -49,6 +50,27 @@ struct ReactionBody {
 }
 
 impl Comment {
+    /// The id that stands for an issue's own text. GitHub gives it to no comment.
+    const OPENING: CommentId = CommentId(0);
+
+    /// An issue's own text, as the comment that opens its thread.
+    pub fn opening(issue: &Issue) -> Self {
+        Self {
+            id: Self::OPENING,
+            body: issue.body.clone(),
+            user: issue.user.clone(),
+            created_at: issue.created_at,
+            updated_at: issue.created_at,
+            issue_url: String::new(),
+            html_url: String::new(),
+        }
+    }
+
+    /// Whether this is an issue's own text.
+    pub fn is_opening(&self) -> bool {
+        self.id == Self::OPENING
+    }
+
     /// The body, which is empty if there is none.
     pub fn text(&self) -> &str {
         self.body.as_deref().unwrap_or_default()

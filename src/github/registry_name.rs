@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use anyhow::anyhow;
+
+use super::environment;
 use super::names::RepoName;
 use crate::snapshot::Prefix;
 
@@ -11,6 +14,20 @@ use crate::snapshot::Prefix;
 pub struct RegistryName {
     pub repo: RepoName,
     pub prefix: Prefix,
+}
+
+impl RegistryName {
+    /// The repository that `GITHUB_REPOSITORY` names, if it is set.
+    pub fn of_workflow() -> anyhow::Result<Option<Self>> {
+        let name = environment::variable("GITHUB_REPOSITORY").map(|name| name.parse());
+        name.transpose()
+            .map_err(|cause| anyhow!("in GITHUB_REPOSITORY, {cause}"))
+    }
+
+    /// The address of the repository's page.
+    pub fn web_address(&self) -> String {
+        format!("{}/{}", environment::web_server(), self.repo)
+    }
 }
 
 impl FromStr for RegistryName {

@@ -1,45 +1,90 @@
-// @ts-check
-// Shows results as the reader types. Entry text only ever becomes a node's text.
-import { search } from "./search.js";
+// Searching as the reader types.
+import { recall, remember, rememberScroll } from "./address.js";
+import { find } from "./dom.js";
+import { Report } from "./report.js";
+import { showHits } from "./results.js";
+import { OutdatedError, search, searchInsideWords, useData } from "./search.js";
 
+/** @typedef {Awaited<ReturnType<typeof search>>} Found */
+
+const MAX_HITS = 5;
 const MAX_GUESSES = 3;
+const TYPING_PAUSE_MS = 120;
+const ONE_WORD = /^\S{3,60}$/;
 
-const query = /** @type {HTMLTextAreaElement} */ (document.getElementById("query"));
-const verdict = /** @type {HTMLElement} */ (document.getElementById("verdict"));
-const results = /** @type {HTMLElement} */ (document.getElementById("results"));
+const query = /** @type {HTMLTextAreaElement} */ (find("#query"));
+const verdict = find("#verdict");
+const reportSection = document.getElementById("report");
+const report = reportSection && new Report(reportSection);
 
-/** @param {string} tag @param {string} text @param {object} [properties] @returns {HTMLElement} */
-const element = (tag, text, properties) => Object.assign(document.createElement(tag), { textContent: text }, properties);
+/** @param {string} text @returns {Promise<Found>} */
+async function lookUp(text) {
+  if (!text.trim()) return { hits: [], lines: [] };
+  const found = await search(text, MAX_HITS);
+  if (found.hits.length === 0 && ONE_WORD.test(text.trim())) found.hits = await searchInsideWords(text.trim(), MAX_GUESSES);
+  return found;
+}
 
-/** @param {import("./search.js").Hit} hit @returns {HTMLElement} */
-function row({ entry, replaces, strong, line }) {
-  const item = element("li", "", { className: strong ? "strong" : "" });
-  item.append(element("a", entry.title, { href: `p/${entry.id}.html` }));
-  if (entry.unsafe) item.append(" ", element("span", "unsafe fix", { className: "badge danger" }));
-  item.append(element("samp", line ? `Line ${line.number}: ${line.text}` : entry.symptom));
-  if (replaces) item.append(element("small", `Replaces: ${replaces.title}`));
-  if (entry.standing) item.append(element("small", entry.standing));
-  return item;
+/** @param {string} text @param {Found} found @returns {void} */
+function show(text, { hits, lines }) {
+  const matches = hits.filter((hit) => hit.strong);
+  const errors = lines.filter((line) => line.role === "error");
+  const isKnown = matches.length > 0;
+  // For an error that matches nothing, guesses are mostly noise. For a description they are all there is.
+  showHits(matches, isKnown ? [] : hits.slice(0, MAX_GUESSES), errors.length === 0);
+  verdict.textContent = isKnown ? "This looks known." : text.trim() && "Nothing known matches.";
+
+  const telling = errors.length ? errors : lines;
+  const isCut = remember(text, isKnown ? matches.flatMap((hit) => hit.line ?? []) : telling);
+  find("#remark").textContent = isCut ? "The whole text was read. This page's address holds only part of it, for sharing." : "";
+  report?.offer(text, telling, isKnown);
+}
+
+/** @param {string} text @param {unknown} error @returns {void} */
+function showFailure(text, error) {
+  show(text, { hits: [], lines: [] });
+  report?.offer("", [], false);
+  find("#remark").textContent = "Your text will be kept.";
+  find("#reload").hidden = false;
+  verdict.textContent =
+    error instanceof OutdatedError
+      ? "The site has changed since this page was loaded. Reload it to search."
+      : "The search data could not be loaded. Check your connection, and reload.";
 }
 
 /** @returns {Promise<void>} */
 async function update() {
-  const asked = query.value;
-  const hits = asked.trim() ? await search(asked, 5).catch(() => null) : [];
-  // A later keystroke has its own search under way.
-  if (asked !== query.value) return;
-  const matches = (hits ?? []).filter((hit) => hit.strong);
-  results.replaceChildren(...(matches.length ? matches : (hits ?? []).slice(0, MAX_GUESSES)).map(row));
-  if (!hits) verdict.textContent = "The search index could not be loaded. Check your connection, and type again.";
-  else if (!asked.trim()) verdict.textContent = "";
-  else if (matches.length) verdict.textContent = "This looks known.";
-  else verdict.textContent = hits.length ? "Nothing known matches. These are guesses." : "Nothing known matches.";
+  const text = query.value;
+  find("#browse").hidden = Boolean(text.trim());
+  find("#reload").hidden = true;
+  verdict.textContent = text.trim() && "Searching…";
+  try {
+    const found = await lookUp(text);
+    // A later keystroke has its own search under way.
+    if (text === query.value) show(text, found);
+  } catch (error) {
+    if (text === query.value) showFailure(text, error);
+  }
 }
 
+/** Brings back the search of this address. @returns {Promise<void>} */
+async function restore() {
+  const { text, scroll } = recall();
+  query.value = text;
+  await update();
+  if (scroll) scrollTo(0, scroll);
+}
+
+useData(new URL(find("#search").dataset.folder ?? "", location.href));
 let waiting = 0;
 query.addEventListener("input", () => {
   clearTimeout(waiting);
-  waiting = window.setTimeout(update, 120);
+  waiting = window.setTimeout(update, TYPING_PAUSE_MS);
 });
-// Going back to this page restores the text, but not the results.
-window.addEventListener("pageshow", update);
+for (const list of ["#results", "#guesses ul"]) find(list).addEventListener("click", rememberScroll);
+find("#reload").addEventListener("click", () => location.reload());
+// The link that skips to the content changes the fragment too, and must not clear the search.
+window.addEventListener("hashchange", () => (location.hash === "#content" ? update() : restore()));
+// The reader may have begun to type before this script was there.
+if (query.value) update();
+else restore();

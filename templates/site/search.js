@@ -6,7 +6,8 @@ import { keysOf } from "./signature.js";
 import { weighTerms } from "./terms.js";
 
 /** @typedef {import("./output.js").Line} Line */
-/** @typedef {{id: string, title: string, unsafe: boolean, standing: ?string, symptom: string}} Entry */
+/** @typedef {{id: string, title: string, unsafe: boolean, standing: ?string, symptom: string, evidence: Evidence}} Entry */
+/** @typedef {{people: ?string, sandbox: ?string, age: string}} Evidence */
 /** @typedef {{entry: Entry, replaces: ?Entry, strong: boolean, line: ?Line, score: number}} Hit */
 /** @typedef {{isSame: boolean, credit: number, line: Line}} Match */
 /**
@@ -16,6 +17,7 @@ import { weighTerms } from "./terms.js";
  * @property {string[]} stop_words
  * @property {number} term_files
  * @property {number} key_files
+ * @property {number} symptom_files
  * @property {number} entries_per_file
  * @property {number} symptoms_per_file
  * @property {{entries: {start: number, end: number}, terms: [string, number][]}[]} categories
@@ -29,12 +31,22 @@ const IMPACT_RANGE = 128;
 
 /** @type {Map<string, Promise<any>>} */
 const loaded = new Map();
+let dataFolder = "";
+
+/** The site has been built again, and no longer has this page's data. */
+export class OutdatedError extends Error {}
+
+/** Says where the data is, before any search. @param {URL} folder @returns {void} */
+export function useData(folder) {
+  dataFolder = folder.href;
+}
 
 /**
  * The best entries for a text, one for each supersession chain. Strong hits come before any guess.
+ * With them come the lines of the text that were taken for its error.
  * @param {string} text
  * @param {number} limit
- * @returns {Promise<Hit[]>}
+ * @returns {Promise<{hits: Hit[], lines: Line[]}>}
  */
 export async function search(text, limit) {
   /** @type {Settings} */
@@ -64,7 +76,27 @@ export async function search(text, limit) {
     const line = strong ? (matches.get(entry)?.line ?? null) : null;
     hits.push({ entry: await entryAt(live, settings), replaces, strong, line, score });
   }
-  return hits;
+  return { hits, lines };
+}
+
+/**
+ * Guesses for part of a word, which the index does not know: the entries with a symptom that holds it.
+ * @param {string} part
+ * @param {number} limit
+ * @returns {Promise<Hit[]>}
+ */
+export async function searchInsideWords(part, limit) {
+  /** @type {Settings} */
+  const settings = await load("settings");
+  /** @type {Set<number>} */
+  const found = new Set();
+  for (let file = 0; file < settings.symptom_files && found.size < limit; file++) {
+    for (const [entry, text] of await load(`symptoms-${file}`)) {
+      if (text.toLowerCase().includes(part.toLowerCase())) found.add(settings.live[entry] ?? entry);
+    }
+  }
+  const entries = await Promise.all([...found].slice(0, limit).map((entry) => entryAt(entry, settings)));
+  return entries.map((entry) => ({ entry, replaces: null, strong: false, line: null, score: 0 }));
 }
 
 /** @param {Map<string, number>} terms @param {Settings} settings @returns {Promise<Float64Array>} */
@@ -159,8 +191,16 @@ async function row(table, key, files) {
 
 /** A file of search data, fetched once. @param {string} name @returns {Promise<any>} */
 function load(name) {
-  const request = loaded.get(name) ?? fetch(new URL(`../search/${name}.json`, import.meta.url)).then((answer) => answer.json());
+  const request = loaded.get(name) ?? download(`${dataFolder}/${name}.json`);
   loaded.set(name, request);
   request.catch(() => loaded.delete(name));
   return request;
+}
+
+/** @param {string} address @returns {Promise<any>} */
+async function download(address) {
+  const answer = await fetch(address);
+  if (answer.status === 404) throw new OutdatedError();
+  if (!answer.ok) throw new Error(`${address} gave the status ${answer.status}`);
+  return answer.json();
 }

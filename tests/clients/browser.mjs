@@ -1,73 +1,158 @@
-// node browser.mjs FOLDER: drives the sites that tests/it/site.rs built, each under a sub-path.
-// With SCREENSHOTS set to a folder, it also saves pictures there.
+// node browser.mjs FOLDER: drives the sites that tests/it/site/browser.rs built, each under a sub-path, wide and narrow.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { deployed, finish, inspect, newTab, requests } from "./browser-support.mjs";
 
-const folder = process.argv[2];
-const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
-const server = createServer((request, response) => {
-  const file = join(folder, new URL(request.url, "http://127.0.0.1").pathname);
-  response.writeHead(existsSync(file) ? 200 : 404, { "content-type": types[extname(file)] ?? "application/json" });
-  response.end(existsSync(file) ? readFileSync(file) : "");
-});
-await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-const base = `http://127.0.0.1:${server.address().port}`;
+const KNOWN = "file:///srv/app/build.mjs:4\nconst out = join(__dirname, 'dist');\nReferenceError: __dirname is not defined in ES module scope\n    at ModuleJob.run (node:internal/modules/esm/module_job:234:25)";
+const UNKNOWN = "FrobnicatorError: the module quux refused its file";
+const NOISE = `Compiling a crate ${"of some length ".repeat(6)}\n`;
 
-const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((bin) => join(bin, "chromium")).find(existsSync);
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-const problems = [];
-async function open(path, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 720 }, ...options });
-  page.on("dialog", () => problems.push("a script ran"));
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(base) || problems.push(request.url()));
-  await page.goto(`${base}/${path}`);
-  return page;
+/** Pastes a text into the search of a site. */
+async function paste(page, site, text) {
+  await page.goto(`/${site}/index.html`);
+  await page.locator("#query").evaluate((field, value) => {
+    field.value = value;
+    field.dispatchEvent(new Event("input"));
+  }, text);
+  await page.waitForURL(/#q=/);
 }
-const picture = (page, name, fullPage = true) => process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage });
 
-// Paste an error, open the hit by keyboard, and follow the chain back and forth.
-let page = await open("own/index.html");
-await page.fill("#query", "file:///srv/app/build.mjs:4\nconst out = join(__dirname, 'dist');\nReferenceError: __dirname is not defined in ES module scope\n    at ModuleJob.run (node:internal/modules/esm/module_job:234:25)");
-await page.waitForSelector("#results .strong");
-await picture(page, "search", false);
-await page.keyboard.press("Tab");
-await Promise.all([page.waitForURL(/\/p\//), page.keyboard.press("Enter")]);
-assert.match(await page.textContent("h1"), /use import\.meta\.dirname/);
-await page.click(".chain a >> nth=0");
-await page.waitForSelector(".banner:has-text('Superseded')");
-await picture(page, "entry");
-await page.click(".banner a");
-await page.waitForSelector("h1:has-text('use import.meta.dirname')");
+async function copyByKeyboard(page, selector) {
+  await page.focus(selector);
+  await page.keyboard.press("Enter");
+  await page.waitForSelector(`${selector}:text-is('Copied')`);
+  return page.evaluate(() => navigator.clipboard.readText());
+}
 
-// On a phone, in the dark, without JavaScript.
-const phone = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
-page = await open("corpus/index.html", { ...phone, javaScriptEnabled: false });
+async function aSearchSurvivesReloadAndBack(page) {
+  await paste(page, "own", KNOWN);
+  await page.reload();
+  await page.waitForSelector("#results .strong samp:has-text('Line 3: ReferenceError')");
+  assert.equal(await page.locator("#report:visible, #guesses:visible").count(), 0);
+  await inspect(page, "search");
+  await page.focus("#query");
+  await page.keyboard.press("Tab");
+  await Promise.all([page.waitForURL(/\/p\//), page.keyboard.press("Enter")]);
+  assert.match(await page.textContent("h1"), /use import\.meta\.dirname/);
+  await inspect(page, "entry");
+  await page.goBack();
+  const { y } = await page.locator("#results .strong").first().boundingBox();
+  assert.ok(y >= 0 && y < page.viewportSize().height, `the hit is out of sight, at ${y}`);
+  assert.equal(await page.inputValue("#query"), KNOWN);
+  assert.ok(!requests.some((address) => address.includes("dirname")));
+}
+
+async function aWholeLogIsReadAndShared(page) {
+  const log = `${NOISE.repeat(2500)}deploy.sh: 4: [[: not found\nProcess completed with exit code 127.`;
+  await paste(page, "own", log);
+  await page.reload();
+  await page.waitForSelector("#results .strong samp:has-text('Line 2501: deploy.sh: 4: [[: not found')");
+  const shared = page.url();
+  assert.ok(log.length > 262_144 && shared.length < 3100);
+  await page.goto("about:blank");
+  await page.goto(shared);
+  await page.waitForSelector("#results .strong samp:has-text('[[: not found')");
+}
+
+async function anUnknownErrorIsReportedAfterAPreview(page) {
+  const secrets = `in /home/carol/app and C:\\Users\\Carol Doe\\app\nDB_PASSWORD=hunter2 ghp_${"a1".repeat(18)} https://me:hunter2@example.com`;
+  await paste(page, "own", `${NOISE.repeat(100)}${secrets}\n${UNKNOWN}`);
+  assert.equal(await page.textContent("#verdict"), "Nothing known matches.");
+  assert.equal(await page.isVisible("#guesses a"), false);
+  assert.equal(await page.getAttribute("#report-send", "href"), null);
+  await page.click("text=Report this");
+  const shown = await page.inputValue("#report-text");
+  assert.ok(shown.includes(UNKNOWN) && shown.includes("in ~/app and ~\\app"), shown);
+  assert.doesNotMatch(shown + page.url(), /carol|hunter2|ghp_/i);
+  await inspect(page, "report");
+
+  const sent = async () => Object.fromEntries(new URL(await page.getAttribute("#report-send", "href")).searchParams);
+  assert.deepEqual(await sent(), { template: "pitfall-error.yml", title: UNKNOWN, error: shown });
+  await page.fill("#report-text", "Edited & short");
+  assert.equal((await sent()).error, "Edited & short");
+  await page.fill("#report-text", "é".repeat(2000));
+  assert.equal(await page.getAttribute("#report-send", "href"), null);
+  assert.match(await page.textContent("#report-problem"), /too long/);
+}
+
+async function aRepositoryWithoutTheFormGetsAPlainIssue(page) {
+  await paste(page, "markdown", UNKNOWN);
+  await page.click("text=Report this");
+  const body = new URL(await page.getAttribute("#report-send", "href")).searchParams.get("body");
+  assert.equal(body, `### The error, as it was printed\n\n\`\`\`text\n${UNKNOWN}\n\`\`\``);
+}
+
+async function partOfAWordGivesGuesses(page) {
+  await paste(page, "own", "__dirn");
+  assert.match(await page.innerText("#guesses li"), /^Guess: .*dirname/);
+  assert.equal(await page.locator("#results li").count(), 0);
+  await inspect(page, "guesses");
+}
+
+async function anEntryShowsItsEvidenceAndCanBeCopied(page) {
+  await paste(page, "markdown", "E0001");
+  await page.click("main a[href^='p/'] >> visible=true");
+  await page.waitForSelector(".evidence:has-text('Confirmed by hubot, octocat'):has-text('in a sandbox')");
+  await page.waitForSelector(".fix > .copy");
+  assert.deepEqual(await page.locator(".feedback a").allTextContents(), ["This worked", "This is wrong", "Edit"]);
+  assert.deepEqual(await page.locator("figcaption b").allTextContents(), ["Setup", "Fails", "Works"]);
+  await inspect(page, "markdown");
+  assert.equal(await copyByKeyboard(page, ".fix > .copy"), "Run `git fetch --unshallow` first.");
+  assert.equal(await copyByKeyboard(page, ".typed .copy"), "git fetch --unshallow");
+  assert.equal(await copyByKeyboard(page, "figure:has-text('Works') .copy"), "cat a");
+  await page.click("a:text-is('below')");
+  assert.equal(await page.getAttribute(":target", "id"), "user-content-try-it-1");
+}
+
+async function aRedeployIsNoticed(page) {
+  await page.goto("/markdown/index.html");
+  deployed.set("markdown", "own");
+  await page.fill("#query", KNOWN);
+  await page.waitForSelector("#verdict:has-text('The site has changed')");
+  await page.click("#reload");
+  await page.waitForSelector("#results .strong:has-text('dirname')");
+  deployed.clear();
+}
+
+async function tagsAreFilteredAndWrongAddressesLeadHome(page) {
+  await page.goto("/own/p/gone.html");
+  await inspect(page, "404");
+  assert.ok((await page.locator("header a:text('Tags')").boundingBox()).height >= 44);
+  await page.click("header a:text('Tags')");
+  await page.fill("#filter input", "PYTH");
+  const names = await page.locator(".names li:visible").allTextContents();
+  assert.ok(names.length > 0 && names.every((name) => name.includes("pyth")), String(names));
+  await inspect(page, "tags");
+}
+
+async function scriptInAnyFieldStaysText(page) {
+  await paste(page, "awkward", "E0002");
+  await page.click("main a:has-text('<script>') >> visible=true");
+  await page.waitForSelector(".fix:has-text('<script>alert(1)</script>')");
+  assert.equal(await page.locator("main script, main img").count(), 0);
+  await page.click(".chain a >> nth=0");
+  await page.waitForSelector(".banner:has-text('Superseded')");
+}
+
+for (const width of [1100, 360]) {
+  const page = await newTab({ viewport: { width, height: 720 } });
+  await aSearchSurvivesReloadAndBack(page);
+  await aWholeLogIsReadAndShared(page);
+  await anUnknownErrorIsReportedAfterAPreview(page);
+  await aRepositoryWithoutTheFormGetsAPlainIssue(page);
+  await partOfAWordGivesGuesses(page);
+  await anEntryShowsItsEvidenceAndCanBeCopied(page);
+  await aRedeployIsNoticed(page);
+  await tagsAreFilteredAndWrongAddressesLeadHome(page);
+  await scriptInAnyFieldStaysText(page);
+  await page.close();
+}
+
+// Without JavaScript, and without a repository.
+const page = await newTab({ viewport: { width: 360, height: 720 }, javaScriptEnabled: false });
+await page.goto("/corpus/index.html");
 await page.click(".names a:has-text('shell')");
 await page.click(".entries li:has(.danger) a >> nth=0");
 await page.waitForSelector(".banner.danger");
-page = await open(new URL(page.url()).pathname.slice(1), phone);
-await picture(page, "phone");
-assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+assert.equal(await page.locator(".feedback").count(), 0);
 
-// A whole log shows the line that matched.
-page = await open("own/index.html");
-await page.fill("#query", `${"Compiling a crate\n".repeat(500)}deploy.sh: 4: [[: not found\nProcess completed with exit code 127.`);
-await page.waitForSelector("#results .strong samp:has-text('Line 501: deploy.sh: 4: [[: not found')");
-
-// Script in any field stays text.
-page = await open("awkward/index.html");
-await page.fill("#query", "E0002");
-await page.click("#results a:has-text('<script>')");
-await page.waitForSelector(".fix:has-text('<script>alert(1)</script>')");
-assert.equal(await page.locator("main script, main img").count(), 0);
-
-
-
-assert.deepEqual(problems, []);
-await browser.close();
-server.close();
+await finish();

@@ -6,5 +6,5 @@ export default [
   js.configs.recommended,
   { files: ["templates/site/*.js"], languageOptions: { globals: globals.browser } },
   // Parts of the browser test run in the page.
-  { files: ["tests/clients/*.mjs"], languageOptions: { globals: { ...globals.node, document: "readonly" } } },
+  { files: ["tests/clients/*.mjs"], languageOptions: { globals: { ...globals.node, document: "readonly", window: "readonly" } } },
 ];

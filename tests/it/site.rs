@@ -1,19 +1,21 @@
 //! `build`: the API, the pages, the folder that they go into, and reading a published site.
 
+mod browser;
+mod feedback;
 mod folder;
+mod pages;
 mod published;
 mod withheld;
 
 use std::collections::BTreeMap;
 
 use std::path::Path;
-use std::process::Command;
 
 use regex::Regex;
 use serde_json::Value;
 use url::Url;
 
-use crate::support::{PROJECT, Ran, Sandbox, entry, finish, id, provided};
+use crate::support::{Ran, Sandbox, entry, id};
 
 /// The texts of a site's files, by path.
 type Files = BTreeMap<String, String>;
@@ -119,7 +121,8 @@ fn large() -> Sandbox {
 #[test]
 fn pages_keep_text_as_text_and_code_intact() {
     let site = build(&awkward());
-    insta::assert_snapshot!(page(&site, 2));
+    let version = Regex::new(r"\b[0-9a-f]{16}\b").unwrap();
+    insta::assert_snapshot!(version.replace_all(page(&site, 2), "VERSION"));
 }
 
 #[test]
@@ -208,30 +211,4 @@ fn a_registry_with_errors_is_not_built() {
     run_build(&Sandbox::with(&["fix: TODO"]))
         .exits(1)
         .says("nothing was built");
-}
-
-#[test]
-#[ignore = "needs Node, Chromium and the shared corpus"]
-fn in_a_browser() {
-    let sandbox = awkward();
-    let shared = provided("PITFALL_SHARED");
-    let corpus = shared.join("corpus/stumblestack");
-
-    for (name, root) in [
-        ("awkward", sandbox.root()),
-        ("corpus", corpus),
-        ("own", PROJECT.into()),
-    ] {
-        let out = sandbox.outside(&format!("sites/{name}"));
-        let mut command =
-            sandbox.command(&["--root", root.to_str().unwrap(), "build", "--out", &out]);
-        command.env_remove("PITFALL_TODAY");
-        finish(command, b"").exits(0);
-    }
-    let status = Command::new("node")
-        .arg(format!("{PROJECT}/tests/clients/browser.mjs"))
-        .arg(sandbox.outside("sites"))
-        .status()
-        .unwrap();
-    assert!(status.success(), "browser.mjs ended with {status}");
 }

@@ -73,6 +73,15 @@ pub(super) fn in_comment(comment: &str) -> Vec<Line> {
     Vec::from_iter(misplaced.find(|line| command_of(line).is_some()))
 }
 
+/// The lines of a new issue that get an answer: the `verify` that it starts with, as the site's
+/// "This worked" writes it. Any other command there may be a quotation, and is left alone.
+pub(super) fn in_new_issue(text: &str) -> Vec<Line> {
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    let mut lines = syntax::parse(first_line);
+    lines.retain(|line| !line.is_misplaced && matches!(handler_of(line), Some(Handler::Confirm)));
+    lines
+}
+
 /// Whether one of the lines is `/pitfall reproduce`.
 pub(super) fn asks_to_reproduce(lines: &[Line]) -> bool {
     let mut commands = lines.iter().filter_map(command_of);

@@ -62,7 +62,14 @@ pub(super) fn answer(
 
     let published = session.publish_review();
     reply(&mut session, posted.comment.id, &progress)?;
-    if session
+    if posted.comment.is_opening() {
+        // An issue that says more than its command is left for a person to read.
+        if !progress.is_stopped && posted.comment.text().trim().lines().count() == 1 {
+            connection.run.try_write("closed the issue", || {
+                connection.client.close_issue(posted.number)
+            });
+        }
+    } else if session
         .loaded_pull()
         .is_none_or(|pull| pull.review.pull.is_open())
     {

@@ -35,7 +35,9 @@ pub(super) enum Kind {
     /// Such a check has finished for a pull request's branch.
     CheckFinished(HeadBranch),
     Comment(Box<PostedComment>),
-    /// An issue that may hold a report was opened or changed.
+    /// An issue was opened, so its text is still its author's own.
+    NewIssue(Issue),
+    /// An issue that may hold a report was changed.
     Issue(Issue),
     /// A report was sent by dispatch, as this JSON.
     Dispatch(String),
@@ -121,7 +123,8 @@ impl Payload<'_> {
                 Kind::CheckFinished(self.checked_branch()?)
             }
             ("issue_comment", "created") => self.comment()?,
-            ("issues", "opened" | "edited" | "reopened") => Kind::Issue(self.require("/issue")?),
+            ("issues", "opened") => Kind::NewIssue(self.require("/issue")?),
+            ("issues", "edited" | "reopened") => Kind::Issue(self.require("/issue")?),
             ("repository_dispatch", MERGED_DISPATCH) => {
                 Kind::Ignored("The event is the bot's own.".into())
             }

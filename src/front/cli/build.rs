@@ -12,7 +12,8 @@ use super::input::web_address;
 use super::output::Output;
 use crate::base::date;
 use crate::entry::{EntryId, EntryPath};
-use crate::front::site::{self, Built, Settings};
+use crate::front::site::{self, Built, Repository, Settings};
+use crate::github::RegistryName;
 use crate::text;
 
 const MAX_TITLE_LENGTH: usize = 100;
@@ -20,15 +21,18 @@ const MAX_TITLE_LENGTH: usize = 100;
 /// Write the JSON API and the site
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  pitfall build --out _site --base-url https://OWNER.github.io/NAME"
+    after_help = "Example:\n  pitfall build --out _site --repo OWNER/NAME --base-url https://OWNER.github.io/NAME"
 )]
 pub struct Args {
     /// The folder to write into; files that pitfall did not write are left alone
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Where the site will be, for the links in the feed and llms.txt
+    /// Where the site will be, for the links in the feed, llms.txt and 404.html
     #[arg(long, value_name = "URL", value_parser = web_address)]
     base_url: Option<url::Url>,
+    /// The repository where readers report errors and confirm or edit entries [default: GITHUB_REPOSITORY]
+    #[arg(long, value_name = "OWNER/NAME")]
+    repo: Option<RegistryName>,
     /// The site's name
     #[arg(long, default_value = "Pitfalls")]
     title: String,
@@ -55,7 +59,7 @@ struct WithheldRecord<'a> {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         site::ensure_outside_entries(&context.root()?, &self.out)?;
-        let built = site::build(&context.registry()?, self.settings()?, &self.out)?;
+        let built = site::build(&context.registry()?, self.settings(context)?, &self.out)?;
         for entry in &built.withheld {
             context
                 .console
@@ -76,11 +80,12 @@ impl Args {
         Ok(Exit::Done)
     }
 
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, context: &Context) -> Result<Settings> {
         let base_url = self.base_url.as_ref();
         Ok(Settings {
             title: text::excerpt(&self.title, MAX_TITLE_LENGTH),
             base_url: base_url.map(|url| url.as_str().trim_end_matches('/').to_owned()),
+            repository: Repository::find(self.repo.clone(), &context.root()?)?,
             today: date::today()?,
         })
     }

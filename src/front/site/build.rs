@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::catalog::{Catalog, Settings};
-use super::{api, folder, pages, search_data, sources, stats};
+use super::{api, assets, folder, pages, search_data, sources, stats};
 use crate::base::date::Date;
 use crate::base::refusal::refuse;
 use crate::check::{self, Options};
@@ -30,11 +30,13 @@ pub fn build(registry: &Registry, settings: Settings, out: &Path) -> Result<Buil
     let catalog = Catalog::new(registry, settings);
     refuse_unusable_ids(&catalog)?;
 
+    let (search_folder, search_files) = search_data::files(&catalog)?;
     let mut files = api::files(&catalog)?;
     files.extend(sources::files(&catalog)?);
     files.push(stats::file(&catalog)?);
-    files.extend(pages::files(&catalog));
-    files.extend(search_data::files(&catalog)?);
+    files.extend(assets::files());
+    files.extend(pages::files(&catalog, &search_folder));
+    files.extend(search_files);
     folder::write(out, &files)?;
     Ok(Built {
         entries: catalog.entries.len(),

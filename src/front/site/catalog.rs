@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
+use super::repository::Repository;
 use crate::base::date::Date;
 use crate::entry::Field;
 use crate::registry::{EntryRef, Registry};
@@ -17,9 +18,11 @@ const NEVER_CHANGED: &str = "1970-01-01";
 pub struct Settings {
     /// The site's name.
     pub title: String,
-    /// Where the site will be, without a final slash. Pages link relatively, so only the feed and
-    /// `llms.txt` use it.
+    /// Where the site will be, without a final slash. Pages link relatively, so only the feed,
+    /// `llms.txt` and the page for a wrong address use it.
     pub base_url: Option<String>,
+    /// Where readers can report, confirm and correct, if that is known.
+    pub repository: Option<Repository>,
     /// The day by which entries are judged to be stale.
     pub today: Date,
 }

@@ -6,6 +6,9 @@ use serde::Serialize;
 /// The version of every document of the JSON API. Adding a field does not change it.
 pub(super) const SCHEMA_VERSION: u32 = 1;
 
+/// The page that a host shows for a wrong address.
+pub(super) const NOT_FOUND: &str = "404.html";
+
 /// A path with a way to make its text. The text is made only when the file is written, so that a
 /// large site is never all in memory.
 pub(super) struct File<'a> {

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::file::File;
+use super::file::{File, NOT_FOUND};
 use super::ledger::{Digests, Ledger, short_digest};
 use crate::base::files;
 use crate::base::lock::FolderLock;
@@ -56,7 +56,11 @@ fn stage(staging: &Path, site: &[File]) -> Result<Digests> {
 }
 
 /// Puts the staged files in place of an earlier build's.
-fn install(out: &Path, staged: Digests, mut ledger: Ledger) -> Result<()> {
+fn install(out: &Path, mut staged: Digests, mut ledger: Ledger) -> Result<()> {
+    // A folder may have had a page of its own for wrong addresses before pitfall wrote any.
+    if is_foreign(out, NOT_FOUND, &ledger) {
+        staged.remove(NOT_FOUND);
+    }
     refuse_foreign_files(out, &staged, &ledger)?;
     ledger.pending = staged;
     ledger.save(out)?;
@@ -73,14 +77,18 @@ fn install(out: &Path, staged: Digests, mut ledger: Ledger) -> Result<()> {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         }
     }
+    for folder in folders_of(ledger.paths()) {
+        // This removes only an empty folder, such as that of the earlier search data.
+        fs::remove_dir(out.join(folder)).ok();
+    }
     Ledger::new(ledger.pending).save(out)
 }
 
 /// Fails if something that is not an earlier build's own is where a staged file would go.
 fn refuse_foreign_files(out: &Path, staged: &Digests, earlier: &Ledger) -> Result<()> {
-    let foreign = staged.par_iter().find_first(|(path, _)| {
-        out.join(path).symlink_metadata().is_ok() && !earlier.owns(out, path)
-    });
+    let foreign = staged
+        .par_iter()
+        .find_first(|(path, _)| is_foreign(out, path, earlier));
     if let Some((path, _)) = foreign {
         bail!(
             "{} was not written by pitfall or has been edited, so it is not replaced; move it, or build into a new folder",
@@ -88,6 +96,10 @@ fn refuse_foreign_files(out: &Path, staged: &Digests, earlier: &Ledger) -> Resul
         );
     }
     Ok(())
+}
+
+fn is_foreign(out: &Path, path: &str, earlier: &Ledger) -> bool {
+    out.join(path).symlink_metadata().is_ok() && !earlier.owns(out, path)
 }
 
 /// Makes `root`, and the folders under it that hold these paths.

@@ -1,45 +1,45 @@
 //! An entry's Markdown as HTML that shows everything and runs nothing.
 
+mod markup;
+mod tags;
+
 use std::sync::LazyLock;
 
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use url::Url;
 
+use self::markup::{Anchors, escape};
+use self::tags::{MAX_KEPT_TAGS, escape_but_kept_tags};
 use super::catalog::Catalog;
 use crate::entry::Field;
 use crate::entry::path::FOLDER;
+use crate::shell;
 use crate::text::link::{self, Objection};
 use crate::text::markdown;
 use crate::view::EntryView;
 
-/// The only tags that an entry may use as tags, each with what it becomes. Any other is shown as
-/// typed, so that `Vec<String>` survives.
-const KEPT_TAGS: &[(&str, &str)] = &[
-    ("<details>", "<details open>"),
-    ("</details>", "</details>"),
-    ("<summary>", "<summary>"),
-    ("</summary>", "</summary>"),
-    ("<kbd>", "<kbd>"),
-    ("</kbd>", "</kbd>"),
-    ("<sub>", "<sub>"),
-    ("</sub>", "</sub>"),
-    ("<sup>", "<sup>"),
-    ("</sup>", "</sup>"),
-    ("<br>", "<br>"),
-];
-
-/// A body with more kept tags has the rest shown as typed. They need not be closed, and the
-/// sanitiser's work on each element grows with the number that are open.
-const MAX_KEPT_TAGS: usize = 500;
+/// What the check reads, and those of GitHub's additions that hide no text.
+const DIALECT: Options = markdown::DIALECT
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_GFM);
 
 static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     let mut sanitiser = ammonia::Builder::default();
     sanitiser
         .rm_tags(["img", "area", "map"])
         .add_tag_attributes("details", ["open"])
+        .add_allowed_classes("span", ["badge", "danger"])
+        .add_allowed_classes(
+            "blockquote",
+            ["alert", "note", "tip", "important", "warning", "caution"],
+        )
         .link_rel(Some("nofollow noopener noreferrer"))
         .url_schemes(["http", "https", "mailto"].into())
         .set_tag_attribute_value("pre", "tabindex", "0");
+    for heading in ["h2", "h3", "h4", "h5", "h6"] {
+        sanitiser.add_tag_attributes(heading, ["id"]);
+    }
     sanitiser
 });
 
@@ -63,7 +63,8 @@ impl Renderer<'_> {
             let typed = &text[span.clone()];
             if opens_intended_fence(&event, typed) {
                 html += &escape(text[done.min(span.start)..span.start].trim_end());
-                html += &code_block(events.by_ref().map(|(event, _)| event));
+                let code = markup::code_in(events.by_ref().map(|(event, _)| event));
+                html += &markup::code_block(&code, "", self.is_dangerous(&code));
                 let rest = text[span.end..].trim_start_matches(['\r', '\n']);
                 done = text.len() - rest.len();
             } else if span.start >= done
@@ -81,7 +82,7 @@ impl Renderer<'_> {
     /// The HTML for a code span or a plain link. `None` for any other event.
     fn code_or_link(&self, event: Event, typed: &str) -> Option<String> {
         match event {
-            Event::Code(code) => Some(format!("<code>{}</code>", escape(&code))),
+            Event::Code(code) => Some(markup::code_span(&code, self.is_dangerous(&code))),
             Event::Start(Tag::Link {
                 link_type: link_type @ (LinkType::Inline | LinkType::Autolink),
                 dest_url,
@@ -96,23 +97,47 @@ impl Renderer<'_> {
         }
     }
 
+    /// The fix as code, as HTML.
+    pub fn fix_code(&self, code: &str) -> String {
+        let block = markup::code_block(code, "", self.is_dangerous(code));
+        SANITISER.clean(&block).to_string()
+    }
+
+    /// Only an entry that says so can hold a dangerous command, so no other is scanned again.
+    fn is_dangerous(&self, code: &str) -> bool {
+        self.entry.is_unsafe() && shell::is_dangerous(code)
+    }
+
     /// The body as HTML.
     pub fn body(&self) -> String {
         let mut events = Vec::new();
-        // For each link that is open, whether it was kept.
-        let mut open_links = Vec::new();
+        // For each link that is open, the events that end it.
+        let mut link_ends = Vec::new();
         let mut tags_left = MAX_KEPT_TAGS;
-        for event in Parser::new_ext(self.entry.body(), markdown::DIALECT) {
+        let mut parsed =
+            with_anchors(Parser::new_ext(self.entry.body(), DIALECT).collect()).into_iter();
+        while let Some(event) = parsed.next() {
             match event {
                 Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
-                    let link = self.link(tag);
-                    open_links.push(link.is_some());
+                    let link = self.link(tag.clone());
+                    link_ends.push(link_end(&tag, link.is_some()));
                     events.extend(link.map(Event::Start));
                 }
                 Event::End(TagEnd::Link | TagEnd::Image) => {
-                    if open_links.pop() == Some(true) {
-                        events.push(Event::End(TagEnd::Link));
-                    }
+                    events.extend(link_ends.pop().unwrap_or_default());
+                }
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    let code = markup::code_in(parsed.by_ref());
+                    let fence = match &kind {
+                        CodeBlockKind::Fenced(fence) => fence.as_ref(),
+                        CodeBlockKind::Indented => "",
+                    };
+                    let block = markup::code_block(&code, fence, self.is_dangerous(&code));
+                    events.push(Event::Html(block.into()));
+                }
+                Event::Code(code) => {
+                    let span = markup::code_span(&code, self.is_dangerous(&code));
+                    events.push(Event::InlineHtml(span.into()));
                 }
                 other => events.extend(fit_for_page(other, &mut tags_left)),
             }
@@ -152,9 +177,12 @@ impl Renderer<'_> {
         })
     }
 
-    /// A web address, or the page of the entry that a relative link names. Any other link would be
-    /// dead or harmful.
+    /// A web address, a heading, or the page of the entry that a relative link names. Any other link
+    /// would be dead or harmful.
     fn destination(&self, address: &str) -> Option<String> {
+        if let Some(fragment) = address.strip_prefix('#') {
+            return Some(format!("#{}", markup::anchor(fragment)));
+        }
         if let Ok(url) = Url::parse(address) {
             let is_harmless = matches!(link::objection(&url), None | Some(Objection::NotPublic));
             return (is_harmless || url.scheme() == "mailto").then(|| url.into());
@@ -162,7 +190,10 @@ impl Renderer<'_> {
         let folder = Url::parse(&format!("file:///{FOLDER}/{}/", self.entry.category())).ok()?;
         let file = folder.join(address).ok()?;
         let entry = self.catalog.by_path(file.path().strip_prefix('/')?)?;
-        Some(format!("{}.html", entry.id()))
+        Some(match file.fragment() {
+            Some(fragment) => format!("{}.html#{}", entry.id(), markup::anchor(fragment)),
+            None => format!("{}.html", entry.id()),
+        })
     }
 }
 
@@ -180,17 +211,45 @@ fn opens_intended_fence(event: &Event, block: &str) -> bool {
     is_closed && language.chars().all(is_name_char)
 }
 
-/// The HTML for a code block that has just opened. It takes the events up to the block's end.
-fn code_block<'t>(events: impl Iterator<Item = Event<'t>>) -> String {
-    let mut code = String::new();
-    for event in events {
+/// The events that end a link. They show its title, and its address if it could not be kept, since
+/// an agent reads both.
+fn link_end<'t>(tag: &Tag, is_kept: bool) -> Vec<Event<'t>> {
+    let mut events = Vec::from_iter(is_kept.then_some(Event::End(TagEnd::Link)));
+    if let Tag::Link {
+        dest_url, title, ..
+    }
+    | Tag::Image {
+        dest_url, title, ..
+    } = tag
+    {
+        let address = if is_kept { "" } else { dest_url.as_ref() };
+        let unseen = [address, title.as_ref()]
+            .into_iter()
+            .filter(|text| !text.is_empty());
+        events.extend(unseen.map(|text| Event::Text(format!(" ({text})").into())));
+    }
+    events
+}
+
+/// The events, with an id for each heading.
+fn with_anchors(mut events: Vec<Event>) -> Vec<Event> {
+    let mut anchors = Anchors::default();
+    let mut heading = None;
+    let mut words = String::new();
+    for event in &mut events {
         match event {
-            Event::Text(line) => code += &line,
-            Event::End(TagEnd::CodeBlock) => break,
+            Event::Start(Tag::Heading { id, .. }) => heading = Some(id),
+            Event::Text(text) | Event::Code(text) if heading.is_some() => words += text,
+            Event::End(TagEnd::Heading(_)) => {
+                if let Some(id) = heading.take() {
+                    *id = Some(anchors.take(&words).into());
+                }
+                words.clear();
+            }
             _ => {}
         }
     }
-    format!("<pre><code>{}</code></pre>", escape(&code))
+    events
 }
 
 /// The words of a link that is typed as `[words](address)` or as `<address>`.
@@ -220,28 +279,10 @@ fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Option<Event
             Some(Event::Text(format!("[{label}]").into()))
         }
         Event::End(TagEnd::FootnoteDefinition) => None,
+        Event::Start(Tag::BlockQuote(Some(kind))) => Some(Event::Html(markup::alert(kind).into())),
+        Event::TaskListMarker(is_done) => {
+            Some(Event::Text(if is_done { "☑ " } else { "☐ " }.into()))
+        }
         other => Some(other),
     }
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
-
-fn escape_but_kept_tags(html: &str, tags_left: &mut usize) -> String {
-    let mut escaped = String::with_capacity(html.len());
-    for part in html.split_inclusive('>') {
-        match KEPT_TAGS.iter().find(|(typed, _)| part.ends_with(typed)) {
-            Some((typed, tag)) if *tags_left > 0 => {
-                escaped += &escape(&part[..part.len() - typed.len()]);
-                escaped += tag;
-                *tags_left -= usize::from(*tag != "<br>");
-            }
-            _ => escaped += &escape(part),
-        }
-    }
-    escaped
 }

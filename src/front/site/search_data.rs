@@ -5,13 +5,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::Serialize;
 
+use super::assets;
 use super::catalog::{self, Catalog};
+use super::evidence::Evidence;
 use super::file::File;
+use super::ledger::short_digest;
+use crate::base::date::Date;
 use crate::entry::EntryId;
 use crate::matcher::{self, GRAMMAR, Grammar};
 use crate::registry::EntryIndex;
@@ -20,14 +24,14 @@ use crate::search::{SCORING, Scoring, tokens};
 use crate::text;
 use crate::view::{EntryView, Notice};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const NUMBERS_PER_FILE: usize = 8000;
 const ENTRIES_PER_FILE: usize = 32;
 const SYMPTOMS_PER_FILE: usize = 512;
 const MAX_TITLE_LENGTH: usize = 200;
 const MAX_SYMPTOM_LENGTH: usize = 140;
 
-/// `search/settings.json`, which every search needs.
+/// `settings.json`, which every search needs.
 #[derive(Serialize)]
 struct SearchSettings<'a> {
     version: u32,
@@ -37,6 +41,7 @@ struct SearchSettings<'a> {
     stop_words: &'static [&'static str],
     term_files: usize,
     key_files: usize,
+    symptom_files: usize,
     entries_per_file: usize,
     symptoms_per_file: usize,
     categories: Vec<Category<'a>>,
@@ -55,7 +60,7 @@ struct Category<'a> {
     terms: Vec<(String, f64)>,
 }
 
-/// An item of `search/entries-N.json`: what it takes to show an entry as a hit.
+/// An item of `entries-N.json`: what it takes to show an entry as a hit.
 #[derive(Serialize)]
 struct EntryRecord<'a> {
     id: &'a EntryId,
@@ -64,40 +69,57 @@ struct EntryRecord<'a> {
     is_unsafe: bool,
     standing: Option<Notice>,
     symptom: String,
+    evidence: Evidence,
 }
 
-/// An item of `search/symptoms-N.json`: a symptom's entry, its text and its deciding words.
+/// An item of `symptoms-N.json`: a symptom's entry, its text and its deciding words.
 #[derive(Serialize)]
 struct SymptomRecord<'a>(usize, &'a str, &'a str);
 
+/// A file's name in the data's folder, without its extension, and its text.
+type Document = (String, String);
+
+/// The data's folder, and the files in it.
+///
+/// The folder is named by a digest of the data and the scripts. A page that was loaded before a
+/// new build therefore finds the files that it knows, or none.
+pub(super) fn files<'a>(catalog: &Catalog) -> Result<(String, Vec<File<'a>>)> {
+    let documents = documents(catalog)?;
+    let digests: String = documents
+        .par_iter()
+        .map(|(_, text)| short_digest(text))
+        .collect();
+    let folder = format!(
+        "search/{}",
+        short_digest(digests + assets::VERSION.as_str())
+    );
+    let files = documents
+        .into_iter()
+        .map(|(name, text)| File::with_text(format!("{folder}/{name}.json"), text))
+        .collect();
+    Ok((folder, files))
+}
+
 /// The settings, the two tables, the symptoms and the entries.
-pub(super) fn files<'a>(catalog: &'a Catalog) -> Result<Vec<File<'a>>> {
+fn documents(catalog: &Catalog) -> Result<Vec<Document>> {
+    let today = catalog.settings.today;
     // An index holds the words of whatever it was made from, so it never sees a withheld entry.
-    let index = Arc::new(Index::new(
-        &catalog.published_registry(),
-        catalog.settings.today,
-    ));
+    let index = Index::new(&catalog.published_registry(), today);
     let term_files = table_files("terms", &index.words)?;
     let key_files = table_files("keys", &index.symptoms.by_key)?;
     let settings = settings(catalog, &index, term_files.len(), key_files.len());
 
-    let mut files = vec![File::with_text(
-        "search/settings.json",
-        serde_json::to_string(&settings)?,
-    )];
+    let mut files = vec![("settings".to_owned(), serde_json::to_string(&settings)?)];
     files.extend(term_files);
     files.extend(key_files);
-    for number in 0..index.symptoms.len().div_ceil(SYMPTOMS_PER_FILE) {
-        let index = index.clone();
-        let make = move || symptoms_text(&index.symptoms, number * SYMPTOMS_PER_FILE);
-        files.push(File::lazy(format!("search/symptoms-{number}.json"), make));
+    for number in 0..settings.symptom_files {
+        let text = symptoms_text(&index.symptoms, number * SYMPTOMS_PER_FILE)?;
+        files.push((format!("symptoms-{number}"), text));
     }
-    for (number, entries) in catalog.entries.chunks(ENTRIES_PER_FILE).enumerate() {
-        files.push(File::lazy(
-            format!("search/entries-{number}.json"),
-            move || entries_text(entries),
-        ));
-    }
+    let chunks = catalog.entries.par_chunks(ENTRIES_PER_FILE).enumerate();
+    let entry_files = chunks
+        .map(|(number, entries)| Ok((format!("entries-{number}"), entries_text(entries, today)?)));
+    files.extend(entry_files.collect::<Result<Vec<_>>>()?);
     Ok(files)
 }
 
@@ -115,6 +137,7 @@ fn settings<'a>(
         stop_words: tokens::STOP_WORDS,
         term_files,
         key_files,
+        symptom_files: index.symptoms.len().div_ceil(SYMPTOMS_PER_FILE),
         entries_per_file: ENTRIES_PER_FILE,
         symptoms_per_file: SYMPTOMS_PER_FILE,
         categories: categories(index),
@@ -152,8 +175,8 @@ fn categories(index: &Index) -> Vec<Category<'_>> {
     categories
 }
 
-/// A table as `search/NAME-N.json`, each an object with the rows whose keys hash to its number.
-fn table_files<'a>(name: &str, table: &Table) -> Result<Vec<File<'a>>> {
+/// A table as `NAME-N.json`, each an object with the rows whose keys hash to its number.
+fn table_files(name: &str, table: &Table) -> Result<Vec<Document>> {
     let numbers: usize = table.rows().map(|(_, numbers)| numbers.len()).sum();
     let count = numbers / NUMBERS_PER_FILE + 1;
     let mut shards = vec![BTreeMap::new(); count];
@@ -162,10 +185,7 @@ fn table_files<'a>(name: &str, table: &Table) -> Result<Vec<File<'a>>> {
     }
     let mut files = Vec::new();
     for (number, rows) in shards.iter().enumerate() {
-        files.push(File::with_text(
-            format!("search/{name}-{number}.json"),
-            serde_json::to_string(rows)?,
-        ));
+        files.push((format!("{name}-{number}"), serde_json::to_string(rows)?));
     }
     Ok(files)
 }
@@ -188,12 +208,13 @@ fn symptoms_text(symptoms: &SymptomIndex, first: usize) -> Result<String> {
     Ok(serde_json::to_string(&records.collect::<Vec<_>>())?)
 }
 
-fn entries_text(entries: &[EntryView]) -> Result<String> {
+fn entries_text(entries: &[EntryView], today: Date) -> Result<String> {
     let records = entries.iter().map(|entry| EntryRecord {
         id: entry.id(),
         title: text::shorten(entry.title(), MAX_TITLE_LENGTH),
         is_unsafe: entry.is_unsafe(),
         standing: catalog::standing(entry),
+        evidence: Evidence::of(entry, today),
         symptom: text::shorten(
             entry.symptoms().next().unwrap_or_default(),
             MAX_SYMPTOM_LENGTH,

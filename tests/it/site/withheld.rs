@@ -84,7 +84,8 @@ fn the_entry_that_it_supersedes_says_so() {
 fn a_chain_goes_on_past_it() {
     let site = build(&with_hidden_text(&format!("superseded_by: {}", id(3))));
     assert_contains(page(&site, 1), &format!("Read <a href=\"{}.html\">", id(3)));
-    let settings = document(&site, "search/settings.json");
+    let path = site.keys().find(|path| path.ends_with("/settings.json"));
+    let settings = document(&site, path.unwrap());
     assert_eq!(settings["live"], json!({"0": 1}));
     assert_eq!(settings["standing"], json!([100, 100]));
 }

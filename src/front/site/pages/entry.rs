@@ -9,8 +9,10 @@ use super::rows::{EntryRow, GroupKind, GroupRow};
 use crate::entry::yaml::Node;
 use crate::entry::{EntryPath, Field};
 use crate::front::site::catalog::{self, Catalog};
+use crate::front::site::evidence::Evidence;
 use crate::front::site::file::File;
 use crate::front::site::html::Renderer;
+use crate::front::site::repository::Feedback;
 use crate::registry::EntryRef;
 use crate::view::{EntryView, Notice};
 
@@ -26,8 +28,8 @@ struct EntryPage<'a> {
     path: &'a EntryPath,
     category: GroupRow,
     tags: Vec<GroupRow>,
-    #[serde(rename = "unsafe")]
-    unsafe_notice: Option<Notice>,
+    evidence: Evidence,
+    feedback: Option<Feedback>,
     /// The entry to read instead.
     live: Option<EntryRow<'a>>,
     /// Why the entry may not hold, unless `live` says so.
@@ -37,7 +39,10 @@ struct EntryPage<'a> {
     root_cause: String,
     /// As HTML.
     fix: String,
-    code: Option<&'a str>,
+    /// As its author wrote it, for the Copy button.
+    fix_text: &'a str,
+    /// As HTML.
+    code: Option<String>,
     /// As HTML.
     body: String,
     links: Vec<&'a str>,
@@ -75,18 +80,22 @@ fn page<'a>(catalog: &'a Catalog<'a>, entry: &'a EntryView<'a>) -> EntryPage<'a>
     let links = entry
         .list(Field::Links)
         .filter(|address| is_fit_to_link(entry, address));
+    let repository = catalog.settings.repository.as_ref();
+    let code = entry.fix_code().and_then(Node::text);
     EntryPage {
         entry: EntryRow::new(entry),
         path: entry.path(),
         category: GroupRow::new(GroupKind::Category, entry.category(), None),
         tags: tags.collect(),
-        unsafe_notice: entry.is_unsafe().then_some(Notice::Unsafe),
+        evidence: Evidence::of(entry, catalog.settings.today),
+        feedback: repository.map(|repository| repository.feedback(entry)),
         live: live.map(EntryRow::new),
         standing,
         symptoms: entry.symptoms().map(str::trim_end).collect(),
         root_cause: html.field(Field::RootCause),
         fix: html.field(Field::Fix),
-        code: entry.fix_code().and_then(Node::text).map(str::trim_end),
+        fix_text: entry.text(Field::Fix).trim_end(),
+        code: code.map(|code| html.fix_code(code.trim_end())),
         body: html.body(),
         links: links.collect(),
         facts: facts::of(entry),

@@ -5,8 +5,7 @@
 
 use serde::Serialize;
 
-use crate::entry::{Field, Tool};
-use crate::text;
+use crate::entry::Field;
 use crate::view::EntryView;
 
 /// The fields that come first, in this order and under these labels.
@@ -16,10 +15,6 @@ const LABELLED: &[(Field, &str)] = &[
     (Field::ModelVersion, "Model"),
     (Field::ObservedOn, "Seen on"),
     (Field::NotReproducedOn, "Not reproduced on"),
-    (Field::VerifiedCount, "Confirmed"),
-    (Field::LastVerified, "Last confirmed"),
-    (Field::Created, "Written"),
-    (Field::Updated, "Updated"),
     (Field::Agent, "By"),
 ];
 
@@ -41,6 +36,10 @@ const NOT_FACTS: &[Field] = &[
     Field::SupersededBy,
     Field::FixedIn,
     Field::Provenance,
+    Field::VerifiedCount,
+    Field::LastVerified,
+    Field::Created,
+    Field::Updated,
 ];
 
 /// One row of the table.
@@ -64,10 +63,6 @@ pub(super) fn of(entry: &EntryView) -> Vec<Fact> {
             facts.push(Fact { label, value });
         }
     }
-    facts.extend(entry.reproduced().map(|run| Fact {
-        label: "Reproduced in a sandbox".to_owned(),
-        value: format!("{}{}", run.date, Tool::phrase(&run.tools)),
-    }));
     facts
 }
 
@@ -88,10 +83,6 @@ fn label(field: Field) -> String {
 fn value(entry: &EntryView, field: Field) -> String {
     match field {
         Field::Severity => entry.text(field).replace('-', " "),
-        Field::VerifiedCount => match entry.verified_count() {
-            0 => "Not yet, by anyone else".to_owned(),
-            count => text::count(count as usize, "time"),
-        },
         _ => {
             let mut texts = Vec::new();
             if let Some(node) = entry.node(field) {

@@ -23,6 +23,8 @@ struct Overview<'a> {
     /// The number of entries, with its noun.
     total: String,
     updated: &'a str,
+    /// The folder of the search's data.
+    search_data: &'a str,
     feed_id: EntryId,
     /// The largest first.
     categories: Vec<GroupRow>,
@@ -31,30 +33,19 @@ struct Overview<'a> {
 }
 
 /// The three files.
-pub(super) fn files<'a>(catalog: &'a Catalog) -> [File<'a>; 3] {
+pub(super) fn files<'a>(catalog: &'a Catalog, search_data: &'a str) -> [File<'a>; 3] {
+    let file = |path: &str, template, max_recent| {
+        let context = move || overview(catalog, search_data, max_recent);
+        render::page(&catalog.settings, path.to_owned(), template, context)
+    };
     [
-        file(
-            catalog,
-            "index.html",
-            "site/home.html",
-            MAX_RECENT_ON_HOME_PAGE,
-        ),
-        file(catalog, "feed.xml", "site/feed.xml", MAX_RECENT_IN_FEED),
-        file(catalog, "llms.txt", "site/llms.txt", 0),
+        file("index.html", "site/home.html", MAX_RECENT_ON_HOME_PAGE),
+        file("feed.xml", "site/feed.xml", MAX_RECENT_IN_FEED),
+        file("llms.txt", "site/llms.txt", 0),
     ]
 }
 
-fn file<'a>(
-    catalog: &'a Catalog,
-    path: &str,
-    template: &'static str,
-    max_recent: usize,
-) -> File<'a> {
-    let context = move || overview(catalog, max_recent);
-    render::page(&catalog.settings, path.to_owned(), template, context)
-}
-
-fn overview<'a>(catalog: &'a Catalog, max_recent: usize) -> Overview<'a> {
+fn overview<'a>(catalog: &'a Catalog, search_data: &'a str, max_recent: usize) -> Overview<'a> {
     let mut recent: Vec<&EntryView> = catalog.entries.iter().collect();
     recent.sort_by_key(|entry| Reverse(catalog::last_change(entry)));
     recent.truncate(max_recent);
@@ -67,6 +58,7 @@ fn overview<'a>(catalog: &'a Catalog, max_recent: usize) -> Overview<'a> {
     Overview {
         total: text::count(catalog.entries.len(), "entry"),
         updated: catalog.last_change(),
+        search_data,
         feed_id: EntryId::derived_from(settings.base_url.as_ref().unwrap_or(&settings.title)),
         categories: categories.collect(),
         recent: recent.into_iter().map(EntryRow::new).collect(),

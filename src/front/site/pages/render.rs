@@ -6,9 +6,12 @@ use anyhow::{Context, Result};
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
+use url::Url;
 
+use crate::front::site::assets;
 use crate::front::site::catalog::Settings;
-use crate::front::site::file::File;
+use crate::front::site::file::{File, NOT_FOUND};
+use crate::front::site::repository::Repository;
 use crate::text::templates;
 
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
@@ -18,6 +21,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "site/home.html",
         "site/list.html",
         "site/entry.html",
+        "site/404.html",
         "site/feed.xml",
         "site/llms.txt"
     ])
@@ -34,10 +38,13 @@ struct PageContext<'a, Page> {
 #[derive(Serialize)]
 struct SiteContext<'a> {
     title: &'a str,
-    /// The relative way from the page to the site's root, such as `../`.
-    root: String,
+    /// The way from the page to the site's root, such as `../`.
+    root: &'a str,
     /// The site's address with a final slash, or nothing if it is not known.
     url: String,
+    /// The version of the styles and scripts.
+    assets: &'a str,
+    repository: Option<&'a Repository>,
 }
 
 /// The file that a template makes from a context, which is only computed when the file is written.
@@ -47,20 +54,25 @@ pub(super) fn page<'a, Page: Serialize>(
     template: &'static str,
     context: impl Fn() -> Page + Send + Sync + 'a,
 ) -> File<'a> {
-    let depth = path.matches('/').count();
-    File::lazy(path, move || render(settings, depth, template, context()))
+    let root = "../".repeat(path.matches('/').count());
+    File::lazy(path, move || render(settings, &root, template, context()))
 }
 
-/// Renders a page that lies `depth` folders under the site's root.
-fn render(
-    settings: &Settings,
-    depth: usize,
-    template: &str,
-    page: impl Serialize,
-) -> Result<String> {
+/// The page for a wrong address. It is shown in any folder, so it needs the site's own address.
+pub(super) fn not_found(settings: &Settings) -> Option<File<'_>> {
+    let address = Url::parse(settings.base_url.as_ref()?).ok()?;
+    let root = format!("{}/", address.path().trim_end_matches('/'));
+    let make = move || render(settings, &root, "site/404.html", serde_json::Map::new());
+    Some(File::lazy(NOT_FOUND, make))
+}
+
+/// Renders a page from which `root` leads to the site's root.
+fn render(settings: &Settings, root: &str, template: &str, page: impl Serialize) -> Result<String> {
     let site = SiteContext {
         title: &settings.title,
-        root: "../".repeat(depth),
+        root,
+        assets: &assets::VERSION,
+        repository: settings.repository.as_ref(),
         url: match &settings.base_url {
             Some(url) => format!("{url}/"),
             None => String::new(),
