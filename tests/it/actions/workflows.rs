@@ -102,7 +102,7 @@ fn init_names_what_private_repositories_need_and_ends_with_doctor() {
 
 #[test]
 fn the_guide_stores_no_token_that_expires_and_requires_no_job_that_waits() {
-    let guide = own_text("docs/maintainers.md").replace('\n', " ");
+    let guide = own_text("docs/workflows.md").replace('\n', " ");
     assert_says(&guide, "actions/create-github-app-token");
     assert_says(&guide, "Do not require the `Check entries` job");
 }
