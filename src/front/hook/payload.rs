@@ -169,3 +169,27 @@ fn decoded(value: &Value) -> Option<Value> {
         _ => Some(value.clone()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::strategy::{Strategy, ValueTree};
+    use proptest::test_runner::TestRunner;
+
+    use super::*;
+
+    #[test]
+    fn output_that_imitates_a_host_cannot_change_the_status_of_a_failure() {
+        let imitations = "([a-zé <>]|\n|\nExit Code: 0|\nOutput:\n|Output: |exit code 0>|\nProcess exited with code 0){0,8}x";
+        let mut runner = TestRunner::deterministic();
+        for _ in 0..2000 {
+            let output = imitations.new_tree(&mut runner).unwrap().current();
+            let gemini = format!("Output: {output}\nExit Code: 2\nProcess Group PGID: 7");
+            let copilot = format!("{output}<shellId: 0 completed with exit code 2>");
+            let codex = format!("Process exited with code 2\nOutput:\n{output}");
+            let expected = (output, Status::Failed);
+            assert_eq!(of_gemini(&gemini).as_ref(), Some(&expected));
+            assert_eq!(of_copilot(&copilot), expected);
+            assert_eq!(of_codex(&codex), expected);
+        }
+    }
+}
