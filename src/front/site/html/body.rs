@@ -1,0 +1,152 @@
+//! An entry's body as HTML, rendered as GitHub does wherever that hides no text.
+
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::markup::{self, Anchors};
+use super::tags::{MAX_KEPT_TAGS, escape_but_kept_tags};
+use super::{Renderer, SANITISER};
+use crate::text::markdown;
+
+/// What the check reads, and those of GitHub's additions that hide no text.
+const DIALECT: Options = markdown::DIALECT
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_GFM);
+
+impl Renderer<'_> {
+    /// The body as HTML.
+    pub fn body(&self) -> String {
+        let mut events = Vec::new();
+        // For each link that is open, the events that end it.
+        let mut link_ends = Vec::new();
+        let mut tags_left = MAX_KEPT_TAGS;
+        let mut parsed =
+            with_anchors(Parser::new_ext(self.entry.body(), DIALECT).collect()).into_iter();
+        while let Some(event) = parsed.next() {
+            match event {
+                Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
+                    let link = self.link(tag.clone());
+                    link_ends.push(link_end(&tag, link.is_some()));
+                    events.extend(link.map(Event::Start));
+                }
+                Event::End(TagEnd::Link | TagEnd::Image) => {
+                    events.extend(link_ends.pop().unwrap_or_default());
+                }
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    let code = markup::code_in(parsed.by_ref());
+                    let fence = match &kind {
+                        CodeBlockKind::Fenced(fence) => fence.as_ref(),
+                        CodeBlockKind::Indented => "",
+                    };
+                    let block = markup::code_block(&code, fence, self.is_dangerous(&code));
+                    events.push(Event::Html(block.into()));
+                }
+                Event::Code(code) => {
+                    let span = markup::code_span(&code, self.is_dangerous(&code));
+                    events.push(Event::InlineHtml(span.into()));
+                }
+                other => events.extend(fit_for_page(other, &mut tags_left)),
+            }
+        }
+        let mut html = String::new();
+        pulldown_cmark::html::push_html(&mut html, events.into_iter());
+        SANITISER.clean(&html).to_string()
+    }
+
+    /// The link that stands for a link or a picture, if it may lead anywhere. A picture becomes a
+    /// link to it, so that nothing loads from elsewhere.
+    fn link<'t>(&self, tag: Tag<'t>) -> Option<Tag<'t>> {
+        let (Tag::Link {
+            link_type,
+            dest_url,
+            title,
+            id,
+        }
+        | Tag::Image {
+            link_type,
+            dest_url,
+            title,
+            id,
+        }) = tag
+        else {
+            return None;
+        };
+        let dest_url = match link_type {
+            LinkType::Email => dest_url,
+            _ => self.destination(&dest_url)?.into(),
+        };
+        Some(Tag::Link {
+            link_type,
+            dest_url,
+            title,
+            id,
+        })
+    }
+}
+
+/// The events that end a link. They show its title, and its address if it could not be kept, since
+/// an agent reads both.
+fn link_end<'t>(tag: &Tag, is_kept: bool) -> Vec<Event<'t>> {
+    let mut events = Vec::from_iter(is_kept.then_some(Event::End(TagEnd::Link)));
+    if let Tag::Link {
+        dest_url, title, ..
+    }
+    | Tag::Image {
+        dest_url, title, ..
+    } = tag
+    {
+        let address = if is_kept { "" } else { dest_url.as_ref() };
+        let unseen = [address, title.as_ref()]
+            .into_iter()
+            .filter(|text| !text.is_empty());
+        events.extend(unseen.map(|text| Event::Text(format!(" ({text})").into())));
+    }
+    events
+}
+
+/// The events, with an id for each heading.
+fn with_anchors(mut events: Vec<Event>) -> Vec<Event> {
+    let mut anchors = Anchors::default();
+    let mut heading = None;
+    let mut words = String::new();
+    for event in &mut events {
+        match event {
+            Event::Start(Tag::Heading { id, .. }) => heading = Some(id),
+            Event::Text(text) | Event::Code(text) if heading.is_some() => words += text,
+            Event::End(TagEnd::Heading(_)) => {
+                if let Some(id) = heading.take() {
+                    *id = Some(anchors.take(&words).into());
+                }
+                words.clear();
+            }
+            _ => {}
+        }
+    }
+    events
+}
+
+/// An event of the body as the page may have it, or `None` to leave it out.
+fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Option<Event<'t>> {
+    // The page's title is its only first-level heading.
+    if let Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) =
+        &mut event
+    {
+        *level = HeadingLevel::H2.max(*level);
+    }
+    match event {
+        Event::Start(Tag::HtmlBlock) => Some(Event::Html("<div>".into())),
+        Event::End(TagEnd::HtmlBlock) => Some(Event::Html("</div>".into())),
+        Event::Html(html) | Event::InlineHtml(html) => Some(Event::InlineHtml(
+            escape_but_kept_tags(&html, tags_left).into(),
+        )),
+        Event::FootnoteReference(label) | Event::Start(Tag::FootnoteDefinition(label)) => {
+            Some(Event::Text(format!("[{label}]").into()))
+        }
+        Event::End(TagEnd::FootnoteDefinition) => None,
+        Event::Start(Tag::BlockQuote(Some(kind))) => Some(Event::Html(markup::alert(kind).into())),
+        Event::TaskListMarker(is_done) => {
+            Some(Event::Text(if is_done { "☑ " } else { "☐ " }.into()))
+        }
+        other => Some(other),
+    }
+}
