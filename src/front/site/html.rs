@@ -20,7 +20,8 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     sanitiser
         .rm_tags(["img", "area", "map"])
         .add_tag_attributes("details", ["open"])
-        .add_allowed_classes("span", ["badge", "danger"])
+        .add_allowed_classes("span", ["badge", "danger", "task"])
+        .add_allowed_classes("div", ["footnote"])
         .add_allowed_classes(
             "blockquote",
             ["alert", "note", "tip", "important", "warning", "caution"],
@@ -28,8 +29,8 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
         .link_rel(Some("nofollow noopener noreferrer"))
         .url_schemes(["http", "https", "mailto"].into())
         .set_tag_attribute_value("pre", "tabindex", "0");
-    for heading in ["h2", "h3", "h4", "h5", "h6"] {
-        sanitiser.add_tag_attributes(heading, ["id"]);
+    for link_target in ["h2", "h3", "h4", "h5", "h6", "div"] {
+        sanitiser.add_tag_attributes(link_target, ["id"]);
     }
     sanitiser
 });

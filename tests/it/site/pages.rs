@@ -6,6 +6,10 @@ use crate::support::{Sandbox, entry};
 const BODY: &str = "
 Was ~~needed~~ once. See [below](#try-it-1), [a note](https://example.com/a 'Its title') and [that](gone.md).
 
+It is in the manual[^1], at https://example.com/a_b_c?d=1&e=2. A server at http://127.0.0.1:8080 shows it too.
+
+[^1]: Since version 2.
+
 - [x] Update
 - [ ] Restart
 
@@ -49,8 +53,8 @@ fn github_s_markdown_is_rendered_and_hides_nothing() {
     let site = build(&with_markdown());
     for part in [
         "<del>needed</del>",
-        "☑ Update",
-        "☐ Restart",
+        "☑</span> Update",
+        "☐</span> Restart",
         "<b>Warning</b>",
         "href=\"#user-content-try-it-1\"",
         "<h2 id=\"user-content-try-it-1\">",
@@ -60,6 +64,36 @@ fn github_s_markdown_is_rendered_and_hides_nothing() {
     ] {
         assert_contains(page(&site, 1), part);
     }
+}
+
+#[test]
+fn a_bare_address_is_a_link_without_its_full_stop() {
+    let site = build(&with_markdown());
+    let address = "https://example.com/a_b_c?d=1&amp;e=2";
+    assert_contains(page(&site, 1), &format!("<a href=\"{address}\""));
+    assert_contains(page(&site, 1), &format!(">{address}</a>. A server"));
+}
+
+#[test]
+fn an_address_in_a_link_or_in_code_is_not_linked_again() {
+    let sandbox = Sandbox::new();
+    let body = "\n[https://example.com/a](https://example.com/a) or `https://example.com/b`\n";
+    sandbox.write("pitfalls/git/trap-1.md", entry(1, "") + body);
+    let site = build(&sandbox);
+    assert_eq!(
+        page(&site, 1).matches("href=\"https://example.com").count(),
+        1
+    );
+}
+
+#[test]
+fn a_footnote_s_mark_leads_to_it() {
+    let site = build(&with_markdown());
+    assert_contains(page(&site, 1), "<sup><a href=\"#user-content-note:1\"");
+    assert_contains(
+        page(&site, 1),
+        "id=\"user-content-note:1\"><span>[1]</span>",
+    );
 }
 
 #[test]

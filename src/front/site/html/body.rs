@@ -1,8 +1,11 @@
 //! An entry's body as HTML, rendered as GitHub does wherever that hides no text.
 
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use linkify::{LinkFinder, LinkKind};
+use pulldown_cmark::{
+    CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream,
+};
 
-use super::markup::{self, Anchors};
+use super::markup::{self, Anchors, escape};
 use super::tags::{MAX_KEPT_TAGS, escape_but_kept_tags};
 use super::{Renderer, SANITISER};
 use crate::text::markdown;
@@ -20,8 +23,8 @@ impl Renderer<'_> {
         // For each link that is open, the events that end it.
         let mut link_ends = Vec::new();
         let mut tags_left = MAX_KEPT_TAGS;
-        let mut parsed =
-            with_anchors(Parser::new_ext(self.entry.body(), DIALECT).collect()).into_iter();
+        let parser = TextMergeStream::new(Parser::new_ext(self.entry.body(), DIALECT));
+        let mut parsed = with_anchors(parser.collect()).into_iter();
         while let Some(event) = parsed.next() {
             match event {
                 Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
@@ -45,12 +48,30 @@ impl Renderer<'_> {
                     let span = markup::code_span(&code, self.is_dangerous(&code));
                     events.push(Event::InlineHtml(span.into()));
                 }
-                other => events.extend(fit_for_page(other, &mut tags_left)),
+                Event::Text(text) if link_ends.is_empty() => {
+                    events.push(Event::InlineHtml(self.with_bare_links(&text).into()));
+                }
+                other => events.push(fit_for_page(other, &mut tags_left)),
             }
         }
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, events.into_iter());
         SANITISER.clean(&html).to_string()
+    }
+
+    /// Text as HTML, with a link for each web address in it that may lead anywhere.
+    fn with_bare_links(&self, text: &str) -> String {
+        let mut html = String::new();
+        for span in LinkFinder::new().kinds(&[LinkKind::Url]).spans(text) {
+            let words = escape(span.as_str());
+            let is_web_address = span.kind().is_some() && words.starts_with("http");
+            let target = is_web_address.then(|| self.destination(span.as_str()));
+            match target.flatten() {
+                Some(target) => html += &format!("<a href=\"{}\">{words}</a>", escape(&target)),
+                None => html += &words,
+            }
+        }
+        html
     }
 
     /// The link that stands for a link or a picture, if it may lead anywhere. A picture becomes a
@@ -125,8 +146,8 @@ fn with_anchors(mut events: Vec<Event>) -> Vec<Event> {
     events
 }
 
-/// An event of the body as the page may have it, or `None` to leave it out.
-fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Option<Event<'t>> {
+/// An event of the body as the page may have it.
+fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Event<'t> {
     // The page's title is its only first-level heading.
     if let Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) =
         &mut event
@@ -134,19 +155,20 @@ fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Option<Event
         *level = HeadingLevel::H2.max(*level);
     }
     match event {
-        Event::Start(Tag::HtmlBlock) => Some(Event::Html("<div>".into())),
-        Event::End(TagEnd::HtmlBlock) => Some(Event::Html("</div>".into())),
-        Event::Html(html) | Event::InlineHtml(html) => Some(Event::InlineHtml(
-            escape_but_kept_tags(&html, tags_left).into(),
-        )),
-        Event::FootnoteReference(label) | Event::Start(Tag::FootnoteDefinition(label)) => {
-            Some(Event::Text(format!("[{label}]").into()))
+        Event::Start(Tag::HtmlBlock) => Event::Html("<div>".into()),
+        Event::End(TagEnd::HtmlBlock) => Event::Html("</div>".into()),
+        Event::Html(html) | Event::InlineHtml(html) => {
+            Event::InlineHtml(escape_but_kept_tags(&html, tags_left).into())
         }
-        Event::End(TagEnd::FootnoteDefinition) => None,
-        Event::Start(Tag::BlockQuote(Some(kind))) => Some(Event::Html(markup::alert(kind).into())),
-        Event::TaskListMarker(is_done) => {
-            Some(Event::Text(if is_done { "☑ " } else { "☐ " }.into()))
+        Event::FootnoteReference(label) => {
+            Event::InlineHtml(markup::footnote_reference(&label).into())
         }
-        other => Some(other),
+        Event::Start(Tag::FootnoteDefinition(label)) => {
+            Event::Html(markup::footnote(&label).into())
+        }
+        Event::End(TagEnd::FootnoteDefinition) => Event::Html("</div>".into()),
+        Event::Start(Tag::BlockQuote(Some(kind))) => Event::Html(markup::alert(kind).into()),
+        Event::TaskListMarker(is_done) => Event::InlineHtml(markup::task_box(is_done).into()),
+        other => other,
     }
 }

@@ -73,6 +73,29 @@ pub(super) fn alert(kind: BlockQuoteKind) -> String {
     )
 }
 
+/// The box of an item in a task list.
+pub(super) fn task_box(is_done: bool) -> String {
+    let sign = if is_done { "☑" } else { "☐" };
+    format!("<span class=\"task\">{sign}</span> ")
+}
+
+/// The mark in the text that leads to a footnote.
+pub(super) fn footnote_reference(label: &str) -> String {
+    let (id, label) = (footnote_id(label), escape(label));
+    format!("<sup><a href=\"#{id}\">[{label}]</a></sup>")
+}
+
+/// The start of a footnote. It stays where it was written, even if nothing refers to it.
+pub(super) fn footnote(label: &str) -> String {
+    let (id, label) = (footnote_id(label), escape(label));
+    format!("<div class=\"footnote\" id=\"{id}\"><span>[{label}]</span>")
+}
+
+/// A footnote's id. No heading's has a colon.
+fn footnote_id(label: &str) -> String {
+    escape(&anchor(&format!("note:{label}")))
+}
+
 /// The id of the heading that GitHub knows by this fragment.
 pub(super) fn anchor(fragment: &str) -> String {
     let name = fragment.strip_prefix(ANCHOR_PREFIX).unwrap_or(fragment);
