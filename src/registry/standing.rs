@@ -17,6 +17,8 @@ pub enum Staleness {
     Refuted(usize),
     /// Nobody is known to have met the problem since this day.
     Unconfirmed(Date),
+    /// The same, where that is the day on which the entry was written.
+    NeverConfirmed(Date),
 }
 
 impl Staleness {
@@ -35,7 +37,13 @@ impl Staleness {
         let since = settings.since.filter(|&day| !date::is_future(day, today));
         let counted_from = since.map_or(last_seen, |since| since.max(last_seen));
         let is_old = date::days_between(counted_from, today) > i64::from(settings.days);
-        is_old.then_some(Self::Unconfirmed(last_seen))
+        if !is_old {
+            None
+        } else if entry.created() == Some(last_seen) {
+            Some(Self::NeverConfirmed(last_seen))
+        } else {
+            Some(Self::Unconfirmed(last_seen))
+        }
     }
 }
 
@@ -47,6 +55,7 @@ impl fmt::Display for Staleness {
                 write!(f, "not reproduced on {}", text::count(models, "model"))
             }
             Self::Unconfirmed(since) => write!(f, "not confirmed since {since}"),
+            Self::NeverConfirmed(day) => write!(f, "written on {day}, and not confirmed since"),
         }
     }
 }

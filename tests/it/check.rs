@@ -295,7 +295,7 @@ fn a_confirmation_in_the_future_is_an_error() {
 fn a_confirmation_in_the_future_does_not_keep_an_entry_fresh() {
     confirmed_on("2026-06-03")
         .run(&["stale"])
-        .says("not confirmed since 2020-01-02");
+        .says("written on 2020-01-02, and not confirmed since");
 }
 
 #[test]

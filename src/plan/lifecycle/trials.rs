@@ -157,7 +157,7 @@ fn lasting_doubt(editor: &Editor, confirmed: &Entry) -> Option<String> {
         why @ Staleness::Refuted(_) => Some(format!(
             "{name} is still shown as {why}; if that no longer holds, change its `not_reproduced_on` with {edit}"
         )),
-        Staleness::Marked | Staleness::Unconfirmed(_) => None,
+        Staleness::Marked | Staleness::Unconfirmed(_) | Staleness::NeverConfirmed(_) => None,
     }
 }
 
