@@ -10,6 +10,7 @@ mod plural;
 pub mod secret;
 mod slug;
 mod spelling;
+mod tail;
 pub mod templates;
 pub mod terminal;
 
@@ -19,3 +20,4 @@ pub use layout::{one_line, shorten, wrap};
 pub use plural::count;
 pub use slug::slug;
 pub use spelling::{closest, is_same_name};
+pub use tail::last_lines;

@@ -15,7 +15,7 @@ use crate::matcher::{self, Output, Symptom, Verdict};
 use crate::registry::version::is_at_least;
 use crate::sandbox::{Cap, Ending, Ran, Script};
 use crate::search::index::symptoms_of;
-use crate::text::{self, terminal};
+use crate::text;
 use crate::view::EntryView;
 
 /// How much of an output's end a result keeps.
@@ -61,7 +61,7 @@ impl Attempt<'_> {
             .symptoms()
             .map(|it| text::excerpt(it, MAX_LINE_CHARS))
             .collect();
-        for program in tools::culprits(&self.reproduction, &needs) {
+        for program in tools::programs_of_problem(&self.reproduction, &needs) {
             if let Presence::Known(tool) = self.toolbox.presence(&program) {
                 trial.tools.push(tool);
             }
@@ -86,7 +86,7 @@ impl Attempt<'_> {
             }
             let gone = (Outcome::Gone, reason);
             return Ok(Some(
-                self.excuse(&failing, Role::Fails, &programs)
+                self.obstacle(&failing, Role::Fails, &programs)
                     .unwrap_or(gone),
             ));
         }
@@ -105,7 +105,7 @@ impl Attempt<'_> {
         };
         trial.output = excerpt(&fixed);
         Ok(Some(
-            self.excuse(&fixed, Role::Works, &programs)
+            self.obstacle(&fixed, Role::Works, &programs)
                 .unwrap_or((Outcome::FixFails, reason)),
         ))
     }
@@ -151,9 +151,9 @@ impl Attempt<'_> {
     }
 
     /// Why a block that went wrong says nothing about the entry, if there is such a reason.
-    fn excuse(&self, ran: &Ran, role: Role, programs: &[String]) -> Option<Objection> {
+    fn obstacle(&self, ran: &Ran, role: Role, programs: &[String]) -> Option<Objection> {
         let printed = printed(ran);
-        // What the entry is about is no excuse, as in "python: command not found".
+        // What the entry is about is no obstacle, as in "python: command not found".
         let is_the_subject =
             |words: &str| self.entry.symptoms().any(|symptom| symptom.contains(words));
         let cap = match ran.ending {
@@ -245,10 +245,5 @@ fn printed(ran: &Ran) -> &str {
 
 /// The last lines of what a run printed, harmless to show.
 fn excerpt(ran: &Ran) -> String {
-    let plain = text::harmless(&terminal::strip_escapes(printed(ran)).replace("\r\n", "\n"));
-    let lines: Vec<&str> = plain.trim_end().lines().collect();
-    let last = lines[lines.len().saturating_sub(MAX_LINES)..].iter();
-    last.map(|line| text::shorten(line, MAX_LINE_CHARS))
-        .collect::<Vec<_>>()
-        .join("\n")
+    text::last_lines(printed(ran), MAX_LINES, MAX_LINE_CHARS)
 }

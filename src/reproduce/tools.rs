@@ -100,7 +100,10 @@ pub(super) fn programs(reproduction: &Reproduction, needs: &[Requirement]) -> Ve
 }
 
 /// Those of them that bring the problem about. One that only the fix uses does not.
-pub(super) fn culprits(reproduction: &Reproduction, needs: &[Requirement]) -> Vec<String> {
+pub(super) fn programs_of_problem(
+    reproduction: &Reproduction,
+    needs: &[Requirement],
+) -> Vec<String> {
     distinct(
         needs,
         [&reproduction.fails].into_iter().chain(&reproduction.setup),

@@ -8,10 +8,11 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::job::scripts_of;
+use crate::base::pattern::compile;
 use crate::base::{files, json, limits};
 use crate::entry::{Entry, Tool};
 use crate::reproduce::{Outcome, Trial};
-use crate::text::{self, terminal};
+use crate::text;
 
 const MAX_OUTPUT_LINES: usize = 10;
 const MAX_LINE_CHARS: usize = 200;
@@ -69,7 +70,7 @@ impl Account {
         };
         if trial.outcome != Outcome::Holds {
             account.reason = text::excerpt(&trial.reason, MAX_LINE_CHARS);
-            account.output = last_lines(&trial.output);
+            account.output = text::last_lines(&trial.output, MAX_OUTPUT_LINES, MAX_LINE_CHARS);
         }
         account
     }
@@ -77,21 +78,9 @@ impl Account {
 
 /// Whether a tool can be named outside code: it is no secret, and GitHub makes no link of it.
 fn is_inert(tool: &Tool) -> bool {
-    static LINK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i)gh-\d|www\.").expect("a valid pattern"));
+    static LINK: LazyLock<Regex> = LazyLock::new(|| compile(r"(?i)gh-\d|www\."));
     let words = tool.to_string();
     text::harmless(&words) == words && !LINK.is_match(&words)
-}
-
-/// Masking comes before shortening, as a cut secret is not recognised.
-fn last_lines(output: &str) -> String {
-    let masked = text::harmless(&terminal::strip_escapes(output));
-    let lines = masked.trim_end().lines().rev().take(MAX_OUTPUT_LINES);
-    let mut lines: Vec<String> = lines
-        .map(|line| text::shorten(line, MAX_LINE_CHARS))
-        .collect();
-    lines.reverse();
-    lines.join("\n")
 }
 
 /// Renders as many of the first rows as fit. `render` is also told how many are left out.
