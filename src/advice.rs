@@ -11,5 +11,5 @@ mod stats;
 
 pub use brief::{Adviser, Brief, Diagnosis, last_sentence_end};
 pub use failure::{keep_unknown, last_unknown};
-pub use marks::{Attempt, is_first_mention};
+pub use marks::{WatchedCommand, is_first_mention};
 pub use stats::Stats;

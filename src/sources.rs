@@ -13,7 +13,7 @@ pub mod lessons;
 mod library;
 mod manage;
 
-pub use copy::Copy;
+pub use copy::LocalCopy;
 pub use declaration::{LOCAL, Location, UNREVIEWED};
 pub use file::{Declared, Scope, declared};
 pub use library::{Library, Reach};

@@ -15,11 +15,11 @@ use crate::entry::EntryId;
 const LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
 
 /// One command in one folder, which may fail now and succeed later.
-pub struct Attempt {
+pub struct WatchedCommand {
     mark: Option<PathBuf>,
 }
 
-impl Attempt {
+impl WatchedCommand {
     pub fn new(folder: &Path, command: &[impl AsRef<OsStr>]) -> Self {
         let words = command.iter().map(|word| word.as_ref().as_encoded_bytes());
         let mut parts = vec![b"attempt", folder.as_os_str().as_encoded_bytes()];
@@ -28,7 +28,7 @@ impl Attempt {
     }
 
     /// Notes that the command failed, and that this entry was given for it.
-    pub fn was_advised(&self, brief: &Brief, today: Date) {
+    pub fn record_advice(&self, brief: &Brief, today: Date) {
         let (id, title) = (brief.id.clone(), brief.title.clone());
         history::record(Event::Shown { id, title }, today);
         if let Some(mark) = &self.mark {
@@ -38,7 +38,7 @@ impl Attempt {
     }
 
     /// Notes that the command succeeded, which is to the credit of any entry that it was given.
-    pub fn has_succeeded(&self, today: Date) {
+    pub fn record_success(&self, today: Date) {
         if let Some(mark) = &self.mark
             && let Ok(id) = fs::read_to_string(mark)
             && fs::remove_file(mark).is_ok()

@@ -15,7 +15,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use self::command::Suspicion;
-use crate::advice::{self, Adviser, Attempt, Diagnosis};
+use crate::advice::{self, Adviser, Diagnosis, WatchedCommand};
 use crate::base::date;
 use crate::matcher::Output;
 use crate::sources::Reach;
@@ -28,9 +28,9 @@ pub fn reply(payload: &str, root: Option<&Path>) -> Result<Option<Value>> {
     };
     let today = date::today()?;
     let folder = event.folder()?;
-    let attempt = Attempt::new(&folder, &[&event.command]);
+    let watched = WatchedCommand::new(&folder, &[&event.command]);
     if event.has_surely_succeeded() {
-        attempt.has_succeeded(today);
+        watched.record_success(today);
         return Ok(None);
     }
     let suspicion = Suspicion::of(&event);
@@ -58,7 +58,7 @@ pub fn reply(payload: &str, root: Option<&Path>) -> Result<Option<Value>> {
                 .is_none_or(|it| advice::is_first_mention(it, &brief.id))
         };
         if is_failure && is_news() {
-            attempt.was_advised(&brief, today);
+            watched.record_advice(&brief, today);
             return Ok(Some(
                 event
                     .host

@@ -189,8 +189,10 @@ impl Layout {
         }
     }
 
-    /// The limit on data is for each process, and stops what is too quick for our watch on them all.
-    /// It counts untouched stacks too, and so is higher.
+    /// Starts the command under the kernel's limits for each process.
+    ///
+    /// The limit on data stops an allocation that is too quick for our polling of total memory. It is
+    /// twice the cap, because it also counts thread stacks that are reserved and never used.
     fn limit(&self, command: &mut Command) {
         command.args(["prlimit", "--core=0", "--nofile=1024"]);
         command.arg(format!("--nproc={MAX_PROCESSES}"));

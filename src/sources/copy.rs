@@ -23,7 +23,7 @@ const TABLES: &str = "
     CREATE TABLE copy (made TEXT, version BLOB, entries INTEGER, has_failed INTEGER);";
 
 /// What is known of a copy without reading its files.
-pub struct Copy {
+pub struct LocalCopy {
     path: PathBuf,
     /// The day on which the source was last read.
     pub made: Date,
@@ -34,7 +34,7 @@ pub struct Copy {
     pub has_failed: bool,
 }
 
-impl Copy {
+impl LocalCopy {
     /// The copy of what is at this location. A damaged one counts as none.
     pub fn of(location: &Location) -> Option<Self> {
         Self::at(path_for(location).ok()?).ok()

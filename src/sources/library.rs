@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::copy::Copy;
+use super::copy::LocalCopy;
 use super::declaration::{LOCAL, Source, UNREVIEWED};
 use super::{file, lessons};
 use crate::base::date::Date;
@@ -27,17 +27,17 @@ pub enum Reach {
 
 /// The registries that are on this machine for one reader, most trusted first.
 pub struct Library {
-    shelves: Vec<Shelf>,
+    members: Vec<Member>,
     /// A sentence for each source that is missing or old.
     pub warnings: Vec<String>,
     today: Date,
 }
 
 /// One registry of a library.
-enum Shelf {
+enum Member {
     /// The reader's own registry, as it is on the disk.
     Checkout(PathBuf),
-    Source(Source, Copy),
+    Source(Source, LocalCopy),
     Lessons(PathBuf),
 }
 
@@ -45,12 +45,12 @@ impl Library {
     /// Finds the registries, and reads none of their entries. It fails if there is none.
     pub fn open(reach: &Reach, today: Date) -> Result<Self> {
         let mut library = Self {
-            shelves: Vec::new(),
+            members: Vec::new(),
             warnings: Vec::new(),
             today,
         };
         match reach {
-            Reach::Only(root) => library.shelves.push(Shelf::Checkout(root.clone())),
+            Reach::Only(root) => library.members.push(Member::Checkout(root.clone())),
             Reach::Around(here) => library.gather(here)?,
         }
         Ok(library)
@@ -58,17 +58,17 @@ impl Library {
 
     /// Adds what was submitted from this machine and not merged, for lookups of an error.
     pub fn with_lessons(mut self) -> Self {
-        self.shelves
-            .extend(lessons::current_root().map(Shelf::Lessons));
+        self.members
+            .extend(lessons::current_root().map(Member::Lessons));
         self
     }
 
     fn gather(&mut self, here: &Path) -> Result<()> {
-        self.shelves
-            .extend(git::find_registry(here).map(Shelf::Checkout));
+        self.members
+            .extend(git::find_registry(here).map(Member::Checkout));
         for declared in file::declared(here)? {
             let name = &declared.source.name;
-            let Some(copy) = Copy::of(&declared.source.location) else {
+            let Some(copy) = LocalCopy::of(&declared.source.location) else {
                 self.warnings.push(format!(
                     "the source `{name}` has not been fetched on this machine; run `pitfall source sync`"
                 ));
@@ -80,9 +80,9 @@ impl Library {
                     copy.made
                 ));
             }
-            self.shelves.push(Shelf::Source(declared.source, copy));
+            self.members.push(Member::Source(declared.source, copy));
         }
-        match (self.shelves.is_empty(), self.warnings.first()) {
+        match (self.members.is_empty(), self.warnings.first()) {
             (true, Some(warning)) => bail!("{warning}"),
             (true, None) => bail!(
                 "there is no pitfalls/ folder here or above, and no source; \
@@ -94,24 +94,24 @@ impl Library {
 
     /// Every entry, also those that a sparse checkout leaves out.
     pub fn registry(&self) -> Result<Registry> {
-        if let [Shelf::Checkout(root)] = &self.shelves[..] {
+        if let [Member::Checkout(root)] = &self.members[..] {
             return git::load_registry(root);
         }
-        self.combine(|_, shelf| match shelf {
-            Shelf::Checkout(root) => git::load_snapshot(root),
-            _ => shelf.snapshot(),
+        self.combine(|_, member| match member {
+            Member::Checkout(root) => git::load_snapshot(root),
+            _ => member.snapshot(),
         })
     }
 
     /// Each registry by itself, for a reader who also plans changes to one.
     pub fn parts(&self) -> Result<Vec<(Origin, Snapshot)>> {
-        self.read_parts(|_, shelf| shelf.snapshot())
+        self.read_parts(|_, member| member.snapshot())
     }
 
-    /// One registry of what `read` gives for each shelf and its rank.
-    fn combine(&self, read: impl Fn(usize, &Shelf) -> Result<Snapshot>) -> Result<Registry> {
+    /// One registry of what `read` gives for each member and its rank.
+    fn combine(&self, read: impl Fn(usize, &Member) -> Result<Snapshot>) -> Result<Registry> {
         let mut parts = self.read_parts(read)?;
-        if let [Shelf::Checkout(_)] = self.shelves[..] {
+        if let [Member::Checkout(_)] = self.members[..] {
             let (origin, snapshot) = parts.remove(0);
             return Ok(Registry::new(snapshot, origin.policy));
         }
@@ -120,16 +120,16 @@ impl Library {
 
     fn read_parts(
         &self,
-        read: impl Fn(usize, &Shelf) -> Result<Snapshot>,
+        read: impl Fn(usize, &Member) -> Result<Snapshot>,
     ) -> Result<Vec<(Origin, Snapshot)>> {
         let mut parts = Vec::new();
-        for (rank, shelf) in self.shelves.iter().enumerate() {
-            let snapshot = read(rank, shelf)?;
-            let policy = Arc::new(match shelf {
-                Shelf::Checkout(_) => Policy::of(&snapshot)?,
+        for (rank, member) in self.members.iter().enumerate() {
+            let snapshot = read(rank, member)?;
+            let policy = Arc::new(match member {
+                Member::Checkout(_) => Policy::of(&snapshot)?,
                 _ => Policy::of_accepted(&snapshot)?,
             });
-            parts.push((shelf.origin(policy, self.today), snapshot));
+            parts.push((member.origin(policy, self.today), snapshot));
         }
         Ok(parts)
     }
@@ -138,12 +138,12 @@ impl Library {
 impl Store for Library {
     fn identity(&self) -> Result<Vec<u8>> {
         let mut places = Vec::new();
-        for shelf in &self.shelves {
-            places.push(match shelf {
-                Shelf::Checkout(root) | Shelf::Lessons(root) => {
+        for member in &self.members {
+            places.push(match member {
+                Member::Checkout(root) | Member::Lessons(root) => {
                     root.canonicalize()?.into_os_string().into_encoded_bytes()
                 }
-                Shelf::Source(source, _) => format!("source {}", source.location).into_bytes(),
+                Member::Source(source, _) => format!("source {}", source.location).into_bytes(),
             });
         }
         Ok(places.join(&b'\0'))
@@ -151,32 +151,33 @@ impl Store for Library {
 
     fn stamp(&self) -> Result<Stamp> {
         let mut stamp = Stamp::EMPTY;
-        for (rank, shelf) in self.shelves.iter().enumerate() {
-            stamp = stamp.and(match shelf {
-                Shelf::Checkout(root) | Shelf::Lessons(root) => Stamp::of_folder(root)?,
+        for (rank, member) in self.members.iter().enumerate() {
+            stamp = stamp.and(match member {
+                Member::Checkout(root) | Member::Lessons(root) => Stamp::of_folder(root)?,
                 // It is looked at afresh, since a sync may have replaced it.
-                Shelf::Source(source, _) => {
-                    Stamp::of_version((rank, Copy::of(&source.location).map(|copy| copy.version)))
-                }
+                Member::Source(source, _) => Stamp::of_version((
+                    rank,
+                    LocalCopy::of(&source.location).map(|copy| copy.version),
+                )),
             });
         }
         Ok(stamp)
     }
 
     fn load(&self) -> Result<Registry> {
-        self.combine(|_, shelf| shelf.snapshot())
+        self.combine(|_, member| member.snapshot())
     }
 
     fn load_only(&self, places: &BTreeSet<Place>) -> Result<Registry> {
-        self.combine(|rank, shelf| {
+        self.combine(|rank, member| {
             let own = places.iter().filter(|place| place.0 == rank);
             let paths: Vec<&str> = own.map(|&(_, path)| path).collect();
-            shelf.snapshot_with(&paths)
+            member.snapshot_with(&paths)
         })
     }
 }
 
-impl Shelf {
+impl Member {
     fn snapshot(&self) -> Result<Snapshot> {
         match self {
             Self::Checkout(root) | Self::Lessons(root) => Snapshot::from_folder(root),

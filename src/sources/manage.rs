@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use url::Url;
 
-use super::copy::Copy;
+use super::copy::LocalCopy;
 use super::declaration::{Location, Repository, Source, absolute};
 use super::fetch;
 use super::file::{Scope, SourcesFile};
@@ -81,7 +81,7 @@ pub fn remove(name: &str, scope: Scope, here: &Path) -> Result<PathBuf> {
 
 /// Replaces a source's copy, if a whole and good one can be had. Otherwise the old one stays.
 pub fn sync(source: &Source, today: Date) -> Result<()> {
-    let earlier = Copy::of(&source.location);
+    let earlier = LocalCopy::of(&source.location);
     let files = earlier.as_ref().and_then(|copy| copy.snapshot().ok());
     let renewed = renew(source, &files.unwrap_or_default(), today);
     if renewed.is_err()
@@ -97,7 +97,7 @@ fn renew(source: &Source, earlier: &Snapshot, today: Date) -> Result<()> {
     let location = &source.location;
     let snapshot = fetch::whole_snapshot(location, earlier)
         .with_context(|| format!("cannot read {location} as a {}", noun(location)))?;
-    Copy::store(location, &snapshot, today)
+    LocalCopy::store(location, &snapshot, today)
 }
 
 fn noun(location: &Location) -> &'static str {

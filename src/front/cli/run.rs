@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::check::step_summary;
 use super::context::{Context, current_folder};
 use super::exit::Exit;
-use crate::advice::{self, Adviser, Attempt, Diagnosis};
+use crate::advice::{self, Adviser, Diagnosis, WatchedCommand};
 use crate::base::date;
 use crate::front::run::{self, Finished, report};
 use crate::text;
@@ -75,9 +75,9 @@ impl Args {
 
     fn follow_up(&self, context: &Context, finished: &Finished) -> Result<()> {
         let today = date::today()?;
-        let attempt = Attempt::new(&current_folder()?, &self.words);
+        let watched = WatchedCommand::new(&current_folder()?, &self.words);
         if finished.status.success() {
-            attempt.has_succeeded(today);
+            watched.record_success(today);
         }
         if !run::has_failed(finished.status) {
             return Ok(());
@@ -93,7 +93,7 @@ impl Args {
         if let Ok(Diagnosis::Known(briefs)) = &diagnosis
             && let Some(brief) = briefs.first()
         {
-            attempt.was_advised(brief, today);
+            watched.record_advice(brief, today);
             tell(context, finished, &format!("\n{}", report::lines(brief)));
             if context.console.in_workflow {
                 context

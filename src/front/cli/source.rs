@@ -11,7 +11,7 @@ use super::output::Output;
 use crate::advice::Adviser;
 use crate::base::date::{self, Date};
 use crate::base::refusal::refuse;
-use crate::sources::{self, Addition, Copy, Declared, Reach, Scope};
+use crate::sources::{self, Addition, Declared, LocalCopy, Reach, Scope};
 use crate::text;
 
 /// Choose the registries that this project reads, and fetch them
@@ -208,7 +208,7 @@ impl Whose {
 impl Row {
     fn of(declared: &Declared, today: Date) -> Self {
         let location = &declared.source.location;
-        let copy = Copy::of(location);
+        let copy = LocalCopy::of(location);
         Self {
             name: declared.source.name.clone(),
             kind: location.kind(),

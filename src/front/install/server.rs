@@ -27,7 +27,7 @@ impl Server {
 
     /// Adds the entry. One from an earlier run keeps its options, unless new ones are given.
     pub(super) fn add(&self, file: &mut File, host: Host, is_user: bool) -> Result<()> {
-        match read(file, host)?.map(|entry| Self::behind(&entry, host, is_user)) {
+        match read(file, host)?.map(|entry| Self::from_entry(&entry, host, is_user)) {
             Some(None) => file.note(BY_HAND),
             Some(Some(earlier)) if earlier == *self => {}
             Some(Some(_)) if *self == Self::default() => {
@@ -72,7 +72,7 @@ impl Server {
     }
 
     /// The options that give exactly this entry. `None` if we would never write it.
-    fn behind(entry: &Value, host: Host, is_user: bool) -> Option<Self> {
+    fn from_entry(entry: &Value, host: Host, is_user: bool) -> Option<Self> {
         let args = entry["args"].as_array()?;
         let repo = args.iter().skip_while(|arg| *arg != "--repo").nth(1);
         let server = Self {
@@ -88,7 +88,7 @@ pub fn remove(file: &mut File, host: Host, is_user: bool) -> Result<()> {
     let Some(entry) = read(file, host)? else {
         return Ok(());
     };
-    if Server::behind(&entry, host, is_user).is_none() {
+    if Server::from_entry(&entry, host, is_user).is_none() {
         file.note(BY_HAND);
         return Ok(());
     }

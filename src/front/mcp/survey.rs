@@ -10,7 +10,7 @@ use url::Url;
 use crate::base::date::Date;
 use crate::git;
 use crate::snapshot::published::Reading;
-use crate::sources::{self, Copy, LOCAL, Library, Location, Reach};
+use crate::sources::{self, LOCAL, Library, LocalCopy, Location, Reach};
 
 /// The name of the site that `--url` names.
 pub(super) const SITE: &str = "site";
@@ -53,7 +53,7 @@ impl Survey {
             self.folder = Some(root);
         }
         for source in declared.into_iter().map(|declared| declared.source) {
-            let copy = Copy::of(&source.location);
+            let copy = LocalCopy::of(&source.location);
             if let (Location::Folder(folder), []) = (&source.location, &self.sources[..]) {
                 self.folder = Some(folder.clone());
             }
