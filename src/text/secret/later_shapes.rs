@@ -105,6 +105,16 @@ pub(super) const LATER_SHAPES: &[Shape] = &[
         ),
         is_real: always,
     },
+    // The rest of a key whose start was cut off, as it is by keeping only the end of a log.
+    Shape {
+        kind: PRIVATE_KEY,
+        clues: &["PRIVATE KEY"],
+        pattern: concat!(
+            r"([A-Za-z0-9+/]{48,}=*(?:\r?\n[^\n]{0,40}?[A-Za-z0-9+/]{48,}=*)*",
+            r"(?:\r?\n[^\n]{0,40}?[A-Za-z0-9+/=]+)?)\r?\n[^\n]{0,40}?-----END [A-Z ]*PRIVATE KEY",
+        ),
+        is_real: |_, key| looks_random(key),
+    },
 ];
 
 /// Whether the `value` in an `assignment` to a credential's name is one.
