@@ -7,7 +7,8 @@ use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus};
-use std::thread;
+use std::thread::{self, ScopedJoinHandle};
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{
@@ -18,7 +19,7 @@ use signal_hook::iterator::exfiltrator::WithOrigin;
 use signal_hook::low_level::emulate_default_handler;
 use signal_hook::low_level::siginfo::Cause;
 
-use super::capture::Finished;
+use super::capture::{Capture, Finished};
 use super::relay::Relay;
 
 const FORWARDED: [i32; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
@@ -26,6 +27,8 @@ const FORWARDED: [i32; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2]
 const INTERRUPTIONS: [i32; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGKILL];
 /// What a shell adds to a signal's number, to report it as an exit code.
 const SIGNAL_BASE: i32 = 128;
+/// How long the output of a failed command may go on arriving, as it does through a script's own `tee`.
+const GRACE: Duration = Duration::from_millis(250);
 
 /// Runs the command to its end. It fails only if the command cannot be started.
 pub fn run(mut command: Command) -> io::Result<Finished> {
@@ -47,6 +50,9 @@ pub fn run(mut command: Command) -> io::Result<Finished> {
             .map(|relay| scope.spawn(move || relay.run(ended)))
             .collect();
         let status = wait(&mut child, &mut signals, &resizers);
+        if status.as_ref().is_ok_and(|status| !status.success()) {
+            wait_for_late_output(&threads);
+        }
         drop(end);
         signals.pending().for_each(drop);
         // With the command gone, a signal is meant for us.
@@ -111,6 +117,13 @@ fn wait(
                 let _ = kill_process(Pid::from_child(child), signal);
             }
         }
+    }
+}
+
+fn wait_for_late_output(relays: &[ScopedJoinHandle<Capture>]) {
+    let started = Instant::now();
+    while !relays.iter().all(ScopedJoinHandle::is_finished) && started.elapsed() < GRACE {
+        thread::sleep(Duration::from_millis(1));
     }
 }
 

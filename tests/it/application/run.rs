@@ -119,6 +119,34 @@ fn an_unknown_error_is_kept_redacted_and_private() {
 }
 
 #[test]
+fn no_part_of_a_key_is_kept_when_its_start_is_too_far_from_the_error() {
+    let line = "q7Zr2LmX9vKd4TbW8nYc1HsF6gJp3EuA5oRi0NwQ+xVl/Bz7Zr2LmX9vKd4TbW8n";
+    for prefix in ["", "#7 0.412 "] {
+        let (app, _team) = with_team(&[]);
+        let kind = "PRIVATE KEY-----";
+        let lines = format!("{prefix}{line}\n").repeat(8);
+        let key = format!("-----BEGIN {kind}\n{lines}{prefix}Hs3F9gJ=\n{prefix}-----END {kind}\n");
+        let steps = "step done\n".repeat(94);
+        fail_with(&app, &format!("{key}{steps}error: the upload was refused"));
+        let kept = app.read("../.local/state/pitfall/last-error-v1.txt");
+        assert_says(&kept, "-----END");
+        assert!(
+            !kept.contains(&line[..8]) && !kept.contains("Hs3F9"),
+            "{kept}"
+        );
+    }
+}
+
+#[test]
+fn an_error_that_passes_through_tee_is_waited_for() {
+    let (app, _team) = with_team(&[""]);
+    let line = format!("exec > >(sleep 0.02; tee log) 2>&1; echo '{ERROR}'; exit 1");
+    app.run(&["run", "--", "bash", "-c", &line])
+        .exits(1)
+        .says(FIX);
+}
+
+#[test]
 fn in_actions_there_is_an_annotation_and_a_summary_in_which_the_entry_is_only_text() {
     let (mut app, _team) = with_team(&["fix: |\n  Wait for 100% @team.\n  ::error::forged\n  ```"]);
     app.set("GITHUB_ACTIONS", "true");
