@@ -10,7 +10,7 @@ const READERS: &[&str] = &[
     "cat", "bat", "tac", "nl", "head", "tail", "less", "more", "zcat", "zless", "zgrep", "strings",
     "grep", "egrep", "fgrep", "rg", "ag", "ack", "sed", "awk", "gawk", "jq", "yq", "cut", "sort",
     "uniq", "tr", "tee", "column", "diff", "journalctl", "dmesg", "curl", "wget", "man", "type",
-    "get-content", "gc", "select-string", "select-object", "findstr",
+    "gunzip", "bzcat", "xzcat", "zstdcat", "get-content", "gc", "select-string", "select-object", "findstr",
 ];
 
 /// Programs that are readers when they are given one of these words.
@@ -21,9 +21,21 @@ const READING_VERBS: &[(&str, &[&str])] = &[
     ("podman", &["logs"]),
     ("kubectl", &["logs", "describe"]),
     ("systemctl", &["status"]),
+    ("gzip", TO_OUTPUT),
+    ("bzip2", TO_OUTPUT),
+    ("xz", TO_OUTPUT),
+    ("zstd", TO_OUTPUT),
+    ("unzip", &["-p", "-c"]),
+    (
+        "tar",
+        &["-O", "--to-stdout", "-xO", "-xOf", "-xzO", "-xzOf"],
+    ),
     ("find", READERS),
     ("xargs", READERS),
 ];
+
+/// How a compressor is told to print what it unpacks.
+const TO_OUTPUT: &[&str] = &["-c", "-cd", "-dc", "--stdout"];
 
 /// Git's own complaint is among the last so many lines.
 const LAST_LINES: usize = 3;
@@ -104,4 +116,21 @@ fn prints_nothing(reader: &Invocation) -> bool {
     reader.is_redirected
         || (reader.program == "sed" && has("-i"))
         || (reader.program == "grep" && has("-q"))
+        || saves_to_file(reader)
+}
+
+/// Whether it downloads or unpacks into a file.
+fn saves_to_file(reader: &Invocation) -> bool {
+    let has_flag = |letters: &[char]| {
+        let mut short = reader.args.iter().filter(|word| !word.starts_with("--"));
+        short.any(|word| word.starts_with('-') && word.contains(letters))
+    };
+    let names_output = |word: &String| word.ends_with('-') || word == "/dev/stdout";
+    let goes_to_output = reader.args.iter().any(names_output);
+    match reader.program.as_str() {
+        "curl" => has_flag(&['o', 'O']) && !goes_to_output,
+        "wget" => !goes_to_output,
+        "gunzip" => !has_flag(&['c']) && reader.args.iter().any(|word| word.ends_with(".gz")),
+        _ => false,
+    }
 }

@@ -124,6 +124,11 @@ fn reading_an_entry_or_an_old_log_is_not_a_failure() {
         "echo \"$(cat old.log)\"",
         "gh run view 7 --log-failed",
         "docker logs api",
+        "gunzip -c old.log.gz | tail",
+        "xz -dc old.log.xz",
+        "unzip -p logs.zip | grep fatal",
+        "curl -s https://example.com/old.log",
+        "wget -qO- https://example.com/old.log",
         "pitfall show 00000001",
         "pitfall run -- make",
     ] {
@@ -147,6 +152,8 @@ fn a_command_that_also_reads_or_writes_files_can_still_fail() {
         "cat in.json | python3 load.py",
         "cat > t.sh <<EOF\nmake\nEOF\nsh t.sh",
         "sed -i s/a/b/ f && make",
+        "curl -sO https://example.com/a.c && make",
+        "wget https://example.com/a.c.gz && gunzip a.c.gz && make",
     ] {
         assert_says(context(&hook(&app, &untold(command, ERROR))), FIX);
     }
