@@ -198,6 +198,9 @@ fn the_servers_options_change_only_when_new_ones_are_given() {
     install(&sandbox, &["claude-code"], &["--allow-writes"]).exits(0);
     install(&sandbox, &["copilot"], &[]).says("keeps its options");
     assert_eq!(server_args(&sandbox), json!(["mcp", "--allow-writes"]));
+    install(&sandbox, &["claude-code"], &["--repo", "acme/kb"]).exits(0);
+    let both = json!(["mcp", "--allow-writes", "--repo", "acme/kb"]);
+    assert_eq!(server_args(&sandbox), both);
 }
 
 #[test]

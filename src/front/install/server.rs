@@ -25,7 +25,7 @@ impl Server {
         self.allow_writes && self.repo.is_some()
     }
 
-    /// Adds the entry. One from an earlier run keeps its options, unless new ones are given.
+    /// Adds the entry. One from an earlier run keeps its options, and gains those that are given.
     pub(super) fn add(&self, file: &mut File, host: Host, is_user: bool) -> Result<()> {
         match read(file, host)?.map(|entry| Self::from_entry(&entry, host, is_user)) {
             Some(None) => file.note(BY_HAND),
@@ -33,9 +33,18 @@ impl Server {
             Some(Some(_)) if *self == Self::default() => {
                 file.note("The server keeps its options; to drop them, use --uninstall first.");
             }
-            _ => write(file, host, self.entry(host, is_user))?,
+            Some(Some(earlier)) => write(file, host, self.over(earlier).entry(host, is_user))?,
+            None => write(file, host, self.entry(host, is_user))?,
         }
         Ok(())
+    }
+
+    /// These options, with those of an earlier run that they do not replace.
+    fn over(&self, earlier: Self) -> Self {
+        Self {
+            allow_writes: self.allow_writes || earlier.allow_writes,
+            repo: self.repo.clone().or(earlier.repo),
+        }
     }
 
     fn entry(&self, host: Host, is_user: bool) -> Value {
