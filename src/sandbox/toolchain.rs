@@ -21,8 +21,12 @@ const PARTS: &[&str] = &[
     "pyvenv.cfg",
 ];
 
-/// How deep in those parts a credential is looked for.
-const SEARCH_DEPTH: usize = 2;
+/// The names of credentials, if they have the extension of a file of settings. With any other, such
+/// as `token.py`, they are a library's source.
+const CREDENTIAL_STEMS: &[&str] = &["credentials", "npmrc", "token", "secrets"];
+const SETTINGS_EXTENSIONS: &[&str] = &[
+    "", "txt", "json", "toml", "yml", "yaml", "ini", "conf", "env",
+];
 
 /// What the sandbox gets of one folder, each path where it is on the host.
 pub(super) struct Toolchain {
@@ -58,9 +62,7 @@ impl Toolchain {
             part.canonicalize()
                 .is_ok_and(|real| real.starts_with(&folder))
         });
-        let files = mounts
-            .iter()
-            .flat_map(|part| WalkDir::new(part).max_depth(SEARCH_DEPTH));
+        let files = mounts.iter().flat_map(WalkDir::new);
         let hidden = files
             .flatten()
             .filter(|found| found.file_type().is_file() && is_credential(found.path()));
@@ -93,13 +95,9 @@ impl Toolchain {
 
 fn is_credential(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let stem = name
-        .split('.')
-        .find(|part| !part.is_empty())
-        .unwrap_or_default();
-    let is_source = name.ends_with(".py") || name.ends_with(".js") || name.ends_with(".h");
+    let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
     shell::is_credential(&name)
-        || (!is_source && matches!(stem, "credentials" | "npmrc" | "token" | "secrets"))
+        || (CREDENTIAL_STEMS.contains(&stem) && SETTINGS_EXTENSIONS.contains(&extension))
 }
 
 fn is_program(path: &Path) -> bool {
