@@ -1,6 +1,7 @@
 //! Whether an entry still holds: running its reproduction in the sandbox, and judging what it printed.
 
 mod attempt;
+mod missing;
 mod selection;
 mod tools;
 mod trial;

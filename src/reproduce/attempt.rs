@@ -1,13 +1,10 @@
 //! Running one entry's blocks, and judging what they print.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
-use regex::Regex;
 
+use super::missing;
 use super::tools::{self, Presence, Toolbox};
 use super::trial::{Outcome, Trial};
-use crate::base::pattern::compile;
 use crate::check;
 use crate::entry::reproduction::{Block, Reproduction, Role};
 use crate::entry::requirement::Requirement;
@@ -23,12 +20,6 @@ const MAX_LINES: usize = 20;
 const MAX_LINE_CHARS: usize = 300;
 /// How many lines at either end of an output are also compared one by one.
 const SINGLE_LINES: usize = 500;
-
-/// How shells and interpreters say that a program or a library is not installed. It captures the name.
-static NOT_INSTALLED: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?m)([\w.+-]+): (?:command )?not found$|No module named '?([\w.]+)|^(?:/usr/bin/)?env: \W([\w.+-]+)\W: No such file";
-    compile(pattern)
-});
 
 /// One entry that may be run.
 pub(super) struct Attempt<'a> {
@@ -56,13 +47,14 @@ impl Attempt<'_> {
         let symptoms = symptoms_of(&self.entry);
         let needs = tools::requirements(&self.entry, &self.reproduction);
         let programs = tools::programs(&self.reproduction, &needs);
+        let programs_of_problem = tools::programs_of_problem(&self.reproduction, &needs);
         trial.expected = self
             .entry
             .symptoms()
             .map(|it| text::excerpt(it, MAX_LINE_CHARS))
             .collect();
-        for program in tools::programs_of_problem(&self.reproduction, &needs) {
-            if let Presence::Known(tool) = self.toolbox.presence(&program) {
+        for program in &programs_of_problem {
+            if let Presence::Known(tool) = self.toolbox.presence(program) {
                 trial.tools.push(tool);
             }
         }
@@ -86,7 +78,7 @@ impl Attempt<'_> {
             }
             let gone = (Outcome::Gone, reason);
             return Ok(Some(
-                self.obstacle(&failing, Role::Fails, &programs)
+                self.obstacle(&failing, Role::Fails, &programs_of_problem)
                     .unwrap_or(gone),
             ));
         }
@@ -132,8 +124,8 @@ impl Attempt<'_> {
         let tool = match self.toolbox.presence(&need.program) {
             Presence::Absent => return Some(not_installed(&need.program)),
             Presence::Known(tool) => tool,
-            Presence::Unversioned if need.from.is_none() && need.before.is_none() => return None,
-            Presence::Unversioned => {
+            _ if need.from.is_none() && need.before.is_none() => return None,
+            Presence::Unversioned | Presence::Failing(_) => {
                 return Some(format!(
                     "it needs `{need}`, which does not tell its version"
                 ));
@@ -171,21 +163,26 @@ impl Attempt<'_> {
                 format!("`{}` went past the cap of {cap}", role.name()),
             ));
         }
-        let complaints = NOT_INSTALLED
-            .captures_iter(printed)
-            .filter(|found| !is_the_subject(&found[0]));
-        let mut complained = complaints.filter_map(|found| found.iter().skip(1).flatten().next());
-        // A script may silence the complaint.
-        let is_absent = |program: &&String| {
-            matches!(self.toolbox.presence(program), Presence::Absent)
-                && !is_the_subject(&format!("{program}: "))
-        };
-        let missing = complained.next().map(|name| name.as_str());
-        match missing.or(programs.iter().find(is_absent).map(String::as_str)) {
-            Some(name) => unavailable(not_installed(name)),
-            None if ran.ending == Ending::NotStarted => unavailable("`setup` failed".to_owned()),
-            None => None,
+        let mut complaints = missing::complaints(printed);
+        if let Some(complaint) = complaints.find(|it| !is_the_subject(it.words)) {
+            return unavailable(not_installed(complaint.name));
         }
+        // A script may silence the complaint.
+        for program in programs {
+            match self.toolbox.presence(program) {
+                Presence::Absent if !is_the_subject(&format!("{program}: ")) => {
+                    return unavailable(not_installed(program));
+                }
+                Presence::Failing(complaint) if printed.contains(&complaint) => {
+                    return unavailable(not_starting(program));
+                }
+                _ => {}
+            }
+        }
+        if ran.ending == Ending::NotStarted {
+            return unavailable("`setup` failed".to_owned());
+        }
+        None
     }
 }
 
@@ -196,6 +193,13 @@ fn unavailable(reason: String) -> Option<Objection> {
 fn not_installed(name: &str) -> String {
     format!(
         "{} is not in the sandbox; install it, or give its folder with --toolchain",
+        text::quote(name)
+    )
+}
+
+fn not_starting(name: &str) -> String {
+    format!(
+        "{} does not start in the sandbox; if it only launches another program, give that one's folder with --toolchain",
         text::quote(name)
     )
 }

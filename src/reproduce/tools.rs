@@ -47,6 +47,9 @@ pub(super) enum Presence {
     Absent,
     /// It is there, and does not tell its version.
     Unversioned,
+    /// Asking for its version failed, with this first line. A launcher that cannot find its real
+    /// program says the same whatever it is asked.
+    Failing(String),
     Known(Tool),
 }
 
@@ -88,7 +91,11 @@ impl<'s> Toolbox<'s> {
                 let tool = version.and_then(|version| Tool::new(program, version));
                 tool.map_or(Presence::Unversioned, Presence::Known)
             }
-            _ => Presence::Unversioned,
+            Ok(ran) => match ran.output.lines().find(|line| !line.trim().is_empty()) {
+                Some(complaint) => Presence::Failing(complaint.to_owned()),
+                None => Presence::Unversioned,
+            },
+            Err(_) => Presence::Unversioned,
         }
     }
 }

@@ -185,6 +185,20 @@ fn what_is_missing_or_of_another_version_is_unavailable_and_never_gone() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
+fn a_real_failure_is_not_put_down_to_a_missing_tool() {
+    let registry = with(&blocks("", SHOW, "echo 'GET /health: not found'; false"));
+    put(&registry, 2, "", &blocks("", "true", "frobnicate"));
+    assert_eq!(
+        outcomes(&registry, &[]),
+        [
+            "fix-fails `works` exited with 1",
+            "gone `fails` showed no symptom"
+        ]
+    );
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
 fn a_tool_that_only_the_fix_uses_is_not_what_it_reproduced_with() {
     let registry = with(&blocks("", &format!("{SHOW} | sed -n p"), "bash -c true"));
     let tools = results(&registry, &[])[0]["tools"].take();

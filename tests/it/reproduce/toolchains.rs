@@ -17,7 +17,14 @@ fn toolchain(registry: &Sandbox, bin: &str) -> String {
         PermissionsExt::from_mode(0o755),
     )
     .unwrap();
-    for path in ["credentials.toml", "etc/npmrc", "lib/.npmrc", "bin.env"] {
+    for path in [
+        "credentials.toml",
+        "etc/npmrc",
+        "lib/.npmrc",
+        "bin.env",
+        "lib/node_modules/npm/npmrc",
+        "share/a/b/credentials",
+    ] {
         registry.write(&format!("../kit/{path}"), "canary\n");
     }
     registry.outside("kit")
@@ -66,6 +73,19 @@ fn only_the_default_branch_s_configuration_can_name_a_toolchain() {
         .reference("refs/heads/main", commit.parse().unwrap(), true, "merge")
         .unwrap();
     assert_eq!(outcomes(&registry, &[]), ["holds"]);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_launcher_without_its_program_is_unavailable() {
+    let registry = with(&blocks("", "widget build", ""));
+    let kit = toolchain(&registry, "bin");
+    let launcher = "#!/bin/sh\necho 'error: no default toolchain is set'\nexit 1\n";
+    registry.write("../kit/bin/widget", launcher);
+    registry
+        .run(&["reproduce", "--toolchain", &kit])
+        .exits(0)
+        .says("`widget` does not start in the sandbox");
 }
 
 #[test]
