@@ -15,6 +15,6 @@ mod manage;
 
 pub use copy::LocalCopy;
 pub use declaration::{LOCAL, Location, UNREVIEWED};
-pub use file::{Declared, Scope, declared};
+pub use file::{Declared, Scope, declared, readable};
 pub use library::{Library, Reach};
 pub use manage::{Addition, add, remove, sync};

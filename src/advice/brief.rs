@@ -44,7 +44,7 @@ pub struct Adviser {
 
 impl Adviser {
     pub fn open(reach: &Reach, today: Date) -> Result<Self> {
-        let library = Library::open(reach, today)?.with_lessons();
+        let library = Library::open_with_lessons(reach, today)?;
         let finder = MatchFinder::new(library, today)?;
         Ok(Self { finder, today })
     }

@@ -60,17 +60,30 @@ pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
     match bytes[..] {
         [0xFF, 0xFE, 0, 0, ..] => return utf32(&bytes[4..], u32::from_le_bytes),
         [0, 0, 0xFE, 0xFF, ..] => return utf32(&bytes[4..], u32::from_be_bytes),
-        [1..=0x7F, 0, 1..=0x7F, 0, ..] => {
-            return (UTF_16LE.decode(&bytes).0.into(), Encoding::Utf16);
-        }
-        [0, 1..=0x7F, 0, 1..=0x7F, ..] => {
-            return (UTF_16BE.decode(&bytes).0.into(), Encoding::Utf16);
-        }
         _ => {}
+    }
+    if let Some(utf16) = unmarked_utf16(&bytes) {
+        return (utf16.decode(&bytes).0.into(), Encoding::Utf16);
     }
     match String::from_utf8(bytes) {
         Ok(text) => (text, Encoding::Utf8),
         Err(error) => decode_other(error.as_bytes()),
+    }
+}
+
+/// The text, if [`decode`] would take it for UTF-8. Otherwise the bytes are given back.
+pub fn into_utf8(bytes: Vec<u8>) -> Result<String, Vec<u8>> {
+    if unmarked_utf16(&bytes).is_some() {
+        return Err(bytes);
+    }
+    String::from_utf8(bytes).map_err(|error| error.into_bytes())
+}
+
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    match bytes {
+        [1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
+        [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
+        _ => None,
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Entry {
     pub problems: Vec<Finding>,
     path: EntryPath,
     id: EntryId,
+    /// The file's bytes, if they are not the text in UTF-8.
+    undecoded: Option<Vec<u8>>,
 }
 
 /// Enough about an entry to name it and find it again. Its JSON form is a contract.
@@ -57,11 +59,13 @@ fn encoding_problem(source: &Arc<Source>, encoding: Encoding) -> Finding {
 impl Entry {
     /// Reads an entry from its file's bytes.
     pub fn read(path: EntryPath, bytes: Vec<u8>) -> Self {
-        let (text, encoding) = encoding::decode(bytes);
+        let bytes = match encoding::into_utf8(bytes) {
+            Ok(text) => return Self::parse(path, text),
+            Err(bytes) => bytes,
+        };
+        let (text, encoding) = encoding::decode(bytes.clone());
         let mut entry = Self::parse(path, text);
-        if encoding == Encoding::Utf8 {
-            return entry;
-        }
+        entry.undecoded = Some(bytes);
         let problem = encoding_problem(&entry.source, encoding);
         let is_mixed = matches!(encoding, Encoding::Guessed(guess) if guess.is_mixed);
         if is_mixed || entry.source.text.contains(char::REPLACEMENT_CHARACTER) {
@@ -92,6 +96,7 @@ impl Entry {
             problems: vec![problem],
             path,
             id: EntryId::default(),
+            undecoded: None,
         }
     }
 
@@ -108,7 +113,14 @@ impl Entry {
             problems,
             path,
             id,
+            undecoded: None,
         }
+    }
+
+    /// The file as it was read. A copy of these bytes has the same problems.
+    pub fn bytes(&self) -> &[u8] {
+        let text = self.source.text.as_bytes();
+        self.undecoded.as_deref().unwrap_or(text)
     }
 
     /// The entry that this file would be with another text.

@@ -81,9 +81,14 @@ impl File {
 
     /// An ordinary file with this text, as a plan or a site gives it.
     pub fn from_text(path: impl Into<String>, text: &str) -> Self {
+        Self::from_bytes(path, text.as_bytes())
+    }
+
+    /// An ordinary file with these contents.
+    pub fn from_bytes(path: impl Into<String>, bytes: &[u8]) -> Self {
         let file = Self::unread(path.into(), Mode::Regular);
         match file.pending_limit() {
-            Some(limit) => file.with_content(Content::within(text, limit)),
+            Some(limit) => file.with_content(Content::within(bytes, limit)),
             None => file,
         }
     }

@@ -34,8 +34,8 @@ impl Snapshot {
     }
 
     /// Ordinary files with these paths and texts, as a published site gives them.
-    pub fn from_texts(texts: Vec<(&str, &str)>) -> Self {
-        let parse = |(path, text)| Arc::new(File::from_text(path, text));
+    pub fn from_texts<Text: AsRef<[u8]> + Send>(texts: Vec<(&str, Text)>) -> Self {
+        let parse = |(path, text): (&str, Text)| Arc::new(File::from_bytes(path, text.as_ref()));
         if texts.len() < MIN_FILES_FOR_THREADS {
             return Self::from_files(texts.into_iter().map(parse).collect());
         }

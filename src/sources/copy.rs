@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::declaration::Location;
 use crate::base::date::{self, Date};
-use crate::base::{cache, digest, encoding};
+use crate::base::{cache, digest};
 use crate::snapshot::Snapshot;
 use crate::snapshot::layout::POLICY_PATHS;
 
@@ -19,7 +19,7 @@ const MAX_FRESH_DAYS: i64 = 14;
 
 const TABLES: &str = "
     PRAGMA journal_mode = OFF;
-    CREATE TABLE files (path TEXT PRIMARY KEY, text TEXT NOT NULL);
+    CREATE TABLE files (path TEXT PRIMARY KEY, bytes BLOB NOT NULL);
     CREATE TABLE copy (made TEXT, version BLOB, entries INTEGER, has_failed INTEGER);";
 
 /// What is known of a copy without reading its files.
@@ -78,7 +78,7 @@ impl LocalCopy {
     /// All of the copy.
     pub(super) fn snapshot(&self) -> Result<Snapshot> {
         let database = open(&self.path)?;
-        let mut query = database.prepare("SELECT path, text FROM files")?;
+        let mut query = database.prepare("SELECT path, bytes FROM files")?;
         let rows = query.query_map([], |row| row.try_into())?;
         Ok(snapshot_of(&rows.collect::<Result<Vec<_>, _>>()?))
     }
@@ -86,7 +86,7 @@ impl LocalCopy {
     /// The policy files, and the entries at these paths.
     pub(super) fn snapshot_with(&self, paths: &[&str]) -> Result<Snapshot> {
         let database = open(&self.path)?;
-        let mut query = database.prepare("SELECT path, text FROM files WHERE path = ?")?;
+        let mut query = database.prepare("SELECT path, bytes FROM files WHERE path = ?")?;
         let mut files = Vec::new();
         for path in POLICY_PATHS.iter().chain(paths) {
             files.extend(query.query_row([path], |row| row.try_into()).optional()?);
@@ -107,10 +107,8 @@ fn open(path: &Path) -> Result<Connection> {
     )?)
 }
 
-fn snapshot_of(files: &[(String, String)]) -> Snapshot {
-    let texts = files
-        .iter()
-        .map(|(path, text)| (path.as_str(), text.as_str()));
+fn snapshot_of(files: &[(String, Vec<u8>)]) -> Snapshot {
+    let texts = files.iter().map(|(path, bytes)| (path.as_str(), bytes));
     Snapshot::from_texts(texts.collect())
 }
 
@@ -121,17 +119,18 @@ fn write(path: &Path, snapshot: &Snapshot, today: Date) -> Result<()> {
     let mut version = Sha256::new();
     let mut entries = 0_u32;
     for file in snapshot.files() {
-        let text = if let Some(entry) = file.entry() {
+        let bytes = if let Some(entry) = file.entry() {
             entries += 1;
-            entry.source.text.clone()
+            entry.bytes()
         } else if let Ok(bytes) = file.policy_bytes() {
-            encoding::decode_document(bytes.to_vec()).text
+            bytes
         } else {
             continue;
         };
-        version.update(format!("{}\0{}\0{text}", file.path(), text.len()));
+        version.update(format!("{}\0{}\0", file.path(), bytes.len()));
+        version.update(bytes);
         let mut insert = transaction.prepare_cached("INSERT INTO files VALUES (?, ?)")?;
-        insert.execute((file.path(), text))?;
+        insert.execute((file.path(), bytes))?;
     }
     let summary = (today.to_string(), version.finalize().to_vec(), entries);
     transaction.execute("INSERT INTO copy VALUES (?, ?, ?, 0)", summary)?;

@@ -67,6 +67,15 @@ impl Source {
 }
 
 impl Location {
+    /// Where it is on this machine, if it is a path there.
+    pub(super) fn local_path(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(path) => Some(path),
+            Self::Git(repository) => repository.local_path(),
+            Self::Site(_) => None,
+        }
+    }
+
     /// `folder`, `git` or `site`.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -97,6 +106,22 @@ impl fmt::Display for Location {
 }
 
 impl Repository {
+    /// The address as a path, if it is one. As in Git, a colon before any slash means a host.
+    pub(super) fn local_path(&self) -> Option<&Path> {
+        let path = Path::new(&self.address);
+        let first_part = self.address.split('/').next().unwrap_or_default();
+        let is_path = path.is_absolute() || !first_part.contains(':');
+        (is_path && !self.address.is_empty() && !self.address.starts_with('-')).then_some(path)
+    }
+
+    /// The same repository, with a relative path made absolute against `base`.
+    pub(super) fn seen_from(mut self, base: &Path) -> Self {
+        if let Some(path) = self.local_path() {
+            self.address = absolute(base, path).display().to_string();
+        }
+        self
+    }
+
     fn validate(&self) -> Result<()> {
         let has_password = Url::parse(&self.address).is_ok_and(|url| url.password().is_some());
         ensure!(

@@ -65,17 +65,31 @@ struct Record {
 /// The sources that apply in the folder `here`, most trusted first: the project's, and then those
 /// of the user's whose names are not taken.
 pub fn declared(here: &Path) -> Result<Vec<Declared>> {
+    let (all, failures) = readable(here);
+    failures.into_iter().next().map_or(Ok(all), Err)
+}
+
+/// As [`declared`], from the files that can be read, and why each other cannot.
+pub fn readable(here: &Path) -> (Vec<Declared>, Vec<anyhow::Error>) {
     let mut all: Vec<Declared> = Vec::new();
+    let mut failures = Vec::new();
     for scope in [Scope::Project, Scope::User] {
         // Without a home folder, the user has no sources.
         let Ok(path) = scope.path(here) else { continue };
-        for source in SourcesFile::read(path)?.sources {
+        let sources = match SourcesFile::read(path) {
+            Ok(file) => file.sources,
+            Err(error) => {
+                failures.push(error);
+                continue;
+            }
+        };
+        for source in sources {
             if all.iter().all(|earlier| earlier.source.name != source.name) {
                 all.push(Declared { source, scope });
             }
         }
     }
-    Ok(all)
+    (all, failures)
 }
 
 impl Scope {
@@ -193,7 +207,9 @@ impl Record {
                 record.folder = Some(way.unwrap_or_else(|| path.display().to_string()));
             }
             Location::Git(repository) => {
-                record.git = Some(repository.address.clone());
+                let way = base.zip(repository.local_path());
+                let way = way.and_then(|(base, path)| way_between(base, path));
+                record.git = Some(way.unwrap_or_else(|| repository.address.clone()));
                 record.reference.clone_from(&repository.reference);
                 record.folder.clone_from(&repository.folder);
             }
@@ -203,11 +219,14 @@ impl Record {
 
     fn to_source(&self, base: &Path) -> Result<Source> {
         let location = match (&self.git, &self.site, &self.folder, &self.reference) {
-            (Some(address), None, folder, reference) => Location::Git(Repository {
-                address: address.clone(),
-                reference: reference.clone(),
-                folder: folder.clone(),
-            }),
+            (Some(address), None, folder, reference) => {
+                let repository = Repository {
+                    address: address.clone(),
+                    reference: reference.clone(),
+                    folder: folder.clone(),
+                };
+                Location::Git(repository.seen_from(base))
+            }
             (None, Some(address), None, None) => {
                 let url = address.parse();
                 Location::Site(url.context("`site` is not a whole address, from `https://` on")?)

@@ -28,7 +28,7 @@ pub enum Reach {
 /// The registries that are on this machine for one reader, most trusted first.
 pub struct Library {
     members: Vec<Member>,
-    /// A sentence for each source that is missing or old.
+    /// A sentence for each source that is missing or old, and each file of sources that is broken.
     pub warnings: Vec<String>,
     today: Date,
 }
@@ -44,6 +44,18 @@ enum Member {
 impl Library {
     /// Finds the registries, and reads none of their entries. It fails if there is none.
     pub fn open(reach: &Reach, today: Date) -> Result<Self> {
+        Self::find(reach, today).unless_empty()
+    }
+
+    /// The same, with what was submitted from this machine and not merged, for lookups of an error.
+    pub fn open_with_lessons(reach: &Reach, today: Date) -> Result<Self> {
+        let mut library = Self::find(reach, today);
+        let lessons = lessons::current_root().map(Member::Lessons);
+        library.members.extend(lessons);
+        library.unless_empty()
+    }
+
+    fn find(reach: &Reach, today: Date) -> Self {
         let mut library = Self {
             members: Vec::new(),
             warnings: Vec::new(),
@@ -51,22 +63,19 @@ impl Library {
         };
         match reach {
             Reach::Only(root) => library.members.push(Member::Checkout(root.clone())),
-            Reach::Around(here) => library.gather(here)?,
+            Reach::Around(here) => library.gather(here),
         }
-        Ok(library)
+        library
     }
 
-    /// Adds what was submitted from this machine and not merged, for lookups of an error.
-    pub fn with_lessons(mut self) -> Self {
-        self.members
-            .extend(lessons::current_root().map(Member::Lessons));
-        self
-    }
-
-    fn gather(&mut self, here: &Path) -> Result<()> {
+    fn gather(&mut self, here: &Path) {
         self.members
             .extend(git::find_registry(here).map(Member::Checkout));
-        for declared in file::declared(here)? {
+        let (all_declared, failures) = file::readable(here);
+        for failure in failures {
+            self.warnings.push(format!("{failure:#}"));
+        }
+        for declared in all_declared {
             let name = &declared.source.name;
             let Some(copy) = LocalCopy::of(&declared.source.location) else {
                 self.warnings.push(format!(
@@ -82,13 +91,16 @@ impl Library {
             }
             self.members.push(Member::Source(declared.source, copy));
         }
+    }
+
+    fn unless_empty(self) -> Result<Self> {
         match (self.members.is_empty(), self.warnings.first()) {
             (true, Some(warning)) => bail!("{warning}"),
             (true, None) => bail!(
                 "there is no pitfalls/ folder here or above, and no source; \
                  add one with `pitfall source add NAME LOCATION`, give a registry with --root, or start one with `pitfall init`"
             ),
-            (false, _) => Ok(()),
+            (false, _) => Ok(self),
         }
     }
 

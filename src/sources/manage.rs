@@ -53,8 +53,8 @@ pub fn add(addition: &Addition, here: &Path, today: Date) -> Result<(Source, Pat
     }
     let last = earlier.unwrap_or(file.sources.len());
     let position = if addition.is_first { 0 } else { last };
-    let is_inside =
-        matches!(&source.location, Location::Folder(it) if it.starts_with(file.folder()));
+    let local_path = source.location.local_path();
+    let is_inside = local_path.is_some_and(|path| path.starts_with(file.folder()));
     let is_relative = Path::new(&addition.location).is_relative();
     let is_portable = addition.scope == Scope::Project && (is_inside || is_relative);
     file.insert(position, source.clone(), is_portable)?;

@@ -55,11 +55,20 @@ impl Context {
 
     /// Opens those registries, and warns of each source that is missing or old.
     pub(super) fn library(&self) -> Result<Library> {
-        let library = Library::open(&self.reach()?, date::today()?)?;
+        Ok(self.with_warnings(Library::open(&self.reach()?, date::today()?)?))
+    }
+
+    /// The same, with the entries that were submitted from this machine and not merged.
+    pub fn library_with_lessons(&self) -> Result<Library> {
+        let library = Library::open_with_lessons(&self.reach()?, date::today()?)?;
+        Ok(self.with_warnings(library))
+    }
+
+    fn with_warnings(&self, library: Library) -> Library {
         for warning in &library.warnings {
             self.console.note(&format!("warning: {warning}"));
         }
-        Ok(library)
+        library
     }
 
     /// The registry's folder, which need not exist if the entries come from elsewhere.

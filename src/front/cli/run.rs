@@ -103,8 +103,10 @@ impl Args {
             }
             return Ok(());
         }
-        // An error that cannot be kept is no reason to add to the command's output.
-        let _ = advice::keep_unknown(&output, today);
+        if !matches!(diagnosis, Ok(Diagnosis::Withheld)) {
+            // An error that cannot be kept is no reason to add to the command's output.
+            let _ = advice::keep_unknown(&output, today);
+        }
         diagnosis.map(drop)
     }
 }

@@ -125,7 +125,7 @@ impl Args {
             model: self.model.clone(),
         };
         let limit = self.limit as usize;
-        let library = context.library()?.with_lessons();
+        let library = context.library_with_lessons()?;
         if self.ranker == Method::Bm25 && filter.is_empty() {
             let found = search::look_up(&library, query, date::today()?, limit)?;
             return Ok((Arc::new(found.registry), found.hits));

@@ -35,7 +35,7 @@ struct Shown<'a> {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let registry = context.library()?.with_lessons().registry()?;
+        let registry = context.library_with_lessons()?.registry()?;
         let entry = registry.find(&self.id)?;
         if let Some(problem) = entry.problems.first() {
             refuse!("the entry cannot be read: {}", problem.sentence());

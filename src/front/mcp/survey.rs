@@ -45,7 +45,7 @@ impl Survey {
     pub(super) fn add_library(&mut self, reach: &Reach, today: Date) -> Result<Option<Library>> {
         let (checkout, declared) = match reach {
             Reach::Only(root) => (Some(root.clone()), Vec::new()),
-            Reach::Around(here) => (git::find_registry(here), sources::declared(here)?),
+            Reach::Around(here) => (git::find_registry(here), sources::readable(here).0),
         };
         if let Some(root) = checkout {
             let location = root.display().to_string();

@@ -94,6 +94,37 @@ fn a_bad_entry_is_withheld_whatever_its_source_allows() {
     assert!(!found.out.contains("curl"), "{}", found.out);
     assert_eq!(fail_with(&app, ERROR).err, format!("{ERROR}\n"));
     assert!(hook(&app, &failure_event("one", "make", ERROR)).is_null());
+    app.run(&["stats"]).says("Nothing has been looked up");
+}
+
+#[test]
+fn an_entry_that_is_not_utf_8_is_withheld_from_a_source_as_from_its_checkout() {
+    let text = crate::support::entry(1, "");
+    let latin_1 = [text.as_bytes(), b"\nCaf\xe9 cr\xe8me\n"].concat();
+    let utf_16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [latin_1, utf_16] {
+        let (app, team) = (application(), Sandbox::new());
+        team.write("pitfalls/git/trap-1.md", bytes);
+        add(&app, "team", &folder(&team));
+        for reader in [&team, &app] {
+            reader
+                .run(&["show", "trap-1"])
+                .exits(1)
+                .says("save it as UTF-8");
+        }
+        assert_eq!(fail_with(&app, ERROR).err, format!("{ERROR}\n"));
+    }
+}
+
+#[test]
+fn a_broken_file_of_sources_does_not_stop_the_other() {
+    let (app, _team) = with_team(&[""]);
+    app.write("../.config/pitfall/sources.json", "{");
+    app.run(&["search", ERROR])
+        .exits(0)
+        .says(FIX)
+        .says("sources.json");
+    assert!(fail_with(&app, ERROR).err.contains(FIX));
 }
 
 #[test]

@@ -30,6 +30,31 @@ fn the_file_is_at_the_top_of_the_repository_and_names_its_folders_from_there() {
 }
 
 #[test]
+fn a_repository_on_this_machine_is_named_from_the_file_too() {
+    let app = application();
+    let team = Sandbox::with(&[""]);
+    team.commit();
+    std::os::unix::fs::symlink(team.root(), app.outside("kb")).unwrap();
+    app.run(&["source", "add", "team", "../kb", "--ref", "main"])
+        .exits(0);
+    assert!(
+        app.read(FILE).contains(r#""git": "../kb""#),
+        "{}",
+        app.read(FILE)
+    );
+
+    app.write("src/main.c", "");
+    let mut sync = app.command(&["source", "sync"]);
+    sync.current_dir(app.root().join("src"));
+    finish(sync, b"").exits(0);
+
+    app.write(&format!("a/other/{FILE}"), app.read(FILE));
+    let mut list = app.command(&["list"]);
+    list.current_dir(app.root().join("a/other"));
+    finish(list, b"").exits(2).says("has not been fetched");
+}
+
+#[test]
 fn adding_again_changes_nothing_and_a_taken_name_is_refused() {
     let (app, team) = with_team(&[""]);
     let before = app.read(FILE);
