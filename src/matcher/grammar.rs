@@ -116,7 +116,7 @@ pub const GRAMMAR: Grammar = Grammar {
         r"|(?:\w|[^\x00-\x7f])+(?:(?:\.|-\d)(?:\w|[^\x00-\x7f])*\w|-\d|'[a-z]+)*(?:\+\+|#\B)?",
     )),
     volatile: exact(r"^v?\d|^[0-9a-f]{7,}(?:-|$)|\d{6}|\d\w*[A-Za-z]\w*\d\w*[A-Za-z]\w*\d|^\w{60}"),
-    placeholder: exact(r"^(?:<.*|\.\.\.|[B-HJ-Zb-hj-z]|[XN][XN.]+|xxx+)$"),
+    placeholder: exact(r"^(?:<.*|\.\.\.|[B-HJ-Zb-hj-z]|[XN][XN.]+|xxx+|REDACTED)$"),
     code: exact(r"^(?:[A-Z]{1,6}-?\d{3,6}|ERR_[A-Z0-9_]+|0x[8Cc][0-9A-Fa-f]{7})$"),
     errno: exact(r"^(?:E[A-QS-Z][A-Z_]{2,}|ER[A-QS-Z][A-Z]+|SIG[A-Z]{3,4})$"),
     class: exact(r"(?:^|\.)_?[A-Z]\w*(?:Error|Exception|Warning)$"),

@@ -10,7 +10,7 @@ use super::token::{Kind, Token};
 
 /// The version of signatures. It rises whenever a text's signature may change, and so tells
 /// whatever stores one when to make it again.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// No message needs more to be recognised, and comparing takes the product of two lengths.
 const MAX_TOKENS: usize = 200;
 /// A name with so many dots is read part by part.
