@@ -17,4 +17,4 @@ pub use copy::LocalCopy;
 pub use declaration::{LOCAL, Location, UNREVIEWED};
 pub use file::{Declared, Scope, declared, readable};
 pub use library::{Library, Reach};
-pub use manage::{Addition, add, remove, sync};
+pub use manage::{Addition, add, remove, sync, unreadable_entries};

@@ -229,7 +229,9 @@ impl Record {
             }
             (None, Some(address), None, None) => {
                 let url = address.parse();
-                Location::Site(url.context("`site` is not a whole address, from `https://` on")?)
+                Location::Site(
+                    url.context("`site` is not a whole address; start it with `https://`")?,
+                )
             }
             (None, None, Some(folder), None) => Location::Folder(absolute(base, Path::new(folder))),
             _ => bail!(

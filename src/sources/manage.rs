@@ -15,7 +15,7 @@ use crate::base::lock::FolderLock;
 use crate::base::refusal::{Refusal, refuse};
 use crate::git;
 use crate::snapshot::Snapshot;
-use crate::text::quote;
+use crate::text::{self, quote};
 
 /// A request for one more source.
 pub struct Addition {
@@ -60,6 +60,19 @@ pub fn add(addition: &Addition, here: &Path, today: Date) -> Result<(Source, Pat
     file.insert(position, source.clone(), is_portable)?;
     file.save()?;
     Ok((source, file.path))
+}
+
+/// Says how many entries of a source's copy cannot be read, if any. They give no advice, and
+/// neither does a later source's entry with the same id.
+pub fn unreadable_entries(source: &Source) -> Option<String> {
+    let snapshot = LocalCopy::of(&source.location)?.snapshot().ok()?;
+    let entries = snapshot.files().iter().filter_map(|file| file.entry());
+    let mut unreadable = entries.filter(|entry| !entry.problems.is_empty());
+    let first = text::harmless(unreadable.next()?.path().as_str());
+    Some(format!(
+        "{} cannot be read, such as {first}; run `pitfall check` in that registry",
+        text::count(1 + unreadable.count(), "entry")
+    ))
 }
 
 /// Takes a source out of its file, and gives that file. Its copy stays for other projects.
@@ -168,7 +181,7 @@ impl Addition {
             }
             _ if typed.contains(':') => Ok(vec![repository(typed)]),
             _ => refuse!(
-                "{} is not a folder; give one, a Git address, or a site's address from `https://` on",
+                "{} is not a folder; give one, a Git address, or a site's address that starts with `https://`",
                 quote(typed)
             ),
         }

@@ -145,12 +145,10 @@ impl Add {
             is_first: self.first,
         };
         let (source, file) = sources::add(&addition, here, today)?;
+        let declared = Declared { source, scope };
+        warn_of_unreadable_entries(context, &declared);
         prepare_index(here, today);
-        print(
-            context,
-            &self.output,
-            vec![Row::of(&Declared { source, scope }, today)],
-        )?;
+        print(context, &self.output, vec![Row::of(&declared, today)])?;
         let file = file.strip_prefix(here).unwrap_or(&file).display();
         context.console.note(&match scope {
             Scope::Project => {
@@ -183,6 +181,7 @@ impl Sync {
                     .console
                     .note(&format!("error: {}: {error}", declared.source.name));
             }
+            warn_of_unreadable_entries(context, declared);
             rows.push(Row {
                 error,
                 ..Row::of(declared, today)
@@ -239,6 +238,13 @@ impl Row {
             ""
         };
         format!("{:width$}  {state}  {}{whose}\n", self.name, self.location)
+    }
+}
+
+fn warn_of_unreadable_entries(context: &Context, declared: &Declared) {
+    if let Some(warning) = sources::unreadable_entries(&declared.source) {
+        let name = &declared.source.name;
+        context.console.note(&format!("warning: {name}: {warning}"));
     }
 }
 

@@ -117,6 +117,16 @@ fn an_entry_that_is_not_utf_8_is_withheld_from_a_source_as_from_its_checkout() {
 }
 
 #[test]
+fn fetching_a_source_warns_of_entries_that_cannot_be_read() {
+    let (app, team) = with_team(&[""]);
+    team.write("pitfalls/git/junk.md", "---\ntitle: \"open\n---\n");
+    let warning = "warning: team: 1 entry cannot be read, such as pitfalls/git/junk.md";
+    app.run(&["source", "sync"]).exits(0).says(warning);
+    app.run(&["source", "add", "team", &folder(&team)])
+        .says(warning);
+}
+
+#[test]
 fn a_broken_file_of_sources_does_not_stop_the_other() {
     let (app, _team) = with_team(&[""]);
     app.write("../.config/pitfall/sources.json", "{");

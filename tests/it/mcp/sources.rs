@@ -175,6 +175,19 @@ fn a_lesson_is_found_at_once_and_gives_way_to_the_merged_entry() {
 }
 
 #[test]
+fn a_lesson_is_found_where_there_is_no_registry_and_no_source() {
+    let (reader, team) = (application(), registry_of(1));
+    add(&reader, "team", &team);
+    let mut client = Client::start(&reader, &["--allow-writes"]);
+    client.call("submit_pitfall", lesson()).unwrap();
+    reader.run(&["source", "remove", "team"]).exits(0);
+    reader
+        .run(&["search", LESSON_ERROR])
+        .exits(0)
+        .says("Unreviewed");
+}
+
+#[test]
 fn a_lesson_is_no_entry_for_retries_reports_or_categories() {
     let github = github_as(MEMBER);
     let site = publish(&github.clone);
