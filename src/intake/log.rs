@@ -1,16 +1,31 @@
 //! A failed command's log as a report, as an application's workflow sends it.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::observation::Item;
 use super::{command_output, policy, worth};
+use crate::base::pattern::compile;
 use crate::registry::policy::config::{Intake, ReportFormat};
 
 const ORIGIN: &str = "a failed command's log";
 
+/// The last line of the advice that `pitfall run` prints, or of its annotation.
+static END_OF_ADVICE: LazyLock<Regex> =
+    LazyLock::new(|| compile(r"(?: {9}|%0A)More: pitfall show .*"));
+
 /// The error in a log, accepted or skipped as the policy for written reports says.
 pub fn read(log: &str, policy: &Intake) -> Item {
-    let mut observation = command_output::observe(log, &[]);
+    // What `pitfall run` has answered needs no draft, and its advice is no part of any error.
+    let answered = END_OF_ADVICE.find_iter(log).last();
+    let rest = &log[answered.map_or(0, |advice| advice.end())..];
+    let mut observation = command_output::observe(rest, &[]);
     if observation.symptoms.is_empty() {
-        let reason = "no error was found in the log; if the command failed, add `2>&1` to it";
+        let reason = match answered {
+            Some(_) => "`pitfall run` gave a fix for the log's last error, so it is known",
+            None => "no error was found in the log; if the command failed, add `2>&1` to it",
+        };
         return Item::skipped(reason.to_owned());
     }
     observation.origin = ORIGIN.to_owned();

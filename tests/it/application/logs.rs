@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
-use super::scene::{ERROR, FIX};
+use super::scene::{ERROR, FIX, fail_with, with_team};
 use crate::support::{Sandbox, TOKEN, text};
 
 fn send(registry: &Sandbox, log: &str) -> Value {
@@ -65,6 +65,28 @@ fn an_unknown_failure_is_one_redacted_draft_however_often_it_is_sent() {
         (&again["outcome"], &again["branch"]),
         (&"duplicate".into(), &first["branch"])
     );
+}
+
+#[test]
+fn what_run_answered_from_another_source_makes_no_draft_but_a_later_error_does() {
+    for in_actions in ["false", "true"] {
+        let (mut app, _team) = with_team(&[""]);
+        app.set("GITHUB_ACTIONS", in_actions);
+        let log = fail_with(&app, ERROR).err;
+        let registry = Sandbox::new();
+        registry.commit();
+        assert_eq!(send(&registry, &log)["outcome"], "skipped");
+
+        let later = send(
+            &registry,
+            &(log + "error: migration lock is held by billing\n"),
+        );
+        let draft = text(&later["markdown"]);
+        assert!(
+            draft.contains("migration lock") && !draft.contains(FIX),
+            "{draft}"
+        );
+    }
 }
 
 #[test]
