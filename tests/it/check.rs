@@ -399,6 +399,17 @@ fn configuration_sets_the_level_of_a_rule() {
 }
 
 #[test]
+fn a_setting_under_a_line_that_is_still_a_comment_says_so() {
+    let sandbox = Sandbox::new();
+    let config = "version: 1\n\n# stale:\n#   days: 180\n  refutations: 3\n";
+    sandbox.write(".github/pitfall.yml", config);
+    sandbox
+        .run(&["check"])
+        .exits(2)
+        .says("belongs under `stale`, which is in a comment");
+}
+
+#[test]
 fn a_pipe_gets_no_colour() {
     let output = error_and_warning().run(&["check"]).out;
     assert!(!output.contains('\x1b'), "colour in {output:?}");

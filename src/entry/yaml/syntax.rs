@@ -14,7 +14,7 @@ use crate::base::source::{Source, Span};
 use crate::entry::field::Field;
 use crate::finding::Finding;
 use crate::finding::rule::Rule;
-use crate::text::invisible;
+use crate::text::{invisible, quote};
 
 /// The mistakes that can be recognised. The first that fits a site explains it.
 const MISTAKES: &[fn(&Site) -> Option<Finding>] = &[
@@ -29,6 +29,7 @@ const MISTAKES: &[fn(&Site) -> Option<Finding>] = &[
     invalid_escape,
     half_a_character,
     unclosed_quote,
+    parent_in_comment,
     neither_pair_nor_item,
     punctuation_after_quote,
     text_after_block_sign,
@@ -246,6 +247,24 @@ fn colon_in_value(site: &Site) -> Option<Finding> {
     let message = "YAML reads the colon in this value as the start of another field";
     let fits = site.value.text.contains(": ") || site.value.text.ends_with(':');
     fits.then(|| needs_quotes(site, message))
+}
+
+/// An indented setting that was taken out of a comment, without the line that it belongs under.
+fn parent_in_comment(site: &Site) -> Option<Finding> {
+    let before = &site.source.text[..site.line.span.start];
+    let is_outermost = |line: &&str| !line.starts_with("#  ") && !line.starts_with(' ');
+    let parent = before
+        .lines()
+        .rev()
+        .find(is_outermost)?
+        .strip_prefix("# ")?;
+    let key = parent.split_whitespace().next()?.strip_suffix(':')?;
+    let message = format!(
+        "this line belongs under {}, which is in a comment",
+        quote(key)
+    );
+    let fits = !site.indent.text.is_empty();
+    fits.then(|| site.finding(&message, "delete the `# ` before that line too"))
 }
 
 fn misaligned(site: &Site) -> Finding {

@@ -16,7 +16,7 @@ pub(super) struct Excerpt<'a> {
 
 /// Where a syntax error is.
 pub(super) struct Site<'a> {
-    source: &'a Arc<Source>,
+    pub source: &'a Arc<Source>,
     pub cause: Cause,
     /// All that failed to parse: one top-level pair, or the whole document.
     pub part: Excerpt<'a>,
