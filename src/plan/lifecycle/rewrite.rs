@@ -12,7 +12,8 @@ use crate::base::date::Date;
 use crate::base::digest;
 use crate::base::refusal::refuse;
 use crate::entry::edit::{Edit, Key};
-use crate::entry::{Entry, Field};
+use crate::entry::reproduction::Reproduction;
+use crate::entry::{Entry, Field, SandboxRun};
 use crate::registry::EntryRef;
 use crate::registry::policy::schema::Schema;
 use crate::text::{self, quote};
@@ -87,6 +88,7 @@ impl Rewrite {
         if new.problems.is_empty() && !self.origin.parts.contains_key(Field::Updated.key()) {
             new = new.apply(editor.set_to_today(Field::Updated).as_slice())?;
         }
+        let remark = remark_on_reproduction(&old, &new, editor.today);
         let changes = self.origin.parts.iter();
         let identity = changes.map(|(name, old)| format!("{name}:{old}:{}|", wanted.digest(name)));
         Ok(TakenStep {
@@ -95,7 +97,7 @@ impl Rewrite {
             argument: serde_json::to_string(&self.origin)?,
             identity: identity.collect(),
             effect: self.effect(),
-            remark: None,
+            remark,
         })
     }
 
@@ -146,6 +148,21 @@ impl Parts {
     fn digest(&self, name: &str) -> String {
         short_digest(&self.0.get(name).map(Value::to_string).unwrap_or_default())
     }
+}
+
+/// What an edit's author may not have meant to do to the entry's reproduction, or to its record.
+fn remark_on_reproduction(old: &Entry, new: &Entry, today: Date) -> Option<String> {
+    let has_scripts = |entry: &Entry| matches!(Reproduction::read(entry.body()), Ok(Some(_)));
+    if has_scripts(old) && !has_scripts(new) {
+        return Some(
+            "the new body replaces all of the old one, and has no reproduction".to_owned(),
+        );
+    }
+    // A date cannot show that the edit came after the run.
+    let is_changed = old.body() != new.body() || old.text(Field::Fix) != new.text(Field::Fix);
+    (is_changed && SandboxRun::last_of(new, today).is_some()).then(|| {
+        "today's run in the sandbox was before this edit, and readers are still told of it; run `pitfall reproduce` again".to_owned()
+    })
 }
 
 fn short_digest(text: &str) -> String {

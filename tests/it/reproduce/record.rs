@@ -11,6 +11,20 @@ const LOG: &str =
 const SENTENCE: &str = "Reproduced in a sandbox on 2026-05-20 with git 2.47.3 and make 4.3.";
 
 #[test]
+fn an_edit_says_when_it_drops_the_scripts_or_outdates_today_s_run() {
+    let mut registry = with(&(blocks("", SHOW, PASS) + LOG));
+    registry.set("PITFALL_TODAY", "2026-05-20");
+    registry
+        .run(&["edit", "trap-1", "--set", "fix", "Do it another way."])
+        .exits(0)
+        .says("run `pitfall reproduce` again");
+    registry
+        .feed(&["edit", "trap-1", "--body", "-"], "Seen with Git 2.47.")
+        .exits(0)
+        .says("has no reproduction");
+}
+
+#[test]
 #[ignore = "needs bubblewrap"]
 fn a_run_replaces_the_last_one_and_is_no_person_s_confirmation() {
     let body = blocks("", &format!("bash -c \"{SHOW}\""), PASS);
