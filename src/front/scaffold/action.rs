@@ -7,6 +7,8 @@ use crate::github::RepoName;
 
 /// Stands in the workflows until their owner says where the action lives. No commit has this id.
 pub(super) const PLACEHOLDER: &str = "OWNER/pitfall@0000000000000000000000000000000000000000";
+/// How the manual writes it, which may be copied as it stands.
+pub(super) const EXAMPLE: &str = "OWNER/pitfall@COMMIT";
 /// The action in the repository itself, which is how this project runs its own.
 const LOCAL: &str = "./";
 

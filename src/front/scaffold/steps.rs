@@ -12,7 +12,7 @@ const PUBLIC: &str = "A Pages site can be public even when its repository is pri
 /// What keeps a workflow from getting pitfall, or from getting the one that was asked for.
 pub(super) fn for_action(place: &Place, asked: Option<&Action>, path: &str) -> Option<String> {
     let workflow = place.text_of(path)?;
-    if workflow.contains(action::PLACEHOLDER) {
+    if workflow.contains(action::PLACEHOLDER) || workflow.contains(action::EXAMPLE) {
         return Some(format!(
             "The workflows cannot run until they know where pitfall comes from. Run `{} init --action OWNER/REPO@COMMIT`.",
             place.command()
@@ -121,13 +121,15 @@ pub(super) fn on_github(place: &Place, has_pages: bool) -> Vec<String> {
         "If the repository that pitfall comes from is private, let this one use it: there, Settings > Actions > General > Access.",
         "Settings > Actions > General: switch on \"Allow GitHub Actions to create and approve pull requests\".",
         "Settings > General: keep Issues on, and allow squash merging.",
-        "Settings > Rules: once these files are on the default branch, require the `pitfall` status there. Pull requests that leave the registry alone pass it. In a private repository, rules need a paid plan.",
+        "Push these files to the default branch.",
+        "Settings > Rules: require the `pitfall` status on that branch. Pull requests that leave the registry alone pass it. In a private repository, rules need a paid plan.",
     ]
     .map(str::to_owned)
     .to_vec();
-    steps.push(pages);
+    // The push starts the site's workflow, so the site is decided first.
+    steps.insert(steps.len() - 2, pages);
     steps.push(format!(
-        "Push these files, and run `{command} doctor` to check the settings on GitHub."
+        "Run `{command} doctor` to check the settings on GitHub."
     ));
     steps
 }
