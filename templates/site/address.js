@@ -9,11 +9,11 @@ const fragmentOf = (text) => `#${new URLSearchParams({ q: text })}`;
 
 /**
  * The search that this page was left with, or else the one in its address.
- * @returns {{text: string, scroll: number}}
+ * @returns {{text: string, scroll: number, areGuessesOpen: boolean}}
  */
 export function recall() {
   const text = history.state?.text ?? new URLSearchParams(location.hash.slice(1)).get("q") ?? "";
-  return { text, scroll: history.state?.scroll ?? 0 };
+  return { text, scroll: history.state?.scroll ?? 0, areGuessesOpen: history.state?.areGuessesOpen ?? false };
 }
 
 /**
@@ -36,7 +36,7 @@ export function remember(text, errors) {
   return shared.isCut;
 }
 
-/** Notes how far the page is scrolled, for coming back to it. @returns {void} */
-export function rememberScroll() {
-  history.replaceState({ ...history.state, scroll: scrollY }, "");
+/** Notes how far the page is scrolled and unfolded, for coming back to it. @param {boolean} areGuessesOpen @returns {void} */
+export function rememberView(areGuessesOpen) {
+  history.replaceState({ ...history.state, scroll: scrollY, areGuessesOpen }, "");
 }

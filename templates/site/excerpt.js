@@ -22,9 +22,10 @@ export function excerpt(text, errors, fits) {
 
   const lines = masked.trimEnd().split("\n");
   const outermost = errors.length > 2 * ERRORS_AT_EACH_END ? [...errors.slice(0, ERRORS_AT_EACH_END), ...errors.slice(-ERRORS_AT_EACH_END)] : errors;
-  for (const { number, text: error } of outermost) {
-    // The error may be anywhere in a very long line.
-    if (lines[number - 1]?.length > MAX_LINE_CHARS && !lines[number - 1].includes("[masked]")) lines[number - 1] = error;
+  for (const { number, text: error, role } of outermost) {
+    // A marked error may be anywhere in a very long line. Of any other such line, the start is kept.
+    const isLong = lines[number - 1]?.length > MAX_LINE_CHARS;
+    if (isLong && role === "error" && !lines[number - 1].includes("[masked]")) lines[number - 1] = error;
   }
   const centres = outermost.length ? outermost.map((line) => line.number - 1) : [lines.length - 1];
   /** @type {Set<number>} */

@@ -1,5 +1,5 @@
 // Searching as the reader types.
-import { recall, remember, rememberScroll } from "./address.js";
+import { recall, remember, rememberView } from "./address.js";
 import { find } from "./dom.js";
 import { Report } from "./report.js";
 import { showHits } from "./results.js";
@@ -32,12 +32,15 @@ function show(text, { hits, lines }) {
   const isKnown = matches.length > 0;
   // For an error that matches nothing, guesses are mostly noise. For a description they are all there is.
   showHits(matches, isKnown ? [] : hits.slice(0, MAX_GUESSES), errors.length === 0);
-  verdict.textContent = isKnown ? "This looks known." : text.trim() && "Nothing known matches.";
+  const isDescribed = errors.length === 0 && hits.length > 0;
+  if (isKnown) verdict.textContent = "This looks known.";
+  else if (isDescribed) verdict.textContent = "No entry has this as its error. These come closest.";
+  else verdict.textContent = text.trim() && "Nothing known matches.";
 
   const telling = errors.length ? errors : lines;
   const isCut = remember(text, isKnown ? matches.flatMap((hit) => hit.line ?? []) : telling);
   find("#remark").textContent = isCut ? "The whole text was read. This page's address holds only part of it, for sharing." : "";
-  report?.offer(text, telling, isKnown);
+  report?.offer(text, telling, isKnown || isDescribed);
 }
 
 /** @param {string} text @param {unknown} error @returns {void} */
@@ -69,9 +72,10 @@ async function update() {
 
 /** Brings back the search of this address. @returns {Promise<void>} */
 async function restore() {
-  const { text, scroll } = recall();
+  const { text, scroll, areGuessesOpen } = recall();
   query.value = text;
   await update();
+  if (areGuessesOpen) find("#guesses").setAttribute("open", "");
   if (scroll) scrollTo(0, scroll);
 }
 
@@ -81,7 +85,9 @@ query.addEventListener("input", () => {
   clearTimeout(waiting);
   waiting = window.setTimeout(update, TYPING_PAUSE_MS);
 });
-for (const list of ["#results", "#guesses ul"]) find(list).addEventListener("click", rememberScroll);
+for (const list of ["#results", "#guesses ul"]) {
+  find(list).addEventListener("click", () => rememberView(find("#guesses").hasAttribute("open")));
+}
 find("#reload").addEventListener("click", () => location.reload());
 // The link that skips to the content changes the fragment too, and must not clear the search.
 window.addEventListener("hashchange", () => (location.hash === "#content" ? update() : restore()));

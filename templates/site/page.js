@@ -2,6 +2,7 @@
 import { element, find } from "./dom.js";
 
 const COPIED_FOR_MS = 2000;
+const PLAIN_WORD = /^[\w./-]*$/;
 
 const announcement = element("p", "", { className: "unseen", role: "status" });
 find("main").append(announcement);
@@ -63,15 +64,17 @@ function enableFilter(filter) {
   });
 }
 
-document.querySelectorAll("article pre").forEach(addCopyToBlock);
+const fix = find(".fix:not(.withdrawn)");
+// Without its backticks, between which a shell would run whatever the fix mentions.
+const fixText = fix?.querySelector(".typed")?.textContent ?? "";
+document.querySelectorAll("article pre:not(.withdrawn pre)").forEach(addCopyToBlock);
 document.querySelectorAll("article :not(pre) > code").forEach(keepWordsWhole);
-for (const code of document.querySelectorAll(".fix .typed > code")) {
-  // A single word is a name, and several are likely to be a command.
-  if (code.textContent?.includes(" ")) code.after(copyButton(code.textContent, code.textContent, code));
+for (const code of document.querySelectorAll(".fix:not(.withdrawn) .typed > code")) {
+  // A plain word is a name, and anything else is likely to be typed.
+  if (code.textContent && !PLAIN_WORD.test(code.textContent)) code.after(copyButton(code.textContent, code.textContent, code));
 }
-const fix = find(".fix");
-fix?.prepend(copyButton("the fix", fix.dataset.text ?? "", find(".fix .typed")));
-for (const heading of document.querySelectorAll(".prose [id]")) {
+fix?.prepend(copyButton("the fix", fixText, find(".fix .typed")));
+for (const heading of document.querySelectorAll(".prose :is(h2, h3, h4, h5, h6)[id]")) {
   heading.append(element("a", "#", { className: "anchor", href: `#${heading.id}`, ariaLabel: `Link to ${heading.textContent}` }));
 }
 const filter = document.getElementById("filter");

@@ -12,6 +12,7 @@ const HEADING = "### The error, as it was printed";
 
 export class Report {
   text = "";
+  isLastResort = false;
   /** @type {Line[]} */
   errors = [];
   start = find("#report-start");
@@ -25,10 +26,18 @@ export class Report {
     this.field.addEventListener("input", () => this.updateLink());
   }
 
-  /** Offers to report a text, or nothing for an empty one. @param {string} text @param {Line[]} errors @param {boolean} isKnown @returns {void} */
-  offer(text, errors, isKnown) {
-    this.section.hidden = !text.trim() || isKnown;
+  /**
+   * Offers to report a text, or nothing for an empty one.
+   * @param {string} text
+   * @param {Line[]} errors
+   * @param {boolean} isLastResort Whether the page shows entries to read first.
+   * @returns {void}
+   */
+  offer(text, errors, isLastResort) {
+    this.section.hidden = !text.trim();
     if (text === this.text) return;
+    this.isLastResort = isLastResort;
+    this.start.textContent = isLastResort ? "Not your problem? Report this" : "Report this";
     this.text = text;
     this.errors = errors;
     this.field.value = "";
@@ -39,7 +48,7 @@ export class Report {
   showPreview(isShown) {
     this.preview.hidden = !isShown;
     this.start.setAttribute("aria-expanded", String(isShown));
-    this.start.className = isShown ? "" : "primary";
+    this.start.className = isShown || this.isLastResort ? "" : "primary";
   }
 
   /** @returns {void} */

@@ -13,7 +13,7 @@ export function showHits(matches, guesses, areGuessesOpen) {
   find("#results").replaceChildren(...matches.map(row));
   find("#guesses ul").replaceChildren(...guesses.map(row));
   find("#guesses summary").textContent =
-    guesses.length === 1 ? "1 guess, which only shares some words" : `${guesses.length} guesses, which only share some words`;
+    guesses.length === 1 ? "1 guess, which may be another problem" : `${guesses.length} guesses, which may be other problems`;
   find("#guesses").hidden = guesses.length === 0;
   find("#guesses").toggleAttribute("open", areGuessesOpen);
 }
@@ -28,10 +28,11 @@ function row({ entry, replaces, strong, line }) {
   if (entry.standing) item.append(element("small", entry.standing));
   // Beside a guess, a confirmation would seem to vouch for the guessing.
   if (!strong) return item;
-  const { people, sandbox, age } = entry.evidence;
+  const { people, sandbox, failures, age } = entry.evidence;
   for (const sentence of [people, sandbox]) {
     if (sentence) item.append(element("small", sentence, { className: "confirmed" }));
   }
+  if (failures) item.append(element("small", failures, { className: "refuted" }));
   item.append(element("small", age));
   return item;
 }

@@ -7,7 +7,7 @@ import { weighTerms } from "./terms.js";
 
 /** @typedef {import("./output.js").Line} Line */
 /** @typedef {{id: string, title: string, unsafe: boolean, standing: ?string, symptom: string, evidence: Evidence}} Entry */
-/** @typedef {{people: ?string, sandbox: ?string, age: string}} Evidence */
+/** @typedef {{people: ?string, sandbox: ?string, failures: ?string, age: string}} Evidence */
 /** @typedef {{entry: Entry, replaces: ?Entry, strong: boolean, line: ?Line, score: number}} Hit */
 /** @typedef {{isSame: boolean, credit: number, line: Line}} Match */
 /**

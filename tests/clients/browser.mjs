@@ -27,7 +27,8 @@ async function aSearchSurvivesReloadAndBack(page) {
   await paste(page, "own", KNOWN);
   await page.reload();
   await page.waitForSelector("#results .strong samp:has-text('Line 3: ReferenceError')");
-  assert.equal(await page.locator("#report:visible, #guesses:visible").count(), 0);
+  assert.equal(await page.locator("#report .primary:visible, #guesses:visible").count(), 0);
+  assert.equal(await page.textContent("#report-start"), "Not your problem? Report this");
   await inspect(page, "search");
   await page.focus("#query");
   await page.keyboard.press("Tab");
@@ -96,7 +97,7 @@ async function anEntryShowsItsEvidenceAndCanBeCopied(page) {
   assert.deepEqual(await page.locator(".feedback a").allTextContents(), ["This worked", "This is wrong", "Edit"]);
   assert.deepEqual(await page.locator("figcaption b").allTextContents(), ["Setup", "Fails", "Works"]);
   await inspect(page, "markdown");
-  assert.equal(await copyByKeyboard(page, ".fix > .copy"), "Run `git fetch --unshallow` first.");
+  assert.equal(await copyByKeyboard(page, ".fix > .copy"), "Run git fetch --unshallow first.");
   assert.equal(await copyByKeyboard(page, ".typed .copy"), "git fetch --unshallow");
   assert.equal(await copyByKeyboard(page, "figure:has-text('Works') .copy"), "cat a");
   await page.click("a:text-is('below')");
@@ -131,6 +132,24 @@ async function scriptInAnyFieldStaysText(page) {
   assert.equal(await page.locator("main script, main img").count(), 0);
   await page.click(".chain a >> nth=0");
   await page.waitForSelector(".banner:has-text('Superseded')");
+  await page.waitForSelector(".unseen", { state: "attached" });
+  assert.equal(await page.textContent(".fix h2"), "Former fix, no longer advised");
+  assert.equal(await page.locator(".fix .copy").count(), 0);
+  await inspect(page, "superseded");
+}
+
+async function aLongLineWithoutSpacesKeepsItsStart(page) {
+  await paste(page, "own", `错误：${"找不到文件".repeat(400)}`);
+  await page.click("text=Report this");
+  assert.match(await page.inputValue("#report-text"), /^错误：找不到文件找/);
+}
+
+async function backLeavesTheGuessesOpen(page) {
+  await paste(page, "own", UNKNOWN);
+  await page.click("#guesses summary");
+  await Promise.all([page.waitForURL(/\/p\//), page.click("#guesses a >> nth=0")]);
+  await page.goBack();
+  await page.waitForSelector("#guesses a");
 }
 
 for (const width of [1100, 360]) {
@@ -140,6 +159,8 @@ for (const width of [1100, 360]) {
   await anUnknownErrorIsReportedAfterAPreview(page);
   await aRepositoryWithoutTheFormGetsAPlainIssue(page);
   await partOfAWordGivesGuesses(page);
+  await aLongLineWithoutSpacesKeepsItsStart(page);
+  await backLeavesTheGuessesOpen(page);
   await anEntryShowsItsEvidenceAndCanBeCopied(page);
   await aRedeployIsNoticed(page);
   await tagsAreFilteredAndWrongAddressesLeadHome(page);

@@ -17,6 +17,8 @@ pub(super) struct Evidence {
     people: Option<String>,
     /// When its reproduction last held.
     sandbox: Option<String>,
+    /// On which models or versions it did not reproduce, if on any.
+    failures: Option<String>,
     /// When it was written and changed.
     age: String,
 }
@@ -27,6 +29,7 @@ impl Evidence {
         Self {
             people: people(entry, today),
             sandbox: entry.reproduced().map(|run| run.to_string()),
+            failures: failures(entry),
             age: age(entry),
         }
     }
@@ -62,6 +65,12 @@ fn people(entry: &EntryView, today: Date) -> Option<String> {
         Some(day) => format!("Confirmed {who}, last on {day}."),
         None => format!("Confirmed {who}."),
     })
+}
+
+fn failures(entry: &EntryView) -> Option<String> {
+    let names: Vec<&str> = entry.list(Field::NotReproducedOn).collect();
+    let listed = text::excerpt(&names.join(", "), MAX_NAMES * MAX_NAME_LENGTH);
+    (!names.is_empty()).then(|| format!("Not reproduced on {listed}."))
 }
 
 fn age(entry: &EntryView) -> String {

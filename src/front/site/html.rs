@@ -28,6 +28,8 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
         )
         .link_rel(Some("nofollow noopener noreferrer"))
         .url_schemes(["http", "https", "mailto"].into())
+        // What scrolls sideways must be within the keyboard's reach.
+        .set_tag_attribute_value("table", "tabindex", "0")
         .set_tag_attribute_value("pre", "tabindex", "0");
     for link_target in ["h2", "h3", "h4", "h5", "h6", "div"] {
         sanitiser.add_tag_attributes(link_target, ["id"]);
@@ -54,8 +56,8 @@ impl Renderer<'_> {
         self.entry.is_unsafe() && shell::is_dangerous(code)
     }
 
-    /// A web address, a heading, or the page of the entry that a relative link names. Any other link
-    /// would be dead or harmful.
+    /// A web address, a heading, or the page of the entry or file that a relative link names. Any
+    /// other link would be dead or harmful.
     fn destination(&self, address: &str) -> Option<String> {
         if let Some(fragment) = address.strip_prefix('#') {
             return Some(format!("#{}", markup::anchor(fragment)));
@@ -66,7 +68,10 @@ impl Renderer<'_> {
         }
         let folder = Url::parse(&format!("file:///{FOLDER}/{}/", self.entry.category())).ok()?;
         let file = folder.join(address).ok()?;
-        let entry = self.catalog.by_path(file.path().strip_prefix('/')?)?;
+        let Some(entry) = self.catalog.by_path(file.path().strip_prefix('/')?) else {
+            let repository = self.catalog.settings.repository.as_ref()?;
+            return repository.follow(self.entry.path(), address);
+        };
         Some(match file.fragment() {
             Some(fragment) => format!("{}.html#{}", entry.id(), markup::anchor(fragment)),
             None => format!("{}.html", entry.id()),

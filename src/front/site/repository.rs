@@ -6,6 +6,8 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use url::Url;
 
+use crate::entry::EntryPath;
+use crate::entry::path::FOLDER;
 use crate::finding::render::github::file_url;
 use crate::git::Git;
 use crate::github::RegistryName;
@@ -96,6 +98,21 @@ impl Repository {
                 None => file,
             },
         }
+    }
+
+    /// Where a relative link in this entry leads on GitHub, if that is a file of the repository
+    /// outside the entries' folder. An entry that has no page here gets no link.
+    pub(super) fn follow(&self, from: &EntryPath, link: &str) -> Option<String> {
+        let top = format!("{}/blob/HEAD", self.address);
+        let target = match link.strip_prefix('/') {
+            Some(from_top) => Url::parse(&format!("{top}/")).ok()?.join(from_top),
+            None => Url::parse(&file_url(&top, &self.prefix.join(from.as_str())))
+                .ok()?
+                .join(link),
+        };
+        let target = String::from(target.ok()?);
+        let entries = file_url(&top, &self.prefix.join(FOLDER)) + "/";
+        (target.starts_with(&format!("{top}/")) && !target.starts_with(&entries)).then_some(target)
     }
 
     fn new_issue(&self, title: &str, body: &str) -> String {

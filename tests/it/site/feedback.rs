@@ -122,6 +122,23 @@ fn edit_knows_the_server_the_branch_and_the_folder() {
 }
 
 #[test]
+fn a_relative_link_to_a_file_leads_to_the_repository_and_never_out_of_it() {
+    let sandbox = in_a_workflow();
+    let body = "\n[Guide](../../docs/a.md#b), [Top](/README.md), [Out](../../../../../x), [Host](//example.com/x)\n";
+    sandbox.write("pitfalls/git/trap-1.md", entry(1, "") + body);
+    let site = build(&sandbox);
+    let files = "href=\"https://github.com/acme/pitfalls/blob/HEAD";
+    for part in [
+        &format!("{files}/docs/a.md#b\""),
+        &format!("{files}/README.md\""),
+        "Out (../",
+        "Host (//",
+    ] {
+        assert_contains(page(&site, 1), part);
+    }
+}
+
+#[test]
 fn a_server_that_is_no_web_address_is_refused() {
     let mut sandbox = in_a_workflow();
     sandbox.set("GITHUB_SERVER_URL", "git.example.com");

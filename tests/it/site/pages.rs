@@ -13,6 +13,17 @@ It is in the manual[^1], at https://example.com/a_b_c?d=1&e=2. A server at http:
 - [x] Update
 - [ ] Restart
 
+| Setting | Its value, at a length that does not fit on a phone |
+|:-:|--:|
+| `core.sparseCheckoutCone.and.more` | 1 |
+
+<details>
+<summary>More</summary>
+
+Folded text.
+
+</details>
+
 > [!WARNING]
 > This empties the cache.
 
@@ -55,6 +66,8 @@ fn github_s_markdown_is_rendered_and_hides_nothing() {
         "<del>needed</del>",
         "☑</span> Update",
         "☐</span> Restart",
+        "<td align=\"right\">1</td>",
+        "<p>Folded text.</p>\n</details>",
         "<b>Warning</b>",
         "href=\"#user-content-try-it-1\"",
         "<h2 id=\"user-content-try-it-1\">",
@@ -109,6 +122,13 @@ fn who_and_what_confirmed_stand_above_the_symptoms() {
         "Reproduced in a sandbox on 2025-01-05 with git 2.47.3.",
     );
     assert_contains(top, "Written on 2025-01-01.");
+}
+
+#[test]
+fn a_refutation_stands_above_the_symptoms() {
+    let site = build(&Sandbox::with(&["not_reproduced_on: [git 2.50]"]));
+    let (top, _) = page(&site, 1).split_once("<h2>Symptoms").unwrap();
+    assert_contains(top, "Not reproduced on git 2.50.");
 }
 
 #[test]

@@ -36,13 +36,17 @@ impl Renderer<'_> {
                     events.extend(link_ends.pop().unwrap_or_default());
                 }
                 Event::Start(Tag::CodeBlock(kind)) => {
-                    let code = markup::code_in(parsed.by_ref());
+                    let code = markup::text_in(parsed.by_ref());
                     let fence = match &kind {
                         CodeBlockKind::Fenced(fence) => fence.as_ref(),
                         CodeBlockKind::Indented => "",
                     };
                     let block = markup::code_block(&code, fence, self.is_dangerous(&code));
                     events.push(Event::Html(block.into()));
+                }
+                Event::Start(Tag::HtmlBlock) => {
+                    let typed = markup::text_in(parsed.by_ref());
+                    events.push(Event::Html(html_block(&typed, &mut tags_left).into()));
                 }
                 Event::Code(code) => {
                     let span = markup::code_span(&code, self.is_dangerous(&code));
@@ -56,6 +60,13 @@ impl Renderer<'_> {
         }
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, events.into_iter());
+        // The pages' security policy allows no inline style, so columns are aligned by an attribute.
+        for cell in ["<th", "<td"] {
+            html = html.replace(
+                &format!("{cell} style=\"text-align: "),
+                &format!("{cell} align=\""),
+            );
+        }
         SANITISER.clean(&html).to_string()
     }
 
@@ -146,6 +157,17 @@ fn with_anchors(mut events: Vec<Event>) -> Vec<Event> {
     events
 }
 
+/// A block of HTML as text on lines of its own. One that opens or closes `<details>` has no element
+/// around it, since the blocks between the two belong inside.
+fn html_block(typed: &str, tags_left: &mut usize) -> String {
+    let html = escape_but_kept_tags(typed, tags_left);
+    if html.contains("<details") || html.contains("</details>") {
+        html
+    } else {
+        format!("<div>{html}</div>")
+    }
+}
+
 /// An event of the body as the page may have it.
 fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Event<'t> {
     // The page's title is its only first-level heading.
@@ -155,8 +177,6 @@ fn fit_for_page<'t>(mut event: Event<'t>, tags_left: &mut usize) -> Event<'t> {
         *level = HeadingLevel::H2.max(*level);
     }
     match event {
-        Event::Start(Tag::HtmlBlock) => Event::Html("<div>".into()),
-        Event::End(TagEnd::HtmlBlock) => Event::Html("</div>".into()),
         Event::Html(html) | Event::InlineHtml(html) => {
             Event::InlineHtml(escape_but_kept_tags(&html, tags_left).into())
         }

@@ -19,7 +19,7 @@ impl Renderer<'_> {
             let typed = &text[span.clone()];
             if opens_intended_fence(&event, typed) {
                 html += &escape(text[done.min(span.start)..span.start].trim_end());
-                let code = markup::code_in(events.by_ref().map(|(event, _)| event));
+                let code = markup::text_in(events.by_ref().map(|(event, _)| event));
                 html += &markup::code_block(&code, "", self.is_dangerous(&code));
                 let rest = text[span.end..].trim_start_matches(['\r', '\n']);
                 done = text.len() - rest.len();

@@ -15,17 +15,17 @@ pub(super) fn escape(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-/// The text of a code block that has just opened. It takes the events up to the block's end.
-pub(super) fn code_in<'t>(events: impl Iterator<Item = Event<'t>>) -> String {
-    let mut code = String::new();
+/// The text of a block of code or HTML that has just opened. It takes the events up to the block's end.
+pub(super) fn text_in<'t>(events: impl Iterator<Item = Event<'t>>) -> String {
+    let mut text = String::new();
     for event in events {
         match event {
-            Event::Text(line) => code += &line,
-            Event::End(TagEnd::CodeBlock) => break,
+            Event::Text(line) | Event::Html(line) => text += &line,
+            Event::End(TagEnd::CodeBlock | TagEnd::HtmlBlock) => break,
             _ => {}
         }
     }
-    code
+    text
 }
 
 /// A code block, under a caption if it is dangerous or its fence says more than a language.

@@ -39,8 +39,6 @@ struct EntryPage<'a> {
     root_cause: String,
     /// As HTML.
     fix: String,
-    /// As its author wrote it, for the Copy button.
-    fix_text: &'a str,
     /// As HTML.
     code: Option<String>,
     /// As HTML.
@@ -94,7 +92,6 @@ fn page<'a>(catalog: &'a Catalog<'a>, entry: &'a EntryView<'a>) -> EntryPage<'a>
         symptoms: entry.symptoms().map(str::trim_end).collect(),
         root_cause: html.field(Field::RootCause),
         fix: html.field(Field::Fix),
-        fix_text: entry.text(Field::Fix).trim_end(),
         code: code.map(|code| html.fix_code(code.trim_end())),
         body: html.body(),
         links: links.collect(),
