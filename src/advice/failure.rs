@@ -45,7 +45,9 @@ pub fn last_unknown() -> Result<String> {
     let path = path()?;
     if !path.exists() {
         refuse!(
-            "no unknown error has been kept; run the failing command as `pitfall run -- COMMAND` first"
+            "no unknown error has been kept; run the failing command as `pitfall run -- COMMAND` first, \
+             and see that it may write {}",
+            path.display()
         );
     }
     Ok(files::read_text(&path, limits::QUERY)?.text)

@@ -69,7 +69,8 @@ impl Credentials {
         }
         let Some(token) = variable("GITHUB_TOKEN").or_else(|| variable("GH_TOKEN")) else {
             bail!(
-                "there is no GitHub token; set GITHUB_TOKEN or GH_TOKEN to one that may write \
+                "there is no GitHub token; set GITHUB_TOKEN or GH_TOKEN, as in \
+                 `GITHUB_TOKEN=$(gh auth token)`. To open drafts, it must be allowed to write \
                  contents and pull requests"
             );
         };

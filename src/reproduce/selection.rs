@@ -116,7 +116,12 @@ impl Selection {
         };
         let reproduction = match read {
             Ok(Some(reproduction)) => reproduction,
-            Ok(None) => return settled(Outcome::None, "it has no reproduction"),
+            Ok(None) => {
+                return settled(
+                    Outcome::None,
+                    "it has no reproduction; add a `sh fails` block to its body",
+                );
+            }
             Err(malformed) => return settled(Outcome::Unavailable, &malformed.message),
         };
         if entry.is_unsafe() {

@@ -31,7 +31,7 @@ impl Context {
             None => "here or above".to_owned(),
         };
         bail!(
-            "there is no pitfalls/ folder {place}; give the registry with --root, or start one with `pitfall init`"
+            "there is no pitfalls/ folder {place}; run this in a clone of your registry, give it with --root, or start one with `pitfall init`"
         )
     }
 

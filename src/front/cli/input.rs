@@ -66,6 +66,6 @@ pub(super) fn text_of(path: &Path, decoded: Decoded, console: Console) -> String
 pub(super) fn web_address(text: &str) -> Result<Url, &'static str> {
     match Url::parse(text) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        _ => Err("write the whole address, from `https://` on"),
+        _ => Err("write the whole address, starting with `https://`"),
     }
 }

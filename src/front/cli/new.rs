@@ -147,6 +147,9 @@ impl Args {
             {
                 return check::Args::of_file(root.join(&file.path)).run(context);
             }
+            if is_repeat {
+                console.note("It was written all the same. If it is the known problem, delete it.");
+            }
             tell_next_step(&entry, &file, console);
         }
         Ok(Exit::findings_if(!file.verdict.passes()))

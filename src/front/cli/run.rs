@@ -41,9 +41,11 @@ impl Args {
         command.args(&self.words[1..]);
         let finished = run::run(command).unwrap_or_else(|error| {
             let program = text::quote(&self.words[0].to_string_lossy());
-            context
-                .console
-                .note(&format!("pitfall: cannot run {program}: {error}"));
+            let mut message = format!("pitfall: cannot run {program}: {error}");
+            if program.contains(' ') {
+                message += "; for a line of shell, use `pitfall run -- sh -c 'LINE'`";
+            }
+            context.console.note(&message);
             let is_missing = error.kind() == ErrorKind::NotFound;
             std::process::exit(if is_missing {
                 NOT_FOUND

@@ -43,6 +43,7 @@ fn a_command_that_cannot_be_started_exits_as_in_a_shell() {
     app.run(&["run", "--", "no-such-program"])
         .exits(127)
         .says("cannot run `no-such-program`");
+    app.run(&["run", "--", "make all"]).exits(127).says("sh -c");
     app.write("plain", "");
     app.run(&["run", "--", "./plain"]).exits(126);
 }

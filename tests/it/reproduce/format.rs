@@ -39,7 +39,10 @@ fn ordinary_blocks_and_quoted_ones_are_no_reproduction() {
         "\nNeeds: patience.\n\n```sh title\nls\n```\n\n````markdown\n```sh works\nls\n```\n````\n",
     );
     assert_eq!(registry.findings(&[]), [""; 0]);
-    assert_eq!(outcomes(&registry, &[]), ["none it has no reproduction"]);
+    assert_eq!(
+        outcomes(&registry, &[]),
+        ["none it has no reproduction; add a `sh fails` block to its body"]
+    );
 }
 
 #[test]

@@ -159,6 +159,7 @@ fn a_known_error_is_said_first() {
            fix: Give reduce a first value.
 
     If that is your problem, confirm it with `pitfall verify ID`; it needs no second entry.
+    It was written all the same. If it is the known problem, delete it.
     Next: replace each placeholder, which starts with TODO, and run `pitfall check pitfalls/node/typeerror-reduce-of-empty-array-with-no-initial-value.md`.
     ");
     let again = start(&sandbox, NODE, &["--slug", "again", "--format", "json"]).json();
