@@ -20,7 +20,7 @@ version: 1
 #   toolchains: []            # such as /opt/node-22, to mount read-only
 
 # intake:
-#   routing: error            # or fingerprint, to leave the words out of it
+#   routing: error            # or fingerprint, to group reports by their hash alone
 #   formats: [breadcrumb, receipt, drift, written]
 #   attributions: [external_interface_failure, website_compatibility_failure, repository_failure, unknown]
 #   min_confidence: 0.5
