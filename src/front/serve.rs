@@ -33,6 +33,9 @@ use crate::github::Client;
 use crate::publish::{Delivery, Destination, Outcome};
 use crate::receipt::journal::Journal;
 
+/// Threads beyond one for each core, for requests that wait on the spool.
+const SPARE_THREADS: usize = 2;
+
 /// Serves until SIGINT or SIGTERM, and gives each line of its log to `write_line`.
 pub fn run(settings: Settings, write_line: impl Fn(&str) + Send + Sync + 'static) -> Result<()> {
     // GitHub need not be reachable to start, so the local registry answers until the worker has it.
@@ -65,7 +68,12 @@ pub fn run(settings: Settings, write_line: impl Fn(&str) + Send + Sync + 'static
         Log::new(write_line),
     )?);
 
-    let runtime = tokio::runtime::Runtime::new()?;
+    // Each thread that reads a report keeps its own caches, so a burst must not start one for each.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .max_blocking_threads(cores + SPARE_THREADS)
+        .enable_all()
+        .build()?;
     let address = shared.settings.listen;
     let listener = runtime
         .block_on(TcpListener::bind(address))
