@@ -3,6 +3,8 @@
 const MASK = "[masked]";
 const SECRET_NAME = "(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|secret|private|account)[_-]?key)";
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[^]*?(?:-----END [A-Z ]*-----|$)/g;
+const END_OF_KEY = /-----END [A-Z ]*PRIVATE KEY/;
+const LINE_OF_KEY = /[A-Za-z0-9+/]{48}/;
 
 /** Each pattern's first group is kept, and the rest is masked. */
 const SECRETS = [
@@ -23,7 +25,21 @@ const HOMES = [/(?<![\w.])\/(?:home|Users)\/[^\s/:"'`)]+/g, /\b[A-Z]:[\\/]+Users
 /** @param {string} text @returns {string} */
 export function mask(text) {
   let masked = text.replace(PRIVATE_KEY, (key) => key.replace(/[^\n]+/g, MASK));
+  masked = maskEndsOfKeys(masked);
   for (const secret of SECRETS) masked = masked.replace(secret, `$1${MASK}`);
   for (const home of HOMES) masked = masked.replace(home, "~");
   return masked;
+}
+
+/** Masks what is left of a key whose start was not copied. @param {string} text @returns {string} */
+function maskEndsOfKeys(text) {
+  const lines = text.split("\n");
+  for (const [end, line] of lines.entries()) {
+    if (!END_OF_KEY.test(line)) continue;
+    // The last line of a key can be of any length.
+    let start = Math.max(end - 1, 0);
+    while (start > 0 && LINE_OF_KEY.test(lines[start - 1])) start--;
+    if (lines.slice(start, end + 1).some((part) => LINE_OF_KEY.test(part))) lines.fill(MASK, start, end + 1);
+  }
+  return lines.join("\n");
 }

@@ -75,6 +75,16 @@ async function anUnknownErrorIsReportedAfterAPreview(page) {
   assert.match(await page.textContent("#report-problem"), /too long/);
 }
 
+async function aReportThatIsCutHoldsNoHomeOrPartOfAKey(page) {
+  const key = `${"q7Zr2LmX9vKd4TbW".repeat(4)}\n`.repeat(3) + "Hs3F9gJ=\n-----END " + "PRIVATE KEY-----";
+  const error = `error: cannot frobnicate /home/carol/app ${"because of this and that ".repeat(20)}`;
+  await paste(page, "own", `${NOISE.repeat(100)}${key}\n${error}`);
+  await page.click("text=Report this");
+  const shown = await page.inputValue("#report-text");
+  assert.match(shown, /\[masked\]\nerror: cannot frobnicate ~\/app/);
+  assert.doesNotMatch(shown + await page.getAttribute("#report-send", "href"), /carol|q7Zr|Hs3F/);
+}
+
 async function aRepositoryWithoutTheFormGetsAPlainIssue(page) {
   await paste(page, "markdown", UNKNOWN);
   await page.click("text=Report this");
@@ -157,6 +167,7 @@ for (const width of [1100, 360]) {
   await aSearchSurvivesReloadAndBack(page);
   await aWholeLogIsReadAndShared(page);
   await anUnknownErrorIsReportedAfterAPreview(page);
+  await aReportThatIsCutHoldsNoHomeOrPartOfAKey(page);
   await aRepositoryWithoutTheFormGetsAPlainIssue(page);
   await partOfAWordGivesGuesses(page);
   await aLongLineWithoutSpacesKeepsItsStart(page);
