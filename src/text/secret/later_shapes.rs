@@ -110,8 +110,8 @@ pub(super) const LATER_SHAPES: &[Shape] = &[
         kind: PRIVATE_KEY,
         clues: &["PRIVATE KEY"],
         pattern: concat!(
-            r"([A-Za-z0-9+/]{48,}=*(?:\r?\n[^\n]{0,40}?[A-Za-z0-9+/]{48,}=*)*",
-            r"(?:\r?\n[^\n]{0,40}?[A-Za-z0-9+/=]+)?)\r?\n[^\n]{0,40}?-----END [A-Z ]*PRIVATE KEY",
+            r"([A-Za-z0-9+/]{48,}=*(?:\r?\n[^\n]*?[A-Za-z0-9+/]{48,}=*)*",
+            r"(?:\r?\n[^\n]*?[A-Za-z0-9+/=]+)?)\r?\n[^\n]*?-----END [A-Z ]*PRIVATE KEY",
         ),
         is_real: |_, key| looks_random(key),
     },

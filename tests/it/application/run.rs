@@ -143,7 +143,8 @@ fn an_entry_made_from_a_redacted_error_matches_the_error_itself() {
 #[test]
 fn no_part_of_a_key_is_kept_when_its_start_is_too_far_from_the_error() {
     let line = "q7Zr2LmX9vKd4TbW8nYc1HsF6gJp3EuA5oRi0NwQ+xVl/Bz7Zr2LmX9vKd4TbW8n";
-    for prefix in ["", "#7 0.412 "] {
+    let of_a_job = "build (ubuntu-latest)\tDeploy the site\t2026-03-04T10:11:12.1234567Z ";
+    for prefix in ["", "#7 0.412 ", of_a_job] {
         let (app, _team) = with_team(&[]);
         let kind = "PRIVATE KEY-----";
         let lines = format!("{prefix}{line}\n").repeat(8);
