@@ -21,11 +21,11 @@ const PARTS: &[&str] = &[
     "pyvenv.cfg",
 ];
 
-/// The names of credentials, if they have the extension of a file of settings. With any other, such
-/// as `token.py`, they are a library's source.
+/// The names of credentials, if they have no extension or that of a file of settings. With any
+/// other, such as `token.py`, they are a library's source.
 const CREDENTIAL_STEMS: &[&str] = &["credentials", "npmrc", "token", "secrets"];
 const SETTINGS_EXTENSIONS: &[&str] = &[
-    "", "txt", "json", "toml", "yml", "yaml", "ini", "conf", "env",
+    "txt", "json", "toml", "yml", "yaml", "xml", "ini", "conf", "env", "bak",
 ];
 
 /// What the sandbox gets of one folder, each path where it is on the host.
@@ -95,9 +95,12 @@ impl Toolchain {
 
 fn is_credential(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
-    shell::is_credential(&name)
-        || (CREDENTIAL_STEMS.contains(&stem) && SETTINGS_EXTENSIONS.contains(&extension))
+    let mut parts = name.trim_start_matches('.').split('.');
+    let stem = parts.next().unwrap_or_default();
+    let extensions: Vec<&str> = parts.collect();
+    let holds_settings =
+        extensions.is_empty() || extensions.iter().any(|it| SETTINGS_EXTENSIONS.contains(it));
+    shell::is_credential(&name) || (CREDENTIAL_STEMS.contains(&stem) && holds_settings)
 }
 
 fn is_program(path: &Path) -> bool {

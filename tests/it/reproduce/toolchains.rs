@@ -24,6 +24,11 @@ fn toolchain(registry: &Sandbox, bin: &str) -> String {
         "bin.env",
         "lib/node_modules/npm/npmrc",
         "share/a/b/credentials",
+        "share/.token",
+        "share/.credentials.json",
+        "conf/secrets.prod.json",
+        "conf/credentials.toml.bak",
+        "conf/credentials.xml",
     ] {
         registry.write(&format!("../kit/{path}"), "canary\n");
     }
