@@ -6,17 +6,18 @@ use regex::Regex;
 
 use crate::base::pattern::compile;
 
-/// Each captures the name. They say who speaks, since a program may well print "/health: not found".
+/// Each captures the complaint's words, and the name within them. They say who speaks, since a
+/// program may well print "/health: not found".
 const PATTERNS: &[&str] = &[
-    r"^\S+: (?:(?:line )?\d+: )(?:(?:exec|eval): )?(\S+): (?:command )?not found$",
-    r"^\S+: (\S+): command not found$",
-    r"^\S+: line \d+: (/\S*/bin/\S+): No such file or directory$",
-    r"^(?:/usr/bin/)?env: \W([\w.+-]+)\W: No such file",
-    r"^make(?:\[\d+\])?: ([\w+-]+): (?:No such file or directory|Command not found)$",
-    r"No module named '?([\w.]+)",
-    r"in _execute_child\n(?:.*\n){0,2}FileNotFoundError: .*: '([\w.+-]+)'$",
-    r"Cannot find (?:module|package) '([\w@][^']*)'",
-    r"Error: spawn(?:Sync)? ([\w.+-]+) ENOENT",
+    r"^\S+: (?:(?:line )?\d+: )(?:(?:exec|eval): )?((\S+): (?:command )?not found)$",
+    r"^\S+: ((\S+): command not found)$",
+    r"^\S+: line \d+: ((/\S*/bin/\S+): No such file or directory)$",
+    r"^(?:/usr/bin/)?env: \W(([\w.+-]+)\W: No such file)",
+    r"^make(?:\[\d+\])?: (([\w+-]+): (?:No such file or directory|Command not found))$",
+    r"(No module named '?([\w.]+))",
+    r"in _execute_child\n(?:.*\n){0,2}FileNotFoundError: .*(directory: '([\w.+-]+)')$",
+    r"(Cannot find (?:module|package) '([\w@][^']*)')",
+    r"Error: spawn(?:Sync)? (([\w.+-]+) ENOENT)",
 ];
 
 static ANY: LazyLock<Regex> = LazyLock::new(|| compile(&format!("(?m){}", PATTERNS.join("|"))));
@@ -25,18 +26,17 @@ static ANY: LazyLock<Regex> = LazyLock::new(|| compile(&format!("(?m){}", PATTER
 pub(super) struct Complaint<'a> {
     /// The program or library.
     pub name: &'a str,
-    /// The message from that name on, without the shell's name and line.
+    /// The message, without the shell's name and line.
     pub words: &'a str,
 }
 
 /// The complaints in an output, in order.
 pub(super) fn complaints(output: &str) -> impl Iterator<Item = Complaint<'_>> {
     ANY.captures_iter(output).filter_map(|found| {
-        let name = found.iter().skip(1).flatten().next()?;
-        Some(Complaint {
-            name: name.as_str(),
-            words: &output[name.start()..found.get_match().end()],
-        })
+        let mut groups = found.iter().skip(1).flatten();
+        let words = groups.next()?.as_str();
+        let name = groups.next()?.as_str();
+        Some(Complaint { name, words })
     })
 }
 
@@ -67,6 +67,17 @@ mod tests {
         }
         let by_path = "bash: line 1: /opt/x/bin/x: No such file or directory";
         assert_eq!(names(by_path), ["/opt/x/bin/x"]);
+    }
+
+    #[test]
+    fn the_words_are_more_than_a_name_that_any_symptom_could_mention() {
+        for (output, words) in [
+            ("sh: 1: frob: not found", "frob: not found"),
+            ("No module named 'frob'", "No module named 'frob"),
+            ("Cannot find module 'frob'", "Cannot find module 'frob'"),
+        ] {
+            assert_eq!(complaints(output).next().unwrap().words, words);
+        }
     }
 
     #[test]
