@@ -7,9 +7,13 @@ use regex::Regex;
 use super::observation::Item;
 use super::{command_output, policy, worth};
 use crate::base::pattern::compile;
+use crate::matcher::{self, Output, Role};
 use crate::registry::policy::config::{Intake, ReportFormat};
 
 const ORIGIN: &str = "a failed command's log";
+const ANSWERED: &str = "`pitfall run` gave a fix for the log's last error; \
+                        to report an earlier one, send only its part of the log";
+const NO_ERROR: &str = "no error was found in the log; if the command failed, add `2>&1` to it";
 
 /// The last line of the advice that `pitfall run` prints, or of its annotation.
 static END_OF_ADVICE: LazyLock<Regex> =
@@ -20,13 +24,12 @@ pub fn read(log: &str, policy: &Intake) -> Item {
     // What `pitfall run` has answered needs no draft, and its advice is no part of any error.
     let answered = END_OF_ADVICE.find_iter(log).last();
     let rest = &log[answered.map_or(0, |advice| advice.end())..];
+    if answered.is_some() && !says_why_it_failed(rest) {
+        return Item::skipped(ANSWERED.to_owned());
+    }
     let mut observation = command_output::observe(rest, &[]);
     if observation.symptoms.is_empty() {
-        let reason = match answered {
-            Some(_) => "`pitfall run` gave a fix for the log's last error, so it is known",
-            None => "no error was found in the log; if the command failed, add `2>&1` to it",
-        };
-        return Item::skipped(reason.to_owned());
+        return Item::skipped(NO_ERROR.to_owned());
     }
     observation.origin = ORIGIN.to_owned();
     observation.add_fact("Seen with", observation.version.clone());
@@ -35,4 +38,11 @@ pub fn read(log: &str, policy: &Intake) -> Item {
         observation,
         policy::format_objection(policy, ReportFormat::Written),
     ))
+}
+
+/// Whether a text has an error of its own, and not only the `Error 1` of whatever ran the command.
+fn says_why_it_failed(text: &str) -> bool {
+    let output = Output::read(text);
+    let mut errors = output.errors().into_iter();
+    errors.any(|line| line.role != Role::Failure && !matcher::is_announcement(&line.text))
 }

@@ -77,6 +77,16 @@ fn what_run_answered_from_another_source_makes_no_draft_but_a_later_error_does()
         registry.commit();
         assert_eq!(send(&registry, &log)["outcome"], "skipped");
 
+        for trailer in [
+            "make: *** [Makefile:2: all] Error 1\n",
+            "##[error]Process completed with exit code 1.\n",
+            "error Command failed with exit code 1.\n",
+            " ELIFECYCLE  Command failed with exit code 1.\n",
+        ] {
+            let result = send(&registry, &format!("{log}{trailer}"));
+            assert_eq!(result["outcome"], "skipped", "{trailer}");
+        }
+
         let later = send(
             &registry,
             &(log + "error: migration lock is held by billing\n"),
