@@ -26,10 +26,6 @@ const READING_VERBS: &[(&str, &[&str])] = &[
     ("xz", TO_OUTPUT),
     ("zstd", TO_OUTPUT),
     ("unzip", &["-p", "-c"]),
-    (
-        "tar",
-        &["-O", "--to-stdout", "-xO", "-xOf", "-xzO", "-xzOf"],
-    ),
     ("find", READERS),
     ("xargs", READERS),
 ];
@@ -106,6 +102,7 @@ fn is_reader(invocation: &Invocation) -> bool {
     let Invocation { program, args, .. } = invocation;
     let has_verb = |verbs: &[&str]| args.iter().any(|word| verbs.contains(&word.as_str()));
     READERS.contains(&program.as_str())
+        || (program == "tar" && has_option(invocation, 'O', "--to-stdout"))
         || READING_VERBS
             .iter()
             .any(|(name, verbs)| name == program && has_verb(verbs))
@@ -121,16 +118,34 @@ fn prints_nothing(reader: &Invocation) -> bool {
 
 /// Whether it downloads or unpacks into a file.
 fn saves_to_file(reader: &Invocation) -> bool {
-    let has_flag = |letters: &[char]| {
-        let mut short = reader.args.iter().filter(|word| !word.starts_with("--"));
-        short.any(|word| word.starts_with('-') && word.contains(letters))
-    };
     let names_output = |word: &String| word.ends_with('-') || word == "/dev/stdout";
     let goes_to_output = reader.args.iter().any(names_output);
     match reader.program.as_str() {
-        "curl" => has_flag(&['o', 'O']) && !goes_to_output,
+        "curl" => {
+            let names_file = has_option(reader, 'o', "--output");
+            (names_file || has_option(reader, 'O', "--remote-name")) && !goes_to_output
+        }
         "wget" => !goes_to_output,
-        "gunzip" => !has_flag(&['c']) && reader.args.iter().any(|word| word.ends_with(".gz")),
+        "gunzip" => {
+            let has_file = reader.args.iter().any(|word| word.ends_with(".gz"));
+            has_file && !has_option(reader, 'c', "--stdout")
+        }
         _ => false,
     }
+}
+
+/// Whether an option is given in its long form, alone, or among others as in `-sO`.
+fn has_option(invocation: &Invocation, short: char, long: &str) -> bool {
+    // What follows such a letter is its value, as in `-XPOST`.
+    let with_value = match invocation.program.as_str() {
+        "curl" => "AbcCdDeEFHKmoPQrTuUwxXyYz",
+        "tar" => "CfITX",
+        _ => "",
+    };
+    let holds_it = |letters: &str| {
+        let mut options = letters.split_inclusive(|letter| with_value.contains(letter));
+        !letters.starts_with('-') && options.next().is_some_and(|it| it.contains(short))
+    };
+    let is_it = |word: &String| word == long || word.strip_prefix('-').is_some_and(holds_it);
+    invocation.args.iter().any(is_it)
 }

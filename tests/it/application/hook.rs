@@ -125,6 +125,9 @@ fn reading_an_entry_or_an_old_log_is_not_a_failure() {
         "gh run view 7 --log-failed",
         "docker logs api",
         "gunzip -c old.log.gz | tail",
+        "gunzip --stdout old.log.gz",
+        "tar -xOzf logs.tgz",
+        "curl -XPOST -uroot:x https://example.com/logs",
         "xz -dc old.log.xz",
         "unzip -p logs.zip | grep fatal",
         "curl -s https://example.com/old.log",
@@ -153,6 +156,7 @@ fn a_command_that_also_reads_or_writes_files_can_still_fail() {
         "cat > t.sh <<EOF\nmake\nEOF\nsh t.sh",
         "sed -i s/a/b/ f && make",
         "curl -sO https://example.com/a.c && make",
+        "curl --output a.tgz https://example.com/a && tar -xf a.tgz -COut && make",
         "wget https://example.com/a.c.gz && gunzip a.c.gz && make",
     ] {
         assert_says(context(&hook(&app, &untold(command, ERROR))), FIX);
