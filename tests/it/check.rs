@@ -410,6 +410,20 @@ fn a_setting_under_a_line_that_is_still_a_comment_says_so() {
 }
 
 #[test]
+fn an_ordinary_comment_is_not_blamed_for_the_line_below_it() {
+    for config in [
+        "version: 1\n# TODO: add more\n  refutations: 3\n",
+        "version: 1\nstale:\n# later:\n  days: 180: 3\n",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(".github/pitfall.yml", config);
+        let said = sandbox.run(&["check"]).exits(2).err;
+        let is_blamed = said.contains("in a comment");
+        assert!(said.contains("pitfall.yml:") && !is_blamed, "{said}");
+    }
+}
+
+#[test]
 fn a_pipe_gets_no_colour() {
     let output = error_and_warning().run(&["check"]).out;
     assert!(!output.contains('\x1b'), "colour in {output:?}");

@@ -253,18 +253,26 @@ fn colon_in_value(site: &Site) -> Option<Finding> {
 fn parent_in_comment(site: &Site) -> Option<Finding> {
     let before = &site.source.text[..site.line.span.start];
     let is_outermost = |line: &&str| !line.starts_with("#  ") && !line.starts_with(' ');
-    let parent = before
-        .lines()
-        .rev()
-        .find(is_outermost)?
-        .strip_prefix("# ")?;
-    let key = parent.split_whitespace().next()?.strip_suffix(':')?;
+    let mut above = before.lines().rev().filter(is_outermost);
+    let parent = above.next()?.strip_prefix("# ")?;
+    let key = heading(parent)?;
+    // Under a real heading, or in a block of text, the line is in its place and has another fault.
+    let owner = above.find(|line| !line.is_empty() && !line.starts_with('#'));
+    let has_owner = owner.is_some_and(|line| heading(line).is_some() || line.ends_with(['|', '>']));
     let message = format!(
         "this line belongs under {}, which is in a comment",
         quote(key)
     );
-    let fits = !site.indent.text.is_empty();
+    let fits = !site.indent.text.is_empty() && !has_owner;
     fits.then(|| site.finding(&message, "delete the `# ` before that line too"))
+}
+
+/// The key of a line such as `stale:`, whose value is on the lines below.
+fn heading(line: &str) -> Option<&str> {
+    let content = line.split(" #").next()?.trim_end();
+    let key = content.strip_suffix(':')?;
+    let is_name = key.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    is_name.then_some(key)
 }
 
 fn misaligned(site: &Site) -> Finding {
