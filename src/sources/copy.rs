@@ -97,7 +97,7 @@ impl LocalCopy {
 
 fn path_for(location: &Location) -> Result<PathBuf> {
     let name = digest::hex(format!("{}\n{location}", location.kind()));
-    Ok(cache::folder("sources")?.join(format!("v1-{name:.32}.db")))
+    Ok(cache::folder("sources")?.join(format!("v2-{name:.32}.db")))
 }
 
 fn open(path: &Path) -> Result<Connection> {
