@@ -40,7 +40,9 @@ pub(super) fn align(terms: &[&Term], tokens: &[&Token]) -> Vec<(usize, usize)> {
         if paired == Some(scores[cell]) {
             row -= 1;
             column -= 1;
-            pairs.push((row, column));
+            if terms[row].token.kind != Kind::Slot {
+                pairs.push((row, column));
+            }
         } else if scores[cell - width] == scores[cell] {
             row -= 1;
         } else {
@@ -51,8 +53,12 @@ pub(super) fn align(terms: &[&Term], tokens: &[&Token]) -> Vec<(usize, usize)> {
     pairs
 }
 
-/// What pairing the two gains, if they agree. Every gain is a multiple of an eighth, so sums are exact.
+/// What pairing the two gains, if they pair. Every gain is a multiple of an eighth, so sums are exact.
 fn gain(term: &Term, token: &Token) -> Option<f64> {
-    let agrees = term.token.kind != Kind::Slot && term.token.key() == token.key();
+    if term.token.kind == Kind::Slot {
+        // Slots do not agree, but a long row of numbers or dots in both must not part the words around it.
+        return (token.kind == Kind::Slot).then_some(0.0);
+    }
+    let agrees = term.token.key() == token.key();
     agrees.then(|| term.weight().max(VARIABLE_GAIN))
 }

@@ -199,8 +199,10 @@ function align(terms, tokens) {
   /** The score of a cell if its term and token are paired. @param {number} row @param {number} column @returns {number} */
   const paired = (row, column) => {
     const term = terms[row - 1];
-    const agrees = term.kind !== "slot" && term.key === tokens[column - 1].key;
-    return agrees ? scores[(row - 1) * width + column - 1] + Math.max(term.weight, VARIABLE_GAIN) : 0;
+    const token = tokens[column - 1];
+    const before = scores[(row - 1) * width + column - 1];
+    if (term.kind === "slot") return token.kind === "slot" ? before : 0;
+    return term.key === token.key ? before + Math.max(term.weight, VARIABLE_GAIN) : 0;
   };
   for (let row = 1; row <= terms.length; row++) {
     for (let column = 1; column < width; column++) {
@@ -216,8 +218,11 @@ function align(terms, tokens) {
   const pairs = [];
   while (scores[row * width + column] > 0) {
     const cell = row * width + column;
-    if (paired(row, column) === scores[cell]) pairs.push([--row, --column]);
-    else if (scores[cell - width] === scores[cell]) row -= 1;
+    if (paired(row, column) === scores[cell]) {
+      row -= 1;
+      column -= 1;
+      if (terms[row].kind !== "slot") pairs.push([row, column]);
+    } else if (scores[cell - width] === scores[cell]) row -= 1;
     else column -= 1;
   }
   return pairs.reverse();

@@ -58,6 +58,11 @@ macro_rules! cases {
 }
 
 cases! {
+    a_long_row_of_numbers_parts_nothing:
+        "error: digest 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 lacks signature",
+        fix "Sign it.",
+        same ["error: digest 9 8 7 6 5 4 3 2 1 20 19 18 17 16 15 14 13 12 11 10 lacks signature"],
+        other ["error: digest 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 lacks length"];
     paths_numbers_and_ids_may_differ:
         "rsync: failed to connect to 10.0.0.7 port 873 after 3021 ms, see /var/log/a/9f3c21ab", fix "Open the port.",
         same ["rsync: failed to connect to 192.168.1.20 port 8730 after 12 ms, see C:\\logs\\b\\77aa01fe"],
