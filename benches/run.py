@@ -322,7 +322,7 @@ def main() -> None:
     benchmarks = {benchmark.__name__: benchmark for benchmark in (check, base, search, advice, reproduce, build, serve, idle)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; all by default")
-    parser.add_argument("--bin", type=Path, default=PROJECT / "target/dist/pitfall")
+    parser.add_argument("--bin", type=Path, default=PROJECT / "target/release/pitfall")
     parser.add_argument("--entries", type=int, default=10_000)
     parser.add_argument("--registry", type=Path, help="use this registry instead of making one")
     args = parser.parse_args()
