@@ -37,6 +37,7 @@ mod taint;
 mod vocabulary;
 mod walk;
 
+pub use args::Args;
 pub use commands::{Invocation, can_fail, pipelines};
 pub use kind::HazardKind;
 pub use paths::is_credential;

@@ -2,7 +2,7 @@
 
 use super::event::{Event, Status};
 use crate::matcher::{Line, Role};
-use crate::shell::{self, Invocation};
+use crate::shell::{self, Args, Invocation};
 
 /// Programs that print text which was stored earlier, or pass on what they are given.
 #[rustfmt::skip]
@@ -32,6 +32,14 @@ const READING_VERBS: &[(&str, &[&str])] = &[
 
 /// How a compressor is told to print what it unpacks.
 const TO_OUTPUT: &[&str] = &["-c", "-cd", "-dc", "--stdout"];
+
+/// The short options that take a value, so that the `O` of `-XPOST` is no option.
+#[rustfmt::skip]
+const CURL_VALUED: &[&str] = &[
+    "A", "b", "c", "C", "d", "D", "e", "E", "F", "H", "K", "m", "o", "P", "Q", "r", "T", "u", "U",
+    "w", "x", "X", "y", "Y", "z",
+];
+const TAR_VALUED: &[&str] = &["C", "f", "I", "T", "X"];
 
 /// Git's own complaint is among the last so many lines.
 const LAST_LINES: usize = 3;
@@ -102,7 +110,7 @@ fn is_reader(invocation: &Invocation) -> bool {
     let Invocation { program, args, .. } = invocation;
     let has_verb = |verbs: &[&str]| args.iter().any(|word| verbs.contains(&word.as_str()));
     READERS.contains(&program.as_str())
-        || (program == "tar" && has_option(invocation, 'O', "--to-stdout"))
+        || (program == "tar" && Args::parse(args, TAR_VALUED).has(&["O", "to-stdout"]))
         || READING_VERBS
             .iter()
             .any(|(name, verbs)| name == program && has_verb(verbs))
@@ -122,30 +130,14 @@ fn saves_to_file(reader: &Invocation) -> bool {
     let goes_to_output = reader.args.iter().any(names_output);
     match reader.program.as_str() {
         "curl" => {
-            let names_file = has_option(reader, 'o', "--output");
-            (names_file || has_option(reader, 'O', "--remote-name")) && !goes_to_output
+            let args = Args::parse(&reader.args, CURL_VALUED);
+            args.has(&["o", "output", "O", "remote-name"]) && !goes_to_output
         }
         "wget" => !goes_to_output,
         "gunzip" => {
             let has_file = reader.args.iter().any(|word| word.ends_with(".gz"));
-            has_file && !has_option(reader, 'c', "--stdout")
+            has_file && !Args::parse(&reader.args, &[]).has(&["c", "stdout"])
         }
         _ => false,
     }
-}
-
-/// Whether an option is given in its long form, alone, or among others as in `-sO`.
-fn has_option(invocation: &Invocation, short: char, long: &str) -> bool {
-    // What follows such a letter is its value, as in `-XPOST`.
-    let with_value = match invocation.program.as_str() {
-        "curl" => "AbcCdDeEFHKmoPQrTuUwxXyYz",
-        "tar" => "CfITX",
-        _ => "",
-    };
-    let holds_it = |letters: &str| {
-        let mut options = letters.split_inclusive(|letter| with_value.contains(letter));
-        !letters.starts_with('-') && options.next().is_some_and(|it| it.contains(short))
-    };
-    let is_it = |word: &String| word == long || word.strip_prefix('-').is_some_and(holds_it);
-    invocation.args.iter().any(is_it)
 }
