@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::environment;
 use super::names::{Login, RepoName};
 use super::registry_name::RegistryName;
 use super::transport::Transport;
@@ -76,14 +75,9 @@ impl Client {
         self.transport.meter().within(max_requests, work)
     }
 
-    /// The address of the repository's web page.
-    pub fn web_address(&self) -> String {
-        format!("{}/{}", environment::web_server(), self.repo)
-    }
-
     /// The address under which the registry's files are shown at a commit or a branch.
     pub fn files_url(&self, revision: impl Display) -> String {
-        let top = format!("{}/blob/{revision}", self.web_address());
+        let top = format!("{}/blob/{revision}", self.repo.web_address());
         if self.prefix.is_top() {
             top
         } else {

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::environment;
+
 /// A repository's `OWNER/NAME`. Like GitHub, it ignores case when it is compared.
 #[derive(Clone, Debug, Eq)]
 pub struct RepoName(String);
@@ -14,6 +16,11 @@ impl RepoName {
     /// The user or organisation that the repository belongs to.
     pub fn owner(&self) -> &str {
         self.0.split('/').next().unwrap_or_default()
+    }
+
+    /// The address of the repository's web page.
+    pub fn web_address(&self) -> String {
+        format!("{}/{self}", environment::web_server())
     }
 
     /// Whether `full_name` names this repository.

@@ -23,11 +23,6 @@ impl RegistryName {
         name.transpose()
             .map_err(|cause| anyhow!("in GITHUB_REPOSITORY, {cause}"))
     }
-
-    /// The address of the repository's page.
-    pub fn web_address(&self) -> String {
-        format!("{}/{}", environment::web_server(), self.repo)
-    }
 }
 
 impl FromStr for RegistryName {

@@ -49,7 +49,7 @@ impl Repository {
         let Some(name) = name else {
             return Ok(None);
         };
-        let address = name.web_address();
+        let address = name.repo.web_address();
         let is_web =
             |url: Url| matches!(url.scheme(), "http" | "https") && !url.authority().contains('@');
         if !Url::parse(&address).is_ok_and(is_web) {
@@ -80,7 +80,7 @@ impl Repository {
         let id = entry.id();
         let title = text::excerpt(entry.title(), MAX_TITLE_LENGTH);
         let path = self.prefix.join(entry.path().as_str());
-        let file = file_url(&format!("{}/blob/HEAD", self.address), &path);
+        let file = file_url(&self.files_address(), &path);
         let complaint = format!(
             "About {file}\n\n**What is wrong, and with which versions?**\n\n\n\n---\n\
              A maintainer can comment `/pitfall edit {id}` with `/pitfall set` lines under it, \
@@ -103,7 +103,7 @@ impl Repository {
     /// Where a relative link in this entry leads on GitHub, if that is a file of the repository
     /// outside the entries' folder. An entry that has no page here gets no link.
     pub(super) fn follow(&self, from: &EntryPath, link: &str) -> Option<String> {
-        let top = format!("{}/blob/HEAD", self.address);
+        let top = self.files_address();
         let target = match link.strip_prefix('/') {
             Some(from_top) => Url::parse(&format!("{top}/")).ok()?.join(from_top),
             None => Url::parse(&file_url(&top, &self.prefix.join(from.as_str())))
@@ -113,6 +113,11 @@ impl Repository {
         let target = String::from(target.ok()?);
         let entries = file_url(&top, &self.prefix.join(FOLDER)) + "/";
         (target.starts_with(&format!("{top}/")) && !target.starts_with(&entries)).then_some(target)
+    }
+
+    /// The address under which the default branch's files are shown.
+    fn files_address(&self) -> String {
+        format!("{}/blob/HEAD", self.address)
     }
 
     fn new_issue(&self, title: &str, body: &str) -> String {
