@@ -35,6 +35,12 @@ impl<'a> Confirmation<'a> {
     pub fn is_reproduction(&self) -> bool {
         self.result.starts_with("reproduced by")
     }
+
+    /// Who saw the problem, if the line is a reproduction and names them in backticks.
+    pub fn reproduced_by(&self) -> Option<&'a str> {
+        let name = self.result.split('`').nth(1);
+        name.filter(|_| self.is_reproduction())
+    }
 }
 
 /// Where the log starts in a body, or the body's end if it has none.

@@ -40,11 +40,7 @@ fn people(entry: &EntryView, today: Date) -> Option<String> {
     lines.retain(|line| line.is_reproduction() && !date::is_future(line.date, today));
     lines.sort_by_key(|line| line.date);
     let mut names = Vec::new();
-    for name in lines
-        .iter()
-        .rev()
-        .filter_map(|line| line.result.split('`').nth(1))
-    {
+    for name in lines.iter().rev().filter_map(|line| line.reproduced_by()) {
         if !names.contains(&name) {
             names.push(name);
         }
