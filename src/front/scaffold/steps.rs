@@ -117,19 +117,16 @@ pub(super) fn on_github(place: &Place, has_pages: bool) -> Vec<String> {
             "For a site of the entries, add `{command} build --out DIR` to your own site's build. Or run `{command} init --pages`, whose workflow replaces any Pages site that this repository has. {PUBLIC}"
         )
     };
-    let mut steps = [
+    let doctor = format!("Run `{command} doctor` to check the settings on GitHub.");
+    let steps = [
         "If the repository that pitfall comes from is private, let this one use it: there, Settings > Actions > General > Access.",
         "Settings > Actions > General: switch on \"Allow GitHub Actions to create and approve pull requests\".",
         "Settings > General: keep Issues on, and allow squash merging.",
+        // The push starts the site's workflow, so the site is decided first.
+        &pages,
         "Push these files to the default branch.",
         "Settings > Rules: require the `pitfall` status on that branch. Pull requests that leave the registry alone pass it. In a private repository, rules need a paid plan.",
-    ]
-    .map(str::to_owned)
-    .to_vec();
-    // The push starts the site's workflow, so the site is decided first.
-    steps.insert(steps.len() - 2, pages);
-    steps.push(format!(
-        "Run `{command} doctor` to check the settings on GitHub."
-    ));
-    steps
+        &doctor,
+    ];
+    steps.map(str::to_owned).to_vec()
 }
