@@ -1,5 +1,5 @@
 // Cutting a log down to what fits in an address.
-import { mask } from "./mask.js";
+import { MASK, mask } from "./mask.js";
 
 /** @typedef {import("./output.js").Line} Line */
 
@@ -25,7 +25,7 @@ export function excerpt(text, errors, fits) {
   for (const { number, text: error, role } of outermost) {
     // A marked error may be anywhere in a very long line. Of any other such line, the start is kept.
     const isLong = lines[number - 1]?.length > MAX_LINE_CHARS;
-    if (isLong && role === "error" && !lines[number - 1].includes("[masked]")) lines[number - 1] = mask(error);
+    if (isLong && role === "error" && !lines[number - 1].includes(MASK)) lines[number - 1] = mask(error);
   }
   const centres = outermost.length ? outermost.map((line) => line.number - 1) : [lines.length - 1];
   /** @type {Set<number>} */

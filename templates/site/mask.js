@@ -1,6 +1,6 @@
 // Masking the obvious secrets and home folders in a text that is about to leave the page. Lines keep their numbers.
 
-const MASK = "[masked]";
+export const MASK = "[masked]";
 const SECRET_NAME = "(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|secret|private|account)[_-]?key)";
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[^]*?(?:-----END [A-Z ]*-----|$)/g;
 const END_OF_KEY = /-----END [A-Z ]*PRIVATE KEY/;
