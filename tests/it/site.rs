@@ -15,7 +15,7 @@ use regex::Regex;
 use serde_json::Value;
 use url::Url;
 
-use crate::support::{Ran, Sandbox, entry, id};
+use crate::support::{Ran, Sandbox, assert_says, entry, id};
 
 /// The texts of a site's files, by path.
 type Files = BTreeMap<String, String>;
@@ -54,10 +54,6 @@ fn document(site: &Files, path: &str) -> Value {
 }
 
 #[track_caller]
-fn assert_contains(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in {text}");
-}
-
 /// Follows every link of the pages, the feed and `llms.txt`, and gives their number.
 fn assert_no_link_is_dead(site: &Files) -> usize {
     let links = Regex::new(r#"<[a-z]+ [^<>]*?(?:href|src)="([^"]*)"|\]\(([^)]*)\)\:"#).unwrap();
@@ -138,7 +134,7 @@ fn no_page_or_feed_has_an_entry_s_script() {
 #[test]
 fn an_old_entry_s_page_says_so() {
     let site = build(&Sandbox::with(&["created: 2024-01-01"]));
-    assert_contains(page(&site, 1), "May be out of date");
+    assert_says(page(&site, 1), "May be out of date");
 }
 
 #[test]
@@ -172,13 +168,13 @@ fn a_field_is_shown_as_typed_but_for_its_code_and_links() {
     let shown = format!(
         "{typed}\n1. Run <code>a &lt;b&gt;</code>, see {link}:<pre tabindex=\"0\"><code>ls \\\n  -l\n</code></pre>2. Done<"
     );
-    assert_contains(page(&site, 1), &shown);
+    assert_says(page(&site, 1), &shown);
 }
 
 #[test]
 fn a_traceback_s_underline_opens_no_code_block() {
     let site = build(&Sandbox::with(&[r#"root_cause: "f(a)\n~~~~^^^\nx""#]));
-    assert_contains(page(&site, 1), "f(a)\n~~~~^^^\nx");
+    assert_says(page(&site, 1), "f(a)\n~~~~^^^\nx");
 }
 
 #[test]

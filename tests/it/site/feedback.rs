@@ -3,9 +3,9 @@
 use regex::Regex;
 use url::Url;
 
-use super::{assert_contains, build, page, run_build};
+use super::{build, page, run_build};
 use crate::support::fake_github::GitHub;
-use crate::support::{Sandbox, entry, id};
+use crate::support::{Sandbox, assert_says, entry, id};
 
 fn in_a_workflow() -> Sandbox {
     let mut sandbox = Sandbox::with(&[""]);
@@ -51,12 +51,12 @@ fn this_worked_becomes_the_reader_s_confirmation_once() {
     github.issue_event(issue, "opened").exits(0);
     let replies = github.hub().said(issue, "reply");
     assert_eq!(replies.len(), 1);
-    assert_contains(&replies[0], "Opened #2");
+    assert_says(&replies[0], "Opened #2");
     assert!(!is_open(&github, issue));
 
-    assert_contains(&github.say(2, "/pitfall merge"), "Merged");
+    assert_says(&github.say(2, "/pitfall merge"), "Merged");
     let hub = github.hub();
-    assert_contains(
+    assert_says(
         &hub.entries(hub.main())["pitfalls/git/trap-1.md"],
         "reproduced by `bob`",
     );
@@ -66,7 +66,7 @@ fn this_worked_becomes_the_reader_s_confirmation_once() {
 fn a_confirmation_that_is_refused_stays_open_for_a_maintainer() {
     let github = start_github("write");
     let issue = github.open_issue_as("bob", issue_text("This worked"));
-    assert_contains(
+    assert_says(
         &github.hub().said(issue, "reply").concat(),
         "Only maintainers",
     );
@@ -97,7 +97,7 @@ fn this_is_wrong_waits_for_a_maintainer_with_a_command_that_works() {
         issue,
         &format!("{command}\n/pitfall set fix Fetch the whole history first."),
     );
-    assert_contains(&reply, "Opened #2");
+    assert_says(&reply, "Opened #2");
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn a_relative_link_to_a_file_leads_to_the_repository_and_never_out_of_it() {
         "Out (../",
         "Host (//",
     ] {
-        assert_contains(page(&site, 1), part);
+        assert_says(page(&site, 1), part);
     }
 }
 

@@ -1,7 +1,7 @@
 //! What an entry's page shows, and the versions of the search's files.
 
-use super::{assert_contains, awkward, build, page};
-use crate::support::{Sandbox, entry};
+use super::{awkward, build, page};
+use crate::support::{Sandbox, assert_says, entry};
 
 const BODY: &str = "
 Was ~~needed~~ once. See [below](#try-it-1), [a note](https://example.com/a 'Its title') and [that](gone.md).
@@ -75,7 +75,7 @@ fn github_s_markdown_is_rendered_and_hides_nothing() {
         "that (gone.md)",
         "<b>Fails</b>",
     ] {
-        assert_contains(page(&site, 1), part);
+        assert_says(page(&site, 1), part);
     }
 }
 
@@ -83,8 +83,8 @@ fn github_s_markdown_is_rendered_and_hides_nothing() {
 fn a_bare_address_is_a_link_without_its_full_stop() {
     let site = build(&with_markdown());
     let address = "https://example.com/a_b_c?d=1&amp;e=2";
-    assert_contains(page(&site, 1), &format!("<a href=\"{address}\""));
-    assert_contains(page(&site, 1), &format!(">{address}</a>. A server"));
+    assert_says(page(&site, 1), &format!("<a href=\"{address}\""));
+    assert_says(page(&site, 1), &format!(">{address}</a>. A server"));
 }
 
 #[test]
@@ -102,8 +102,8 @@ fn an_address_in_a_link_or_in_code_is_not_linked_again() {
 #[test]
 fn a_footnote_s_mark_leads_to_it() {
     let site = build(&with_markdown());
-    assert_contains(page(&site, 1), "<sup><a href=\"#user-content-note:1\"");
-    assert_contains(
+    assert_says(page(&site, 1), "<sup><a href=\"#user-content-note:1\"");
+    assert_says(
         page(&site, 1),
         "id=\"user-content-note:1\"><span>[1]</span>",
     );
@@ -113,22 +113,22 @@ fn a_footnote_s_mark_leads_to_it() {
 fn who_and_what_confirmed_stand_above_the_symptoms() {
     let site = build(&with_markdown());
     let (top, _) = page(&site, 1).split_once("<h2>Symptoms").unwrap();
-    assert_contains(
+    assert_says(
         top,
         "Confirmed by hubot, octocat and 1 more, last on 2025-01-04.",
     );
-    assert_contains(
+    assert_says(
         top,
         "Reproduced in a sandbox on 2025-01-05 with git 2.47.3.",
     );
-    assert_contains(top, "Written on 2025-01-01.");
+    assert_says(top, "Written on 2025-01-01.");
 }
 
 #[test]
 fn a_refutation_stands_above_the_symptoms() {
     let site = build(&Sandbox::with(&["not_reproduced_on: [git 2.50]"]));
     let (top, _) = page(&site, 1).split_once("<h2>Symptoms").unwrap();
-    assert_contains(top, "Not reproduced on git 2.50.");
+    assert_says(top, "Not reproduced on git 2.50.");
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn only_the_dangerous_block_is_marked() {
     );
     let site = build(&sandbox);
     assert_eq!(page(&site, 1).matches("<figcaption>").count(), 1);
-    assert_contains(
+    assert_says(
         page(&site, 1),
         "dangerous command</span></figcaption><pre tabindex=\"0\"><code>curl",
     );

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{assert_contains, run_build};
+use super::run_build;
 use crate::release::mcp::Client;
 use crate::support::web::Host;
-use crate::support::{Sandbox, text};
+use crate::support::{Sandbox, assert_says, text};
 
 const MANIFEST: &str = "../site/api/v1/sources/_manifest.json";
 const SHARD: &str = "../site/api/v1/sources/0.json";
@@ -20,7 +20,7 @@ fn built() -> Sandbox {
 
 fn edit(sandbox: &Sandbox, path: &str, from: &str, to: &str) {
     let text = sandbox.read(path);
-    assert_contains(&text, from);
+    assert_says(&text, from);
     sandbox.write(path, text.replace(from, to));
 }
 
@@ -39,7 +39,7 @@ fn reading_error(sandbox: &Sandbox) -> String {
 fn a_shard_that_does_not_match_its_digest_is_refused() {
     let sandbox = built();
     edit(&sandbox, SHARD, "Fetch more history", "Fetch less history");
-    assert_contains(
+    assert_says(
         &reading_error(&sandbox),
         "a shard does not match its digest",
     );
@@ -68,14 +68,14 @@ fn a_bad_path_in_the_index_is_refused() {
     let sandbox = built();
     sandbox.remove(MANIFEST);
     edit(&sandbox, INDEX, "pitfalls/git/", "pitfalls/git/../git/");
-    assert_contains(&reading_error(&sandbox), "the site lists an unusable path");
+    assert_says(&reading_error(&sandbox), "the site lists an unusable path");
 }
 
 #[test]
 fn a_manifest_that_is_not_json_is_refused() {
     let sandbox = built();
     sandbox.write(MANIFEST, "<!doctype html>");
-    assert_contains(&reading_error(&sandbox), "its listing is not JSON");
+    assert_says(&reading_error(&sandbox), "its listing is not JSON");
 }
 
 #[test]
@@ -100,13 +100,13 @@ fn a_bad_answer_does_not_replace_the_good_copy() {
             let mut client = Client::start(&reader, &["--url", &url, "--cache-seconds", "0"]);
             let result =
                 client.call(&json!({"name": "get_pitfall", "arguments": {"id": "trap-1"}}));
-            assert_contains(&result.to_string(), "Fetch more history");
+            assert_says(&result.to_string(), "Fetch more history");
             result["structuredContent"]["source_warning"].clone()
         };
         assert_eq!(get(), json!(null));
         sandbox.write(path, answer);
-        assert_contains(text(&get()), "This is an old copy");
+        assert_says(text(&get()), "This is an old copy");
         drop(host);
-        assert_contains(text(&get()), "This is an old copy");
+        assert_says(text(&get()), "This is an old copy");
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{assert_contains, assert_no_link_is_dead, build, document, page, run_build};
-use crate::support::{Sandbox, entry, id, text};
+use super::{assert_no_link_is_dead, build, document, page, run_build};
+use crate::support::{Sandbox, assert_says, entry, id, text};
 
 /// The file of entry 2, which is withheld.
 const PATH: &str = "pitfalls/git/trap-2.md";
@@ -49,9 +49,9 @@ fn it_is_not_counted() {
 #[test]
 fn the_build_names_it_and_the_reason() {
     let ran = run_build(&with_hidden_text("")).exits(0);
-    assert_contains(&ran.err, &format!("warning: {PATH}: the entry is withheld"));
-    assert_contains(&ran.err, "`hidden-markup`");
-    assert_contains(&ran.out, "for 2 entries");
+    assert_says(&ran.err, &format!("warning: {PATH}: the entry is withheld"));
+    assert_says(&ran.err, "`hidden-markup`");
+    assert_says(&ran.out, "for 2 entries");
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn the_json_output_lists_it() {
     let output = sandbox.run(&args).exits(0).json();
     assert_eq!(output["entries"], 2);
     let reason = &output["withheld"][0]["reason"];
-    assert_contains(text(reason), "`hidden-markup`");
+    assert_says(text(reason), "`hidden-markup`");
     assert_eq!(
         output["withheld"],
         json!([{"id": id(2), "path": PATH, "reason": reason}])
@@ -77,13 +77,13 @@ fn the_json_output_lists_it() {
 #[test]
 fn the_entry_that_it_supersedes_says_so() {
     let site = build(&with_hidden_text(""));
-    assert_contains(page(&site, 1), "Superseded by an entry that is withheld.");
+    assert_says(page(&site, 1), "Superseded by an entry that is withheld.");
 }
 
 #[test]
 fn a_chain_goes_on_past_it() {
     let site = build(&with_hidden_text(&format!("superseded_by: {}", id(3))));
-    assert_contains(page(&site, 1), &format!("Read <a href=\"{}.html\">", id(3)));
+    assert_says(page(&site, 1), &format!("Read <a href=\"{}.html\">", id(3)));
     let path = site.keys().find(|path| path.ends_with("/settings.json"));
     let settings = document(&site, path.unwrap());
     assert_eq!(settings["live"], json!({"0": 1}));
